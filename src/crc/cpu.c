@@ -1,0 +1,96 @@
+#include "crc/cpu.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+enum {
+    OSXSAVE_BIT = 27,
+    XCR0_YMM = 0x06,
+    XCR0_ZMM = 0xe6,
+};
+
+static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
+{
+    return word >> bit & 1 ? (uint32_t)feature : 0;
+}
+
+/* An OS that does not save the wide registers leaves their instructions undefined. */
+static uint32_t if_saved(const struct cpu_x86_registers *registers, uint32_t components,
+                         enum cpu_feature feature)
+{
+    const bool saved = (registers->xcr0 & components) == components;
+    return saved ? if_bit(registers->leaf1_ecx, OSXSAVE_BIT, feature) : 0;
+}
+
+uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
+{
+    uint32_t features = 0;
+    features |= if_bit(registers->leaf1_ecx, 1, CPU_PCLMULQDQ);
+    features |= if_bit(registers->leaf1_ecx, 9, CPU_SSSE3);
+    features |= if_bit(registers->leaf1_ecx, 19, CPU_SSE41);
+    features |= if_bit(registers->leaf1_ecx, 20, CPU_SSE42);
+    features |= if_bit(registers->leaf1_ecx, 28, CPU_AVX);
+    features |= if_bit(registers->leaf7_ebx, 5, CPU_AVX2);
+    features |= if_bit(registers->leaf7_ebx, 16, CPU_AVX512F);
+    features |= if_bit(registers->leaf7_ebx, 30, CPU_AVX512BW);
+    features |= if_bit(registers->leaf7_ebx, 31, CPU_AVX512VL);
+    features |= if_bit(registers->leaf7_ecx, 10, CPU_VPCLMULQDQ);
+    features |= if_saved(registers, XCR0_YMM, CPU_YMM_STATE);
+    features |= if_saved(registers, XCR0_ZMM, CPU_ZMM_STATE);
+    return features;
+}
+
+#if defined(__x86_64__)
+
+static uint32_t detect(void)
+{
+    struct cpu_x86_registers registers = {0};
+    uint32_t last_leaf;
+    uint32_t eax;
+    uint32_t ebx;
+    uint32_t ecx;
+    uint32_t edx;
+    __cpuid(0, last_leaf, ebx, ecx, edx);
+    __cpuid(1, eax, ebx, registers.leaf1_ecx, edx);
+    if (last_leaf >= 7)
+        __cpuid_count(7, 0, eax, registers.leaf7_ebx, registers.leaf7_ecx, edx);
+    /* Volatile, or the compiler may hoist it above the test that makes it legal. */
+    if (registers.leaf1_ecx >> OSXSAVE_BIT & 1)
+        __asm__ volatile("xgetbv" : "=a"(registers.xcr0), "=d"(edx) : "c"(0));
+    return cpu_decode_x86(&registers);
+}
+
+#else
+
+static uint32_t detect(void)
+{
+    return 0;
+}
+
+#endif
+
+uint32_t cpu_features(void)
+{
+    const uint32_t known = UINT32_C(1) << 31;
+    static _Atomic uint32_t cache;
+    if (cache == 0)
+        cache = detect() | known;
+    return cache & ~known;
+}
+
+const char *cpu_feature_name(uint32_t feature)
+{
+    static const char *const names[] = {
+        "ssse3", "sse4.1",     "sse4.2",          "pclmulqdq", "avx",      "OS xsave of ymm",
+        "avx2",  "vpclmulqdq", "OS xsave of zmm", "avx512f",   "avx512bw", "avx512vl",
+    };
+    for (size_t bit = 0; bit < sizeof names / sizeof *names; bit++)
+        if (feature == UINT32_C(1) << bit)
+            return names[bit];
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* What the CPU can do. Decoding is pure, so that tests can make up the registers. */
+#ifndef CRC_CPU_H
+#define CRC_CPU_H
+
+#include <stdint.h>
+
+enum cpu_feature {
+    CPU_SSSE3 = 1 << 0,
+    CPU_SSE41 = 1 << 1,
+    CPU_SSE42 = 1 << 2,
+    CPU_PCLMULQDQ = 1 << 3,
+    CPU_AVX = 1 << 4,
+    CPU_YMM_STATE = 1 << 5,
+    CPU_AVX2 = 1 << 6,
+    CPU_VPCLMULQDQ = 1 << 7,
+    CPU_ZMM_STATE = 1 << 8,
+    CPU_AVX512F = 1 << 9,
+    CPU_AVX512BW = 1 << 10,
+    CPU_AVX512VL = 1 << 11,
+};
+
+/* A register that was not read is zero. */
+struct cpu_x86_registers {
+    uint32_t leaf1_ecx;
+    uint32_t leaf7_ebx, leaf7_ecx;
+    uint32_t xcr0;
+};
+
+uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers);
+
+/* This machine's features, asked for once: CPUID traps in a virtual machine. */
+uint32_t cpu_features(void);
+
+/* NULL for anything but a single feature. */
+const char *cpu_feature_name(uint32_t feature);
+
+#endif

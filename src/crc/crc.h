@@ -1,0 +1,154 @@
+/*
+ * Bytes -> CRC, for any CRC of up to 64 bits. No I/O and no allocation.
+ *
+ *     struct crc_engine engine;
+ *     crc_engine_init(&engine, crc_model_find("crc32c"), NULL);
+ *     uint64_t state = crc_start(&engine);
+ *     state = crc_update(&engine, state, data, size);     any number of times
+ *     uint64_t value = crc_finish(&engine, state);
+ *
+ * A "state" is the raw register; a "value" is the CRC as people print it.
+ */
+#ifndef CRC_CRC_H
+#define CRC_CRC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum crc_status {
+    CRC_OK,
+    CRC_UNKNOWN_NAME,
+    CRC_AMBIGUOUS_NAME,
+    CRC_TOO_WIDE,
+    CRC_BAD_PARAMETER,
+    CRC_WRONG_CHECK,
+    CRC_UNKNOWN_KERNEL,
+    CRC_KERNEL_NOT_BUILT,
+    CRC_CPU_LACKS_FEATURE,
+    CRC_KERNEL_LACKS_MODEL,
+};
+
+/* Models */
+
+/* The parameters mean what they do in the CRC RevEng catalogue. */
+struct crc_model {
+    const char *name; /* NULL for a custom model */
+    unsigned width;
+    bool refin, refout;
+    uint64_t poly, init, xorout;
+    uint64_t check;      /* the CRC of "123456789" */
+    const char *aliases; /* separated by spaces */
+};
+
+extern const struct crc_model crc_catalogue[];
+extern const size_t crc_catalogue_size;
+
+/* By name or alias, ignoring case and punctuation. NULL if unknown or ambiguous. */
+const struct crc_model *crc_model_find(const char *name);
+
+enum {
+    CRC_MAX_SUGGESTIONS = 5
+};
+
+/* Says why crc_model_find refused a name, and lists what may be meant, ending in NULL. */
+enum crc_status crc_model_suggest(const char *name,
+                                  const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1]);
+
+struct crc_parse_error {
+    const char *parameter; /* not terminated */
+    size_t parameter_length;
+    const char *problem;
+};
+
+/*
+ * Reads "width=16 poly=0x1021 ...". Fills in the error for CRC_BAD_PARAMETER.
+ * With CRC_WRONG_CHECK the model is complete, and holds the check value that was computed.
+ */
+enum crc_status crc_model_parse(const char *text, struct crc_model *model,
+                                struct crc_parse_error *error);
+
+/* Engines */
+
+enum {
+    /* The folding kernels hold x^(8 d) mod G for every distance d of up to this many bytes. */
+    CRC_WEIGHT_SPAN = 512,
+    /* A row of weights is followed by zeros, for a 64-byte load from its last entry. */
+    CRC_WEIGHT_ROW = CRC_WEIGHT_SPAN / 8 + 8,
+};
+
+struct crc_engine;
+typedef uint64_t crc_update_fn(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                               size_t size);
+
+/* The caller owns it. It is immutable after init, so threads may share it. */
+struct crc_engine {
+    struct crc_model model;
+    const char *kernel;
+
+    /* The rest is private; src/README gives the mathematics. */
+    crc_update_fn *update;
+    uint64_t start;
+    uint64_t generator; /* G without its x^64 term, in the state's bit order */
+    unsigned value_shift;
+    union {
+        struct {
+            uint64_t quotient[2], divisor[2], odd_mask;
+            uint64_t weights[8][CRC_WEIGHT_ROW];
+        } fold;
+        struct {
+            uint64_t word[8][256], braid[8][256];
+        } tables;
+    };
+};
+
+/* A kernel of NULL or "auto" is the best one for this CPU and model. */
+enum crc_status crc_engine_init(struct crc_engine *engine, const struct crc_model *model,
+                                const char *kernel);
+
+/* The low `width` bits of a word, in reverse order. */
+uint64_t crc_reflect(uint64_t word, unsigned width);
+
+static inline uint64_t crc_start(const struct crc_engine *engine)
+{
+    return engine->start;
+}
+
+static inline uint64_t crc_update(const struct crc_engine *engine, uint64_t state, const void *data,
+                                  size_t size)
+{
+    return engine->update(engine, state, (const uint8_t *)data, size);
+}
+
+static inline uint64_t crc_finish(const struct crc_engine *engine, uint64_t state)
+{
+    uint64_t value = state >> engine->value_shift;
+    if (__builtin_expect(engine->model.refin != engine->model.refout, 0))
+        value = crc_reflect(value, engine->model.width);
+    return value ^ engine->model.xorout;
+}
+
+static inline uint64_t crc_compute(const struct crc_engine *engine, const void *data, size_t size)
+{
+    return crc_finish(engine, crc_update(engine, crc_start(engine), data, size));
+}
+
+/* The state after `count` more zero bytes, in O(log count). */
+uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count);
+
+/* The value of A followed by B, from their values and B's size, in O(log size_b). */
+uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b);
+
+/* Kernels */
+
+struct crc_kernel_report {
+    const char *name;
+    enum crc_status status; /* what crc_engine_init would return */
+    char reason[128];       /* the method, or why it cannot be used */
+};
+
+/* Describes the kernel at that index, slowest first. False past the last one. */
+bool crc_kernel_describe(size_t index, const struct crc_model *model,
+                         struct crc_kernel_report *report);
+
+#endif

@@ -1,0 +1,70 @@
+/* What a kernel gives the dispatcher, and the few tools that all kernels use. */
+#ifndef CRC_KERNEL_H
+#define CRC_KERNEL_H
+
+#include "crc/cpu.h"
+#include "crc/crc.h"
+
+#include <string.h>
+
+struct crc_kernel {
+    const char *name;
+    const char *method;
+    uint32_t features;
+    bool (*supports)(const struct crc_model *model); /* NULL: every model */
+    const char *limit;                               /* the same in words */
+    void (*prepare)(struct crc_engine *engine);      /* NULL: the compiler could not build it */
+};
+
+extern const struct crc_kernel crc_portable, crc_sse42, crc_pclmul, crc_avx2, crc_avx512;
+
+/* crc_engine_init for a CPU with these features. */
+enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_model *model,
+                                    const char *kernel, uint32_t features);
+
+enum {
+    POLY_CRC32C = 0x1edc6f41
+};
+
+static inline bool has_generator(const struct crc_model *model, unsigned width, uint64_t poly)
+{
+    return model->width == width && model->poly == poly;
+}
+
+/*
+ * A kernel's file defines TARGET as its target attribute. Its parts are always inlined, so
+ * that constant arguments such as the bit order cost nothing at run time.
+ */
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLLED _Pragma("GCC unroll 16")
+
+/* Converts between the host's byte order and little-endian. */
+static inline uint64_t little_endian(uint64_t word)
+{
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+/* Up to 8 bytes as a little-endian number; the size should be a constant. */
+static inline uint64_t load_bytes(const uint8_t *data, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, data, size);
+    return little_endian(word);
+}
+
+/* The same for a variable size, from 1 to 8, by loads that overlap. */
+static inline uint64_t load_few_bytes(const uint8_t *data, size_t size)
+{
+    if (size >= 4)
+        return load_bytes(data, 4) | load_bytes(data + size - 4, 4) << (8 * (size - 4));
+    return data[0] | (uint64_t)data[size / 2] << (8 * (size / 2)) |
+           (uint64_t)data[size - 1] << (8 * (size - 1));
+}
+
+/* A state as the little-endian word to XOR into the next 8 bytes of the message, and back. */
+static inline uint64_t in_message_order(uint64_t state, bool reflected)
+{
+    return reflected ? state : __builtin_bswap64(state);
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* Finds a catalogue model by name, or the models that a refused name may mean. */
+#include "crc/crc.h"
+
+#include <string.h>
+
+enum {
+    KEY_SIZE = 32,    /* room for the longest name, and a few typing errors */
+    NEAR_DISTANCE = 2 /* edits that still make a near match */
+};
+
+static const struct {
+    const char *key;
+    const char *meanings[CRC_MAX_SUGGESTIONS];
+} ambiguous_names[] = {
+    {"crc16", {"crc16-xmodem", "crc16-arc", "crc16-modbus", "crc16-kermit", "crc16-ibm-3740"}},
+    {"crc64", {"crc64-nvme", "crc64-xz", "crc64-ecma-182", "crc64-go-iso", "crc64-redis"}},
+    {"crcccitt", {"crc16-kermit", "crc16-xmodem", "crc16-ibm-3740", "crc16-spi-fujitsu"}},
+    {"crc16ccitt", {"crc16-kermit", "crc16-xmodem", "crc16-ibm-3740", "crc16-spi-fujitsu"}},
+    {"cksum", {"crc32-cksum", "crc32"}},
+};
+
+/* A name's key is the name in lower case, without ASCII punctuation. */
+static void make_key(char key[KEY_SIZE], const char *name, size_t length)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < length && used < KEY_SIZE - 1; i++) {
+        const unsigned char c = (unsigned char)name[i];
+        if (c >= 'A' && c <= 'Z')
+            key[used++] = (char)(c - 'A' + 'a');
+        else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80)
+            key[used++] = (char)c;
+    }
+    key[used] = '\0';
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+typedef size_t distance_fn(const char *wanted, const char *key);
+
+static size_t inequality(const char *wanted, const char *key)
+{
+    return strcmp(wanted, key) != 0;
+}
+
+/* Levenshtein's distance, but a part of a name, such as "nvme", is one edit away from it. */
+static size_t edit_distance(const char *wanted, const char *key)
+{
+    if (strlen(wanted) > NEAR_DISTANCE && strstr(key, wanted))
+        return 1;
+
+    const size_t length = strlen(key);
+    size_t row[KEY_SIZE] = {0};
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (const char *c = wanted; *c; c++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t replaced = diagonal + (*c != key[j - 1]);
+            diagonal = row[j];
+            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+/* The distance to the closest of the names in a list that is separated by spaces. */
+static size_t closest(const char *wanted, const char *names, distance_fn *distance)
+{
+    size_t best = SIZE_MAX;
+    while (*names) {
+        const size_t length = strcspn(names, " ");
+        char key[KEY_SIZE];
+        make_key(key, names, length);
+        best = smaller(best, distance(wanted, key));
+        names += length + (names[length] == ' ');
+    }
+    return best;
+}
+
+static size_t model_distance(const char *wanted, const struct crc_model *model,
+                             distance_fn *distance)
+{
+    return smaller(closest(wanted, model->name, distance),
+                   closest(wanted, model->aliases, distance));
+}
+
+const struct crc_model *crc_model_find(const char *name)
+{
+    /* Our own spelling is the usual one, and start-up time counts. */
+    for (size_t i = 0; i < crc_catalogue_size; i++)
+        if (strcmp(name, crc_catalogue[i].name) == 0)
+            return &crc_catalogue[i];
+
+    char wanted[KEY_SIZE];
+    make_key(wanted, name, strlen(name));
+    for (size_t i = 0; i < crc_catalogue_size; i++)
+        if (model_distance(wanted, &crc_catalogue[i], inequality) == 0)
+            return &crc_catalogue[i];
+    return NULL;
+}
+
+enum crc_status crc_model_suggest(const char *name,
+                                  const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1])
+{
+    for (size_t i = 0; i <= CRC_MAX_SUGGESTIONS; i++)
+        suggestions[i] = NULL;
+
+    char wanted[KEY_SIZE];
+    make_key(wanted, name, strlen(name));
+    if (strcmp(wanted, "crc82darc") == 0)
+        return CRC_TOO_WIDE;
+
+    for (size_t i = 0; i < sizeof ambiguous_names / sizeof *ambiguous_names; i++) {
+        if (strcmp(wanted, ambiguous_names[i].key) != 0)
+            continue;
+        for (size_t j = 0; j < CRC_MAX_SUGGESTIONS && ambiguous_names[i].meanings[j]; j++)
+            suggestions[j] = crc_model_find(ambiguous_names[i].meanings[j]);
+        return CRC_AMBIGUOUS_NAME;
+    }
+
+    size_t count = 0;
+    for (size_t edits = 1; edits <= NEAR_DISTANCE && count == 0; edits++)
+        for (size_t i = 0; i < crc_catalogue_size && count < CRC_MAX_SUGGESTIONS; i++)
+            if (model_distance(wanted, &crc_catalogue[i], edit_distance) == edits)
+                suggestions[count++] = &crc_catalogue[i];
+    return CRC_UNKNOWN_NAME;
+}

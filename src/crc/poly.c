@@ -1,0 +1,119 @@
+#include "crc/poly.h"
+
+#include <string.h>
+
+uint64_t crc_reflect(uint64_t word, unsigned width)
+{
+    word = __builtin_bswap64(word);
+    word = (word >> 4 & 0x0f0f0f0f0f0f0f0f) | (word & 0x0f0f0f0f0f0f0f0f) << 4;
+    word = (word >> 2 & 0x3333333333333333) | (word & 0x3333333333333333) << 2;
+    word = (word >> 1 & 0x5555555555555555) | (word & 0x5555555555555555) << 1;
+    return word >> (64 - width);
+}
+
+/* The coefficient of x^63. */
+static uint64_t leading_bit(const struct crc_engine *engine, uint64_t a)
+{
+    return engine->model.refin ? a & 1 : a >> 63;
+}
+
+static uint64_t times_x_truncated(const struct crc_engine *engine, uint64_t a)
+{
+    return engine->model.refin ? a >> 1 : a << 1;
+}
+
+static uint64_t times_x(const struct crc_engine *engine, uint64_t a)
+{
+    return times_x_truncated(engine, a) ^ (engine->generator & -leading_bit(engine, a));
+}
+
+uint64_t poly_shift(const struct crc_engine *engine, uint64_t a, unsigned exponent)
+{
+    for (; exponent > 0; exponent--)
+        a = times_x(engine, a);
+    return a;
+}
+
+/* Horner's rule over the coefficients of b. */
+uint64_t poly_multiply(const struct crc_engine *engine, uint64_t a, uint64_t b)
+{
+    uint64_t product = 0;
+    for (int i = 0; i < 64; i++) {
+        product = times_x(engine, product) ^ (a & -leading_bit(engine, b));
+        b = times_x_truncated(engine, b);
+    }
+    return product;
+}
+
+/* The 64 lowest coefficients of floor(x^exponent / G): the carries of the long division. */
+static uint64_t quotient_of_power(const struct crc_engine *engine, unsigned exponent)
+{
+    uint64_t quotient = 0;
+    uint64_t remainder = poly_one(engine);
+    for (; exponent > 0; exponent--) {
+        quotient = times_x_truncated(engine, quotient) ^
+                   (poly_one(engine) & -leading_bit(engine, remainder));
+        remainder = times_x(engine, remainder);
+    }
+    return quotient;
+}
+
+/* A catalogue parameter times x^(64 - width), in the state's bit order. */
+static uint64_t scaled(const struct crc_model *model, uint64_t parameter)
+{
+    return model->refin ? crc_reflect(parameter, model->width) : parameter << (64 - model->width);
+}
+
+void poly_prepare(struct crc_engine *engine)
+{
+    const struct crc_model *model = &engine->model;
+    engine->generator = scaled(model, model->poly);
+    engine->start = scaled(model, model->init);
+    engine->value_shift = model->refin ? 0 : 64 - model->width;
+}
+
+/*
+ * A carry-less product of reflected words comes out multiplied by x, so each reflected
+ * constant is one power of x short. G / x drops G's x^0 term; odd_mask restores it.
+ */
+void poly_prepare_folding(struct crc_engine *engine)
+{
+    const bool reflected = engine->model.refin;
+    const uint64_t quotient = quotient_of_power(engine, 128 - reflected);
+    const uint64_t divisor = reflected ? engine->generator << 1 | 1 : engine->generator;
+    engine->fold.quotient[0] = engine->fold.quotient[1] = quotient;
+    engine->fold.divisor[0] = engine->fold.divisor[1] = divisor;
+    engine->fold.odd_mask = engine->generator & poly_one(engine) ? UINT64_MAX : 0;
+
+    memset(engine->fold.weights, 0, sizeof engine->fold.weights);
+    uint64_t weight = poly_shift(engine, poly_one(engine), 8 - reflected);
+    for (size_t index = CRC_WEIGHT_SPAN; index-- > 0; weight = poly_shift(engine, weight, 8))
+        engine->fold.weights[index % 8][index / 8] = weight;
+}
+
+/* state x^(8 count), by repeated squaring */
+uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count)
+{
+    for (uint64_t power = poly_shift(engine, poly_one(engine), 8); count > 0; count >>= 1) {
+        if (count & 1)
+            state = poly_multiply(engine, state, power);
+        power = poly_multiply(engine, power, power);
+    }
+    return state;
+}
+
+/* The inverse of crc_finish. */
+static uint64_t state_of(const struct crc_engine *engine, uint64_t value)
+{
+    value ^= engine->model.xorout;
+    if (engine->model.refin != engine->model.refout)
+        value = crc_reflect(value, engine->model.width);
+    return value << engine->value_shift;
+}
+
+/* B's state holds start x^(8 size_b), where A's state should stand in place of the start. */
+uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b)
+{
+    const uint64_t correction = crc_zeros(engine, state_of(engine, a) ^ engine->start, size_b);
+    return crc_finish(engine, state_of(engine, b) ^ correction);
+}

@@ -1,0 +1,36 @@
+/*
+ * Arithmetic modulo G = P x^(64 - width), on polynomials in the state's bit order:
+ * x^0 is bit 0 for an MSB-first model, and bit 63 for a reflected one.
+ */
+#ifndef CRC_POLY_H
+#define CRC_POLY_H
+
+#include "crc/crc.h"
+
+static inline uint64_t poly_one(const struct crc_engine *engine)
+{
+    return engine->model.refin ? UINT64_C(1) << 63 : 1;
+}
+
+/* a x^exponent, a bit at a time */
+uint64_t poly_shift(const struct crc_engine *engine, uint64_t a, unsigned exponent);
+
+uint64_t poly_multiply(const struct crc_engine *engine, uint64_t a, uint64_t b);
+
+/* Sets the start state, the generator and the value's place in the state. */
+void poly_prepare(struct crc_engine *engine);
+
+/* Sets engine->fold. */
+void poly_prepare_folding(struct crc_engine *engine);
+
+/*
+ * The weights of successive 8-byte words, the first of which starts `distance` bytes before the
+ * end of the message. Distances that differ by 8 share a row, so one load fetches a vector's.
+ */
+static inline const uint64_t *poly_weights(const struct crc_engine *engine, size_t distance)
+{
+    const size_t index = CRC_WEIGHT_SPAN - distance;
+    return &engine->fold.weights[index % 8][index / 8];
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "config.h"
+#include "crc/kernel.h"
+
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,pclmul,vpclmulqdq")))
+#define FEATURES                                                                                   \
+    (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE | CPU_AVX2 |      \
+     CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW | CPU_AVX512VL)
+
+#if HAVE_KERNEL_AVX512
+#include "crc/x86/lane.h"
+
+typedef __m512i vector;
+
+enum {
+    ACCUMULATORS = 4
+};
+
+INLINE vector vector_of(uint64_t word)
+{
+    return _mm512_zextsi128_si512(_mm_cvtsi64_si128((long long)word));
+}
+
+/* Bytes that are masked off are not read, and cannot fault. */
+INLINE vector load_short(const uint8_t *data, size_t size)
+{
+    return _mm512_maskz_loadu_epi8(UINT64_MAX >> (64 - size), data);
+}
+
+INLINE vector broadcast(lane value)
+{
+    return _mm512_broadcast_i32x4(value);
+}
+
+INLINE vector swap_lanes(vector v)
+{
+    return _mm512_shuffle_epi8(v, broadcast(lane_reversal()));
+}
+
+INLINE vector multiply_straight(vector v, vector w)
+{
+    return _mm512_clmulepi64_epi128(v, w, 0x00) ^ _mm512_clmulepi64_epi128(v, w, 0x11);
+}
+
+INLINE vector multiply_crossed(vector v, vector w)
+{
+    return _mm512_clmulepi64_epi128(v, w, 0x01) ^ _mm512_clmulepi64_epi128(v, w, 0x10);
+}
+
+INLINE lane add_lanes(vector v)
+{
+    const __m256i half = _mm512_castsi512_si256(v) ^ _mm512_extracti64x4_epi64(v, 1);
+    return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
+}
+
+#include "crc/fold.h"
+#endif
+
+const struct crc_kernel crc_avx512 = {
+    .name = "avx512",
+    .method = "carry-less folding on 512 bits",
+    .features = FEATURES,
+#if HAVE_KERNEL_AVX512
+    .prepare = prepare_folding,
+#endif
+};

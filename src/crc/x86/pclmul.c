@@ -1,0 +1,64 @@
+#include "config.h"
+#include "crc/kernel.h"
+
+#define TARGET __attribute__((target("sse4.2,pclmul")))
+#define FEATURES (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ)
+
+#if HAVE_KERNEL_PCLMUL
+#include "crc/x86/lane.h"
+
+typedef __m128i vector;
+
+enum {
+    ACCUMULATORS = 4
+};
+
+INLINE vector vector_of(uint64_t word)
+{
+    return _mm_cvtsi64_si128((long long)word);
+}
+
+/* The last 8 bytes overlap the first; psrlq shifts the overlap out, even all 64 bits. */
+INLINE vector load_short(const uint8_t *data, size_t size)
+{
+    const vector last = vector_of(load_bytes(data + size - 8, 8));
+    return _mm_unpacklo_epi64(vector_of(load_bytes(data, 8)),
+                              _mm_srl_epi64(last, vector_of(8 * (16 - size))));
+}
+
+INLINE vector swap_lanes(vector v)
+{
+    return _mm_shuffle_epi8(v, lane_reversal());
+}
+
+INLINE vector broadcast(lane value)
+{
+    return value;
+}
+
+INLINE vector multiply_straight(vector v, vector w)
+{
+    return _mm_clmulepi64_si128(v, w, 0x00) ^ _mm_clmulepi64_si128(v, w, 0x11);
+}
+
+INLINE vector multiply_crossed(vector v, vector w)
+{
+    return _mm_clmulepi64_si128(v, w, 0x01) ^ _mm_clmulepi64_si128(v, w, 0x10);
+}
+
+INLINE lane add_lanes(vector v)
+{
+    return v;
+}
+
+#include "crc/fold.h"
+#endif
+
+const struct crc_kernel crc_pclmul = {
+    .name = "pclmul",
+    .method = "carry-less folding on 128 bits",
+    .features = FEATURES,
+#if HAVE_KERNEL_PCLMUL
+    .prepare = prepare_folding,
+#endif
+};
