@@ -1,0 +1,57 @@
+AM_CPPFLAGS = -I$(srcdir)/src
+AM_CFLAGS = -std=gnu11 $(WARNINGS)
+
+bin_PROGRAMS = crcsum
+dist_man_MANS = man/crcsum.1
+noinst_LIBRARIES = src/crc/libcrc.a src/libparts.a
+
+src_crc_libcrc_a_SOURCES = \
+	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
+	src/crc/fold.h src/crc/kernel.h src/crc/model.c src/crc/notation.c src/crc/poly.c \
+	src/crc/poly.h src/crc/portable.c src/crc/vector.h src/crc/x86/avx2.c src/crc/x86/avx512.c \
+	src/crc/x86/lane.h src/crc/x86/pclmul.c src/crc/x86/sse42.c
+
+# All that lies between the engine and the command line.
+src_libparts_a_SOURCES = \
+	src/base/buffer.c src/base/buffer.h src/base/utf8.c src/base/utf8.h src/io/descriptor.c \
+	src/io/descriptor.h src/io/job.c src/io/job.h src/list/escape.c src/list/escape.h \
+	src/list/format.c src/list/format.h src/list/parse.c src/list/parse.h src/list/value.c \
+	src/list/value.h
+
+crcsum_SOURCES = \
+	src/cli/about.c src/cli/check.c src/cli/engines.c src/cli/engines.h src/cli/main.c \
+	src/cli/modes.h src/cli/option_table.c src/cli/option_table.h src/cli/options.c \
+	src/cli/options.h src/cli/output.c src/cli/output.h src/cli/quote.c src/cli/quote.h \
+	src/cli/sum.c
+crcsum_LDADD = src/libparts.a src/crc/libcrc.a
+
+EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh
+
+# Tests
+
+trial_sources = tests/unit/oracle.c tests/unit/oracle.h tests/unit/trials.c tests/unit/trials.h
+
+# The kernel trials alone, for machines without libcheck.
+EXTRA_PROGRAMS = tests/unit/standalone-test
+tests_unit_standalone_test_SOURCES = tests/unit/standalone.c $(trial_sources)
+tests_unit_standalone_test_LDADD = src/crc/libcrc.a
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+if HAVE_CHECK
+check_PROGRAMS = tests/unit/unit-test
+unit_tests = $(check_PROGRAMS)
+else
+unit_tests = tests/unit/skipped.sh
+endif
+tests_unit_unit_test_SOURCES = $(trial_sources) tests/unit/main.c tests/unit/suites.h \
+	tests/unit/algebra_test.c tests/unit/cpu_test.c tests/unit/kernel_test.c \
+	tests/unit/line_test.c tests/unit/model_test.c
+tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
+tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
+
+cli_tests = \
+	tests/cli/algorithms.sh tests/cli/check.sh tests/cli/sum.sh
+
+TESTS = $(unit_tests) $(cli_tests)
+AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)'; export builddir srcdir;
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh

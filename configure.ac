@@ -1,0 +1,77 @@
+AC_PREREQ([2.69])
+AC_INIT([crcsum], [1.0])
+AC_CONFIG_SRCDIR([src/crc/crc.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_CANONICAL_HOST
+AC_SUBST([ARFLAGS], [${ARFLAGS-cr}])
+
+dnl CRCSUM_FLAG(VARIABLE, FLAG): adds the flag if the compiler takes it.
+AC_DEFUN([CRCSUM_FLAG], [
+    AC_MSG_CHECKING([whether $CC takes $2])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $2"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int declaration;])],
+        [$1="$$1 $2"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+    CFLAGS=$saved_CFLAGS])
+
+WARNINGS=
+m4_foreach_w([warning],
+    [all extra pedantic conversion shadow strict-prototypes missing-prototypes format=2
+     cast-qual write-strings undef vla],
+    [CRCSUM_FLAG([WARNINGS], [-W]warning)])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+dnl CRCSUM_KERNEL(NAME, CPU, HEADER, TARGET, BODY): can this toolchain build the kernel?
+AC_ARG_ENABLE([vector-kernels],
+    [AS_HELP_STRING([--disable-vector-kernels], [build the portable kernel only])])
+AC_DEFUN([CRCSUM_KERNEL], [
+    AC_MSG_CHECKING([whether to build the $1 kernel])
+    built=0 answer=no
+    AS_IF([test "$enable_vector_kernels" != no], [AC_LINK_IFELSE([AC_LANG_SOURCE([[
+        #if !defined(__$2__) || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+        #error another architecture
+        #endif
+        #include <$3>
+        __attribute__((target("$4"))) int probe(void *p) { $5; return 0; }
+        int main(int argc, char **argv) { return probe(argv + argc); }
+    ]])], [built=1 answer=yes])])
+    AC_DEFINE_UNQUOTED(AS_TR_CPP([HAVE_KERNEL_$1]), [$built], [1 if the $1 kernel is built.])
+    AC_MSG_RESULT([$answer])])
+
+CRCSUM_KERNEL([sse42], [x86_64], [immintrin.h], [sse4.2],
+    [unsigned long long *v = p; *v = _mm_crc32_u64(*v, *v)])
+CRCSUM_KERNEL([pclmul], [x86_64], [immintrin.h], [sse4.2,pclmul],
+    [__m128i *v = p; *v = _mm_clmulepi64_si128(*v, *v, 0)])
+CRCSUM_KERNEL([avx2], [x86_64], [immintrin.h], [avx2,pclmul,vpclmulqdq],
+    [__m256i *v = p; *v = _mm256_clmulepi64_epi128(*v, _mm256_zextsi128_si256(*(__m128i *)p), 0)])
+CRCSUM_KERNEL([avx512], [x86_64], [immintrin.h], [avx512f,avx512bw,avx512vl,pclmul,vpclmulqdq],
+    [__m512i *v = p; *v = _mm512_clmulepi64_epi128(*v, _mm512_zextsi128_si512(*(__m128i *)p), 0)])
+
+dnl pkg-config is called directly, so that autoreconf works without its macros.
+AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
+AC_ARG_WITH([check], [AS_HELP_STRING([--without-check], [skip the unit tests])])
+AC_MSG_CHECKING([for libcheck])
+AS_IF([test "$with_check" != no && $PKG_CONFIG --exists check],
+    [CHECK_CFLAGS=`$PKG_CONFIG --cflags check` CHECK_LIBS=`$PKG_CONFIG --libs check` have_check=yes],
+    [have_check=no])
+AC_MSG_RESULT([$have_check])
+AS_IF([test "$with_check,$have_check" = yes,no], [AC_MSG_ERROR([libcheck was not found])])
+AC_SUBST([CHECK_CFLAGS])
+AC_SUBST([CHECK_LIBS])
+AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

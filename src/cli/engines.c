@@ -1,0 +1,105 @@
+#include "config.h"
+
+#include "cli/engines.h"
+
+#include "cli/output.h"
+#include "cli/quote.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static _Noreturn void refuse_width(const char *text)
+{
+    fatal("algorithm %s is wider than 64 bits, which is the limit", always_quoted(text));
+}
+
+static const struct crc_model *custom_model(const char *text)
+{
+    static struct crc_model model;
+    struct crc_parse_error error;
+    const enum crc_status status = crc_model_parse(text, &model, &error);
+    if (status == CRC_OK)
+        return &model;
+    if (status == CRC_TOO_WIDE)
+        refuse_width(text);
+    if (status == CRC_WRONG_CHECK)
+        fatal("custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
+              (int)(model.width + 3) / 4, model.check);
+    static char *parameter;
+    parameter = allocated(strndup(error.parameter, error.parameter_length));
+    fatal("custom CRC: %s %s", always_quoted(parameter), error.problem);
+}
+
+static _Noreturn void refuse_name(const char *name)
+{
+    const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
+    const enum crc_status status = crc_model_suggest(name, suggestions);
+    if (status == CRC_TOO_WIDE)
+        refuse_width(name);
+
+    static struct buffer advice;
+    for (size_t i = 0; suggestions[i]; i++) {
+        if (i == 0)
+            buffer_add_string(&advice, "did you mean ");
+        else
+            buffer_add_string(&advice, suggestions[i + 1] ? ", " : " or ");
+        buffer_add_string(&advice, suggestions[i]->name);
+    }
+    buffer_add_string(&advice, suggestions[0] ? "?" : "--list-algorithms shows them all");
+    const char *text = allocated(buffer_string(&advice));
+    if (status == CRC_AMBIGUOUS_NAME)
+        fatal("algorithm %s means different CRCs in different tools; %s", always_quoted(name),
+              text);
+    fatal("unknown algorithm %s; %s", always_quoted(name), text);
+}
+
+const struct crc_model *model_from_text(const char *text)
+{
+    if (strchr(text, '='))
+        return custom_model(text);
+    const struct crc_model *model = crc_model_find(text);
+    if (!model)
+        refuse_name(text);
+    return model;
+}
+
+const char *model_title(const struct crc_model *model)
+{
+    return model->name ? model->name : "the custom CRC";
+}
+
+static _Noreturn void refuse_kernel(const char *kernel, const struct crc_model *model)
+{
+    static struct buffer names;
+    struct crc_kernel_report report;
+    for (size_t i = 0; crc_kernel_describe(i, model, &report); i++) {
+        if (strcmp(report.name, kernel) == 0)
+            fatal("kernel %s cannot be used for %s: %s", kernel, model_title(model), report.reason);
+        buffer_add_string(&names, ", ");
+        buffer_add_string(&names, report.name);
+    }
+    const char *text = allocated(buffer_string(&names));
+    fatal("unknown kernel %s; the choices are auto%s", always_quoted(kernel), text);
+}
+
+const struct crc_engine *engine_for(const struct options *options, const struct crc_model *model)
+{
+    static struct kept {
+        struct kept *next;
+        const struct crc_model *model;
+        struct crc_engine engine;
+    } * all;
+    for (const struct kept *kept = all; kept; kept = kept->next)
+        if (kept->model == model)
+            return &kept->engine;
+
+    struct kept *kept = allocated(aligned_alloc(_Alignof(struct kept), sizeof *kept));
+    kept->next = all;
+    kept->model = model;
+    all = kept;
+    if (crc_engine_init(&kept->engine, model, options->kernel) != CRC_OK)
+        refuse_kernel(options->kernel, model);
+    if (given(options, OPTION_DEBUG))
+        message("%s: using the %s kernel", model_title(model), kept->engine.kernel);
+    return &kept->engine;
+}

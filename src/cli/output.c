@@ -1,0 +1,132 @@
+#include "config.h"
+
+#include "cli/output.h"
+
+#include "io/descriptor.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static struct buffer pending;
+static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
+static bool wrote_stdout;
+static bool message_was_lost;
+
+static void write_message(const char *text, size_t size)
+{
+    if (descriptor_write(STDERR_FILENO, text, size) != 0)
+        message_was_lost = true;
+}
+
+static _Noreturn void write_failed(int error)
+{
+    char text[128];
+    snprintf(text, sizeof text, "crcsum: write error: %.100s\n", strerror(error));
+    write_message(text, strlen(text));
+    _exit(EXIT_FAILURE);
+}
+
+void output_flush(void)
+{
+    if (whole_lines == 0)
+        return;
+    const int error = descriptor_write(STDOUT_FILENO, pending.data, whole_lines);
+    if (error)
+        write_failed(error);
+    wrote_stdout = true;
+    buffer_consume(&pending, whole_lines);
+    whole_lines = 0;
+}
+
+struct buffer *output_begin(void)
+{
+    return &pending;
+}
+
+/* A pipe keeps a write of up to PIPE_BUF bytes in one piece, among those of other processes. */
+void output_end(void)
+{
+    if (pending.failed)
+        out_of_memory();
+    if (pending.size > PIPE_BUF)
+        output_flush();
+    whole_lines = pending.size;
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(struct buffer *out,
+                                                                const char *format, va_list values)
+{
+    va_list again;
+    va_copy(again, values);
+    const size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (buffer_reserve(out, length))
+        out->size += (size_t)vsnprintf(out->data + out->size, length + 1, format, values);
+}
+
+void output_printf(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    add_formatted(output_begin(), format, values);
+    va_end(values);
+    output_end();
+}
+
+void output_exit(bool ok)
+{
+    output_flush();
+    /* A network file system may report a full disk only now. */
+    if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
+        write_failed(errno);
+    exit(ok && !message_was_lost ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list values)
+{
+    struct buffer line = {0};
+    buffer_add_string(&line, "crcsum: ");
+    add_formatted(&line, format, values);
+    buffer_add_char(&line, '\n');
+    if (line.failed)
+        out_of_memory();
+    output_flush();
+    write_message(line.data, line.size);
+    buffer_free(&line);
+}
+
+void message(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(format, values);
+    va_end(values);
+}
+
+void fatal(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(format, values);
+    va_end(values);
+    output_exit(false);
+}
+
+void out_of_memory(void)
+{
+    static const char text[] = "crcsum: memory exhausted\n";
+    output_flush();
+    write_message(text, sizeof text - 1);
+    output_exit(false);
+}
+
+void *allocated(void *pointer)
+{
+    if (!pointer)
+        out_of_memory();
+    return pointer;
+}

@@ -1,0 +1,12 @@
+/* Names in messages: safe on a terminal, and ready to paste into a shell. */
+#ifndef CLI_QUOTE_H
+#define CLI_QUOTE_H
+
+/* Both results last for three more calls. */
+
+/* Quoted only if a shell would need it. */
+const char *quoted(const char *name);
+
+const char *always_quoted(const char *text);
+
+#endif

@@ -1,0 +1,54 @@
+#include "config.h"
+
+#include "io/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* After a failed call: whether to try it again, having waited for the event if need be. */
+static bool may_retry(int fd, short event)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    struct pollfd wanted = {.fd = fd, .events = event};
+    return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+}
+
+ssize_t descriptor_read(int fd, void *data, size_t size)
+{
+    ssize_t count;
+    do
+        count = read(fd, data, size);
+    while (count < 0 && may_retry(fd, POLLIN));
+    return count;
+}
+
+int descriptor_write(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(fd, (const char *)data + done, size - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0)
+            return ENOSPC;
+        else if (!may_retry(fd, POLLOUT))
+            return errno;
+    }
+    return 0;
+}
+
+void descriptor_guard_standard(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) >= 0)
+            continue;
+#ifdef O_PATH
+        /* Not /dev/null, which would make /dev/stdin read as an empty file. */
+        (void)open("/", O_PATH);
+#else
+        (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+#endif
+    }
+}

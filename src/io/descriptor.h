@@ -1,0 +1,21 @@
+/* System calls on descriptors, without their interruptions and short counts. */
+#ifndef IO_DESCRIPTOR_H
+#define IO_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+/* Like read, but waits out EINTR and EAGAIN. */
+ssize_t descriptor_read(int fd, void *data, size_t size);
+
+/* Writes everything. Returns 0 or an errno value. */
+int descriptor_write(int fd, const void *data, size_t size);
+
+/*
+ * Fills any closed standard descriptor with one that can be neither read nor written, so that no
+ * file takes its number and is mistaken for it.
+ */
+void descriptor_guard_standard(void);
+
+#endif

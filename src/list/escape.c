@@ -1,0 +1,67 @@
+#include "list/escape.h"
+
+#include "base/utf8.h"
+#include "list/value.h"
+
+static const char escaped[] = "\\\n\r";
+static const char letters[] = "\\nr";
+
+static bool has_letter(char c)
+{
+    return c == '\\' || c == '\n' || c == '\r';
+}
+
+/* How many bytes at the start of the name stay as they are. */
+static size_t plain_prefix(const char *name, size_t size, enum escaping escaping)
+{
+    if (escaping == ESCAPE_NOTHING)
+        return size;
+    size_t plain = 0;
+    for (size_t step = 1; step > 0 && plain < size && !has_letter(name[plain]); plain += step)
+        if (escaping == ESCAPE_CONTROLS)
+            step = utf8_printable_length(name + plain, size - plain);
+    return plain;
+}
+
+bool escape_changes(const char *name, size_t size, enum escaping escaping)
+{
+    return plain_prefix(name, size, escaping) < size;
+}
+
+void escape_add(struct buffer *out, const char *name, size_t size, enum escaping escaping)
+{
+    for (const char *end = name + size;; name++) {
+        const size_t plain = plain_prefix(name, (size_t)(end - name), escaping);
+        buffer_add(out, name, plain);
+        name += plain;
+        if (name == end)
+            return;
+        buffer_add_char(out, '\\');
+        if (has_letter(*name)) {
+            buffer_add_char(out, letters[strchr(escaped, *name) - escaped]);
+        } else {
+            buffer_add_char(out, 'x');
+            value_add_hex(out, (uint8_t)*name, 8, false);
+        }
+    }
+}
+
+bool escape_undo(char *name)
+{
+    char *out = name;
+    for (const char *in = name; *in; in++) {
+        uint64_t byte;
+        if (*in != '\\') {
+            *out++ = *in;
+        } else if (in[1] && strchr(letters, in[1])) {
+            *out++ = escaped[strchr(letters, *++in) - letters];
+        } else if (in[1] == 'x' && value_read_hex(in + 2, 2, &byte) && byte != 0) {
+            *out++ = (char)byte;
+            in += 3;
+        } else {
+            return false;
+        }
+    }
+    *out = '\0';
+    return true;
+}
