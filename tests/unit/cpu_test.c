@@ -1,0 +1,90 @@
+#include "config.h"
+
+#include "crc/kernel.h"
+#include "suites.h"
+
+/* Bit numbers from the Intel SDM, volume 2, under CPUID. */
+#define BIT(n) (UINT32_C(1) << (n))
+#define NEHALEM (BIT(9) | BIT(19) | BIT(20))
+#define WESTMERE (NEHALEM | BIT(1))
+#define OSXSAVE BIT(27)
+#define AVX (WESTMERE | OSXSAVE | BIT(28))
+#define AVX2 BIT(5)
+#define AVX512 (AVX2 | BIT(16) | BIT(30) | BIT(31))
+#define VPCLMULQDQ BIT(10)
+
+#define REGISTERS(leaf1, ebx, ecx, saved)                                                          \
+    {                                                                                              \
+        .leaf1_ecx = (leaf1), .leaf7_ebx = (ebx), .leaf7_ecx = (ecx), .xcr0 = (saved)              \
+    }
+
+static const struct {
+    struct cpu_x86_registers registers;
+    const char *for_crc32, *for_crc32c;
+} machines[] = {
+    {REGISTERS(0, 0, 0, 0), "portable", "portable"},
+    {REGISTERS(NEHALEM, 0, 0, 0), "portable", "sse42"},
+    {REGISTERS(WESTMERE, 0, 0, 0), "pclmul", "pclmul"},
+    {REGISTERS(WESTMERE & ~BIT(9), 0, 0, 0), "portable", "sse42"},
+    {REGISTERS(WESTMERE & ~BIT(19), 0, 0, 0), "portable", "sse42"},
+    {REGISTERS(WESTMERE & ~BIT(20), 0, 0, 0), "portable", "portable"},
+    {REGISTERS(AVX, AVX2, 0, 7), "pclmul", "pclmul"},
+    {REGISTERS(AVX, AVX512, 0, 0xe7), "pclmul", "pclmul"},
+    {REGISTERS(AVX, 0, VPCLMULQDQ, 7), "pclmul", "pclmul"},
+    {REGISTERS(AVX, AVX2, VPCLMULQDQ, 7), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX2, VPCLMULQDQ, 3), "pclmul", "pclmul"},
+    {REGISTERS(AVX & ~OSXSAVE, AVX2, VPCLMULQDQ, 7), "pclmul", "pclmul"},
+    {REGISTERS(AVX & ~BIT(28), AVX512, VPCLMULQDQ, 0xe7), "pclmul", "pclmul"},
+    {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0xe7), "avx512", "avx512"},
+    {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0x07), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0x67), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX512 & ~BIT(16), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX512 & ~BIT(30), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX512 & ~BIT(31), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
+};
+
+static struct crc_engine engine;
+
+static enum crc_status init(const char *model, const char *kernel, uint32_t features)
+{
+    return crc_engine_init_for(&engine, crc_model_find(model), kernel, features);
+}
+
+START_TEST(the_widest_runnable_kernel_is_chosen)
+{
+    const uint32_t features = cpu_decode_x86(&machines[_i].registers);
+    ck_assert_int_eq(init("crc32", NULL, features), CRC_OK);
+    ck_assert_str_eq(engine.kernel, machines[_i].for_crc32);
+    ck_assert_int_eq(init("crc32c", "auto", features), CRC_OK);
+    ck_assert_str_eq(engine.kernel, machines[_i].for_crc32c);
+}
+END_TEST
+
+START_TEST(a_forced_kernel_never_falls_back)
+{
+    ck_assert_int_eq(init("crc32", "avx2", CPU_SSE42), CRC_CPU_LACKS_FEATURE);
+    ck_assert_int_eq(init("crc32", "sse42", CPU_SSE42), CRC_KERNEL_LACKS_MODEL);
+    ck_assert_int_eq(init("crc32", "turbo", CPU_SSE42), CRC_UNKNOWN_KERNEL);
+}
+END_TEST
+
+START_TEST(features_have_their_names)
+{
+    ck_assert_str_eq(cpu_feature_name(CPU_SSSE3), "ssse3");
+    ck_assert_str_eq(cpu_feature_name(CPU_VPCLMULQDQ), "vpclmulqdq");
+    ck_assert_str_eq(cpu_feature_name(CPU_AVX512VL), "avx512vl");
+}
+END_TEST
+
+void add_cpu_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "cpu");
+    tcase_add_test(tests, features_have_their_names);
+    if (!HAVE_KERNEL_AVX512) {
+        skip_case("x86 dispatch", "this build lacks x86 kernels");
+        return;
+    }
+    tcase_add_loop_test(tests, the_widest_runnable_kernel_is_chosen, 0,
+                        sizeof machines / sizeof *machines);
+    tcase_add_test(tests, a_forced_kernel_never_falls_back);
+}

@@ -1,0 +1,31 @@
+#include "crc/crc.h"
+#include "suites.h"
+#include "trials.h"
+
+/* Every kernel can do crc32c, so only the CPU and the build can rule one out. */
+static bool describe(size_t index, struct crc_kernel_report *report)
+{
+    return crc_kernel_describe(index, crc_model_find("crc32c"), report);
+}
+
+START_TEST(agrees_with_the_oracle)
+{
+    const struct trial *trial = &trials[(size_t)_i % trial_count];
+    struct crc_kernel_report report;
+    ck_assert(describe((size_t)_i / trial_count, &report));
+    const char *problem = trial->run(report.name);
+    ck_assert_msg(!problem, "%s: %s", trial->name, problem);
+}
+END_TEST
+
+void add_kernel_tests(Suite *suite)
+{
+    struct crc_kernel_report report;
+    for (size_t i = 0; describe(i, &report); i++) {
+        if (report.status != CRC_OK)
+            skip_case(report.name, report.reason);
+        else
+            tcase_add_loop_test(add_case(suite, report.name), agrees_with_the_oracle,
+                                (int)(i * trial_count), (int)((i + 1) * trial_count));
+    }
+}

@@ -1,0 +1,18 @@
+/* Each file of tests adds its cases to the one suite. */
+#ifndef TESTS_SUITES_H
+#define TESTS_SUITES_H
+
+#include <check.h>
+
+TCase *add_case(Suite *suite, const char *name);
+
+/* Shows a case that cannot run here as skipped. */
+void skip_case(const char *name, const char *reason);
+
+void add_kernel_tests(Suite *suite);
+void add_algebra_tests(Suite *suite);
+void add_cpu_tests(Suite *suite);
+void add_model_tests(Suite *suite);
+void add_line_tests(Suite *suite);
+
+#endif

@@ -1,0 +1,176 @@
+#include "config.h"
+
+#include "trials.h"
+
+#include "crc/kernel.h"
+#include "oracle.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
+    ARENA_SIZE = 3 * GUARD_SIZE,
+    SHORT_LIMIT = 2 * CRC_WEIGHT_SPAN + 100, /* past the first fold of the widest kernel */
+};
+
+/* Between them these take every path: both bit orders, odd widths, special polynomials. */
+static const char *const representatives[] = {
+    "crc32",       "crc32c",     "crc16-xmodem", "crc16-kermit",
+    "crc32-bzip2", "crc64-nvme", "crc64-we",     "crc5-usb",
+};
+
+static struct crc_engine engine;
+static size_t comparisons;
+static char disagreement[256];
+
+/* Random bytes between two inaccessible regions. */
+static const uint8_t *arena(void)
+{
+    static uint8_t *data;
+    if (!data) {
+        uint8_t *all =
+            mmap(NULL, ARENA_SIZE + 2 * GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (all == MAP_FAILED || mprotect(all + GUARD_SIZE, ARENA_SIZE, PROT_READ | PROT_WRITE))
+            abort();
+        data = all + GUARD_SIZE;
+        random_fill(data, ARENA_SIZE);
+    }
+    return data;
+}
+
+static void compare(uint64_t got, uint64_t wanted, const uint8_t *data, size_t size)
+{
+    comparisons++;
+    if (got == wanted || *disagreement)
+        return;
+    snprintf(disagreement, sizeof disagreement,
+             "%s, width %u, poly %" PRIx64 ", refin %d, %zu bytes at %u mod 64: %" PRIx64
+             ", not %" PRIx64,
+             engine.kernel, engine.model.width, engine.model.poly, engine.model.refin, size,
+             (unsigned)((uintptr_t)data % 64), got, wanted);
+}
+
+static const char *verdict(void)
+{
+    static char result[sizeof disagreement];
+    snprintf(result, sizeof result, "%s", comparisons ? disagreement : "nothing was compared");
+    comparisons = 0;
+    *disagreement = '\0';
+    return *result ? result : NULL;
+}
+
+/* A random init is a random start state. */
+static bool start_randomly(const struct crc_model *model, const char *kernel)
+{
+    struct crc_model variant = *model;
+    variant.init = random_bits(model->width);
+    return crc_engine_init(&engine, &variant, kernel) == CRC_OK;
+}
+
+static void compare_whole(const uint8_t *data, size_t size)
+{
+    compare(crc_compute(&engine, data, size), oracle_crc(&engine.model, data, size), data, size);
+}
+
+/* Lengths up to the limit, in random steps of at most `stride`. */
+static void compare_prefixes(const uint8_t *data, size_t limit, size_t stride)
+{
+    uint64_t reg = engine.model.init;
+    for (size_t size = 0, step = 0; size <= limit; step = 1 + random_below(stride), size += step) {
+        reg = oracle_update(&engine.model, reg, data + size - step, step);
+        compare(crc_compute(&engine, data, size), oracle_finish(&engine.model, reg), data, size);
+    }
+}
+
+static const char *for_representatives(const char *kernel, void (*test)(void))
+{
+    for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++)
+        if (start_randomly(crc_model_find(representatives[i]), kernel))
+            test();
+    return verdict();
+}
+
+static const char *every_model(const char *kernel)
+{
+    for (const struct crc_model *model = crc_catalogue; model < crc_catalogue + crc_catalogue_size;
+         model++) {
+        if (crc_engine_init(&engine, model, kernel) != CRC_OK)
+            continue;
+        compare(crc_compute(&engine, "123456789", 9), model->check, NULL, 9);
+        start_randomly(model, kernel);
+        compare_prefixes(arena() + random_below(64), SHORT_LIMIT, 1);
+        compare_whole(arena() + random_below(64), 4096 + random_below(4096));
+    }
+    return verdict();
+}
+
+/* Even polynomials too, and CRC-32C's, so that every kernel has some to run. */
+static const char *custom_models(const char *kernel)
+{
+    for (unsigned i = 0; i < 4 * 64; i++) {
+        const unsigned width = i / 4 + 1;
+        const struct crc_model model = {
+            .width = width,
+            .refin = i & 1,
+            .refout = i & 2,
+            .poly = width == 32 ? POLY_CRC32C : random_bits(width),
+            .xorout = random_bits(width),
+        };
+        if (start_randomly(&model, kernel))
+            compare_prefixes(arena() + i, SHORT_LIMIT, 40);
+    }
+    return verdict();
+}
+
+static void alignments(void)
+{
+    for (size_t offset = 0; offset < 64; offset++)
+        compare_prefixes(arena() + offset, SHORT_LIMIT, 4);
+}
+
+static void splits(void)
+{
+    const size_t size = ARENA_SIZE / 2;
+    const uint64_t wanted = oracle_crc(&engine.model, arena(), size);
+    for (size_t longest = 16; longest < size; longest *= 2) {
+        uint64_t state = crc_start(&engine);
+        for (size_t done = 0, piece = 0; done < size; done += piece) {
+            piece = random_below(1 + (longest < size - done ? longest : size - done));
+            state = crc_update(&engine, state, arena() + done, piece);
+        }
+        compare(crc_finish(&engine, state), wanted, arena(), size);
+    }
+}
+
+static void guard_pages(void)
+{
+    compare_prefixes(arena(), SHORT_LIMIT, 1);
+    for (size_t size = 0; size <= ARENA_SIZE; size += size < 600 ? 1 : size / 2)
+        compare_whole(arena() + ARENA_SIZE - size, size);
+}
+
+static const char *every_alignment(const char *kernel)
+{
+    return for_representatives(kernel, alignments);
+}
+
+static const char *random_splits(const char *kernel)
+{
+    return for_representatives(kernel, splits);
+}
+
+static const char *against_guard_pages(const char *kernel)
+{
+    return for_representatives(kernel, guard_pages);
+}
+
+const struct trial trials[] = {
+    {"every model and short length", every_model}, {"custom models of every width", custom_models},
+    {"every alignment", every_alignment},          {"random splits", random_splits},
+    {"against guard pages", against_guard_pages},
+};
+
+const size_t trial_count = sizeof trials / sizeof *trials;

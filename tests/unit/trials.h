@@ -1,0 +1,17 @@
+/* Kernels against the oracle. Free of libcheck, so that it also runs on emulated machines. */
+#ifndef TESTS_TRIALS_H
+#define TESTS_TRIALS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct trial {
+    const char *name;
+    /* Returns NULL, or the first disagreement. */
+    const char *(*run)(const char *kernel);
+};
+
+extern const struct trial trials[];
+extern const size_t trial_count;
+
+#endif
