@@ -27,7 +27,7 @@ AC_DEFUN([CRCSUM_FLAG], [
 
 WARNINGS=
 m4_foreach_w([warning],
-    [all extra pedantic conversion shadow strict-prototypes missing-prototypes format=2
+    [all extra no-missing-field-initializers pedantic conversion shadow strict-prototypes missing-prototypes format=2
      cast-qual write-strings undef vla],
     [CRCSUM_FLAG([WARNINGS], [-W]warning)])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
@@ -57,8 +57,14 @@ CRCSUM_KERNEL([pclmul], [x86_64], [immintrin.h], [sse4.2,pclmul],
     [__m128i *v = p; *v = _mm_clmulepi64_si128(*v, *v, 0)])
 CRCSUM_KERNEL([avx2], [x86_64], [immintrin.h], [avx2,pclmul,vpclmulqdq],
     [__m256i *v = p; *v = _mm256_clmulepi64_epi128(*v, _mm256_zextsi128_si256(*(__m128i *)p), 0)])
-CRCSUM_KERNEL([avx512], [x86_64], [immintrin.h], [avx512f,avx512bw,avx512vl,pclmul,vpclmulqdq],
+CRCSUM_KERNEL([avx512], [x86_64], [immintrin.h], [avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq],
     [__m512i *v = p; *v = _mm512_clmulepi64_epi128(*v, _mm512_zextsi128_si512(*(__m128i *)p), 0)])
+CRCSUM_KERNEL([armcrc], [aarch64], [arm_acle.h], [+crc],
+    [uint32_t *v = p; *v = __crc32cd(*v, *v)])
+CRCSUM_KERNEL([pmull], [aarch64], [arm_neon.h], [+crc+crypto],
+    [poly64x2_t *v = p; *(poly128_t *)p = vmull_high_p64(*v, *v)])
+CRCSUM_KERNEL([eor3], [aarch64], [arm_neon.h], [arch=armv8.2-a+crc+crypto+sha3],
+    [uint64x2_t *v = p; *v = veor3q_u64(*v, *(v + 1), *(v + 2))])
 
 dnl pkg-config is called directly, so that autoreconf works without its macros.
 AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
@@ -72,6 +78,12 @@ AS_IF([test "$with_check,$have_check" = yes,no], [AC_MSG_ERROR([libcheck was not
 AC_SUBST([CHECK_CFLAGS])
 AC_SUBST([CHECK_LIBS])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
+
+dnl The benchmark loads its peers at run time; crcsum itself does not link this.
+saved_LIBS=$LIBS LIBS=
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SUBST([DL_LIBS], [$LIBS])
+LIBS=$saved_LIBS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

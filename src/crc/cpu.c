@@ -6,12 +6,18 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#elif defined(__aarch64__) && defined(__APPLE__)
+#include <sys/sysctl.h>
 #endif
 
 enum {
     OSXSAVE_BIT = 27,
     XCR0_YMM = 0x06,
     XCR0_ZMM = 0xe6,
+    VENDOR_AMD = 0x68747541, /* "Auth" */
+    FAMILY_ZEN5 = 0x1a,
 };
 
 static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
@@ -36,13 +42,24 @@ uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
     features |= if_bit(registers->leaf1_ecx, 20, CPU_SSE42);
     features |= if_bit(registers->leaf1_ecx, 28, CPU_AVX);
     features |= if_bit(registers->leaf7_ebx, 5, CPU_AVX2);
+    features |= if_bit(registers->leaf7_ebx, 8, CPU_BMI2);
     features |= if_bit(registers->leaf7_ebx, 16, CPU_AVX512F);
     features |= if_bit(registers->leaf7_ebx, 30, CPU_AVX512BW);
     features |= if_bit(registers->leaf7_ebx, 31, CPU_AVX512VL);
     features |= if_bit(registers->leaf7_ecx, 10, CPU_VPCLMULQDQ);
     features |= if_saved(registers, XCR0_YMM, CPU_YMM_STATE);
     features |= if_saved(registers, XCR0_ZMM, CPU_ZMM_STATE);
+
+    const uint32_t family = (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
+    if (registers->leaf0_ebx == VENDOR_AMD)
+        features |= CPU_SLOW_MULTIPLIER | (family >= FAMILY_ZEN5 ? CPU_TRIPLE_CRC32 : 0);
     return features;
+}
+
+uint32_t cpu_decode_arm(uint32_t hwcap)
+{
+    return if_bit(hwcap, 4, CPU_PMULL) | if_bit(hwcap, 7, CPU_ARM_CRC32) |
+           if_bit(hwcap, 17, CPU_SHA3);
 }
 
 #if defined(__x86_64__)
@@ -55,14 +72,37 @@ static uint32_t detect(void)
     uint32_t ebx;
     uint32_t ecx;
     uint32_t edx;
-    __cpuid(0, last_leaf, ebx, ecx, edx);
-    __cpuid(1, eax, ebx, registers.leaf1_ecx, edx);
+    __cpuid(0, last_leaf, registers.leaf0_ebx, ecx, edx);
+    __cpuid(1, registers.leaf1_eax, ebx, registers.leaf1_ecx, edx);
     if (last_leaf >= 7)
         __cpuid_count(7, 0, eax, registers.leaf7_ebx, registers.leaf7_ecx, edx);
     /* Volatile, or the compiler may hoist it above the test that makes it legal. */
     if (registers.leaf1_ecx >> OSXSAVE_BIT & 1)
         __asm__ volatile("xgetbv" : "=a"(registers.xcr0), "=d"(edx) : "c"(0));
     return cpu_decode_x86(&registers);
+}
+
+#elif defined(__aarch64__) && defined(__linux__)
+
+static uint32_t detect(void)
+{
+    return cpu_decode_arm((uint32_t)getauxval(AT_HWCAP));
+}
+
+#elif defined(__aarch64__) && defined(__APPLE__)
+
+static uint32_t if_sysctl(const char *name, enum cpu_feature feature)
+{
+    uint32_t present = 0;
+    size_t size = sizeof present;
+    return sysctlbyname(name, &present, &size, NULL, 0) == 0 ? if_bit(present, 0, feature) : 0;
+}
+
+static uint32_t detect(void)
+{
+    return if_sysctl("hw.optional.armv8_crc32", CPU_ARM_CRC32) |
+           if_sysctl("hw.optional.arm.FEAT_PMULL", CPU_PMULL) |
+           if_sysctl("hw.optional.arm.FEAT_SHA3", CPU_SHA3);
 }
 
 #else
@@ -88,6 +128,7 @@ const char *cpu_feature_name(uint32_t feature)
     static const char *const names[] = {
         "ssse3", "sse4.1",     "sse4.2",          "pclmulqdq", "avx",      "OS xsave of ymm",
         "avx2",  "vpclmulqdq", "OS xsave of zmm", "avx512f",   "avx512bw", "avx512vl",
+        "bmi2",  "crc32",      "pmull",           "sha3",
     };
     for (size_t bit = 0; bit < sizeof names / sizeof *names; bit++)
         if (feature == UINT32_C(1) << bit)

@@ -17,16 +17,27 @@ enum cpu_feature {
     CPU_AVX512F = 1 << 9,
     CPU_AVX512BW = 1 << 10,
     CPU_AVX512VL = 1 << 11,
+    CPU_BMI2 = 1 << 12,
+    CPU_ARM_CRC32 = 1 << 13,
+    CPU_PMULL = 1 << 14,
+    CPU_SHA3 = 1 << 15,
+    /* For tuning only. */
+    CPU_TRIPLE_CRC32 = 1 << 16,    /* three crc32 instructions start each cycle, not one */
+    CPU_SLOW_MULTIPLIER = 1 << 17, /* a carry-less multiply starts every other cycle */
 };
 
 /* A register that was not read is zero. */
 struct cpu_x86_registers {
-    uint32_t leaf1_ecx;
+    uint32_t leaf0_ebx;
+    uint32_t leaf1_eax, leaf1_ecx;
     uint32_t leaf7_ebx, leaf7_ecx;
     uint32_t xcr0;
 };
 
 uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers);
+
+/* From Linux's AT_HWCAP. */
+uint32_t cpu_decode_arm(uint32_t hwcap);
 
 /* This machine's features, asked for once: CPUID traps in a virtual machine. */
 uint32_t cpu_features(void);

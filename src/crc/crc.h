@@ -72,9 +72,11 @@ enum crc_status crc_model_parse(const char *text, struct crc_model *model,
 
 enum {
     /* The folding kernels hold x^(8 d) mod G for every distance d of up to this many bytes. */
-    CRC_WEIGHT_SPAN = 512,
+    CRC_WEIGHT_SPAN = 1024,
     /* A row of weights is followed by zeros, for a 64-byte load from its last entry. */
     CRC_WEIGHT_ROW = CRC_WEIGHT_SPAN / 8 + 8,
+    CRC_STREAM_LEVELS = 8,
+    CRC_FUSED_WEIGHTS = 4 * 64 + 1,
 };
 
 struct crc_engine;
@@ -88,17 +90,22 @@ struct crc_engine {
 
     /* The rest is private; src/README gives the mathematics. */
     crc_update_fn *update;
+    crc_update_fn *bulk; /* update hands it inputs of bulk_from bytes or more */
+    size_t bulk_from;
     uint64_t start;
     uint64_t generator; /* G without its x^64 term, in the state's bit order */
     unsigned value_shift;
+    bool value_reflected;
     union {
         struct {
-            uint64_t quotient[2], divisor[2], odd_mask;
+            uint64_t inverse[2], half_inverse[2], divisor[2], odd_mask;
             uint64_t weights[8][CRC_WEIGHT_ROW];
+            uint64_t stream_weights[CRC_FUSED_WEIGHTS];
         } fold;
         struct {
             uint64_t word[8][256], braid[8][256];
         } tables;
+        uint64_t stream_weights[CRC_STREAM_LEVELS];
     };
 };
 
@@ -123,7 +130,7 @@ static inline uint64_t crc_update(const struct crc_engine *engine, uint64_t stat
 static inline uint64_t crc_finish(const struct crc_engine *engine, uint64_t state)
 {
     uint64_t value = state >> engine->value_shift;
-    if (__builtin_expect(engine->model.refin != engine->model.refout, 0))
+    if (__builtin_expect(engine->value_reflected, 0))
         value = crc_reflect(value, engine->model.width);
     return value ^ engine->model.xorout;
 }

@@ -7,6 +7,10 @@ static const struct crc_kernel *const kernels[] = {
     &crc_portable,
 #if defined(__x86_64__)
     &crc_sse42,    &crc_pclmul, &crc_avx2, &crc_avx512,
+#elif defined(__aarch64__)
+    &crc_armcrc,
+    &crc_pmull,
+    &crc_eor3,
 #endif
 };
 
@@ -51,8 +55,10 @@ enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_
 
     engine->model = *model;
     engine->kernel = chosen->name;
+    engine->bulk = NULL;
+    engine->bulk_from = SIZE_MAX;
     poly_prepare(engine);
-    chosen->prepare(engine);
+    chosen->prepare(engine, features);
     return CRC_OK;
 }
 

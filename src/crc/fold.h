@@ -18,17 +18,21 @@
  *     multiply_crossed(v, w)        in each lane, low * high + high * low
  *     add_lanes(v)
  */
-#include "crc/kernel.h"
+#ifndef CRC_FOLD_H
+#define CRC_FOLD_H
+
 #include "crc/poly.h"
 #include "crc/vector.h"
 
 enum {
-    ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE
+    ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE,
+    /* Aligning and prefetching pay only for inputs that cannot lie in the first-level cache. */
+    FAR_FROM = 65536,
 };
 
 _Static_assert(2 * ROUND_SIZE <= CRC_WEIGHT_SPAN, "the last round and the rest need weights");
 
-INLINE lane load_lane(const uint64_t words[2])
+INLINE lane load_lane(const void *words)
 {
     lane loaded;
     memcpy(&loaded, words, sizeof loaded);
@@ -65,25 +69,13 @@ INLINE vector weigh(const struct crc_engine *engine, vector polynomials, size_t 
     return multiply(polynomials, load(poly_weights(engine, distance)), reflected);
 }
 
-/* The weights that carry every lane `distance` bytes forward. */
-INLINE vector carry_by(const struct crc_engine *engine, size_t distance)
-{
-    return broadcast(load_lane(poly_weights(engine, distance + 8)));
-}
-
-/* An accumulator carried forward onto the bytes that lie there. */
-INLINE vector fold(vector accumulator, vector carry, vector bytes, bool reflected)
-{
-    return multiply(accumulator, carry, reflected) ^ as_polynomials(bytes, reflected);
-}
-
 /*
  * Barrett's reduction of U = high x^64 + low: the quotient of U by G is
  * q = floor(high floor(x^128 / G) / x^64), and the remainder is the low half of U + q G.
  */
-INLINE uint64_t reduce(const struct crc_engine *engine, lane sum, bool reflected)
+INLINE uint64_t barrett(const struct crc_engine *engine, lane sum, bool reflected)
 {
-    const lane inverse = load_lane(engine->fold.quotient);
+    const lane inverse = load_lane(engine->fold.inverse);
     const lane divisor = load_lane(engine->fold.divisor);
     if (reflected) {
         const lane quotient = lane_multiply_low(sum, inverse);
@@ -98,61 +90,116 @@ INLINE uint64_t reduce(const struct crc_engine *engine, lane sum, bool reflected
 INLINE vector weigh_rest(const struct crc_engine *engine, vector sum, const uint8_t *data,
                          size_t size, bool reflected)
 {
-    for (; size > VECTOR_SIZE; data += VECTOR_SIZE, size -= VECTOR_SIZE)
-        sum ^= weigh(engine, as_polynomials(load(data), reflected), size, reflected);
-    const vector tail = as_polynomials(load_tail(data + size, size), reflected);
-    return sum ^ weigh(engine, tail, VECTOR_SIZE, reflected);
+    const uint8_t *end = data + size;
+    const uint8_t *weights = poly_weights(engine, size);
+    for (; size > VECTOR_SIZE; size -= VECTOR_SIZE, weights += VECTOR_SIZE)
+        sum ^= multiply(as_polynomials(load(end - size), reflected), load(weights), reflected);
+    if (size > 0)
+        sum ^=
+            weigh(engine, as_polynomials(load_tail(end, size), reflected), VECTOR_SIZE, reflected);
+    return sum;
 }
 
-/* 8 to CRC_WEIGHT_SPAN bytes: no product waits for another. */
-INLINE lane sum_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                      size_t size, bool reflected)
+/* For 1 to 7 bytes the weight is a mere shift, and only the bits shifted out need reducing. */
+INLINE uint64_t shift_in(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                         size_t size, bool reflected)
 {
-    const vector start = state_vector(state, reflected);
-    if (size <= VECTOR_SIZE) {
-        const vector only = as_polynomials(load_short(data, size) ^ start, reflected);
-        return add_lanes(weigh(engine, only, size, reflected));
-    }
-    const vector first = as_polynomials(load(data) ^ start, reflected);
-    return add_lanes(weigh_rest(engine, weigh(engine, first, size, reflected), data + VECTOR_SIZE,
-                                size - VECTOR_SIZE, reflected));
-}
-
-/* At least ROUND_SIZE bytes. */
-INLINE lane sum_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                     size_t size, bool reflected)
-{
-    vector accumulators[ACCUMULATORS];
-    UNROLLED
-    for (size_t i = 0; i < ACCUMULATORS; i++, data += VECTOR_SIZE)
-        accumulators[i] =
-            as_polynomials(load(data) ^ state_vector(i == 0 ? state : 0, reflected), reflected);
-
-    const vector carry = carry_by(engine, ROUND_SIZE);
-    for (size -= ROUND_SIZE; size >= ROUND_SIZE; size -= ROUND_SIZE) {
-        UNROLLED
-        for (size_t i = 0; i < ACCUMULATORS; i++, data += VECTOR_SIZE)
-            accumulators[i] = fold(accumulators[i], carry, load(data), reflected);
-    }
-
-    vector sum = {0};
-    UNROLLED
-    for (size_t i = 0; i < ACCUMULATORS; i++)
-        sum ^= weigh(engine, accumulators[i], size + ROUND_SIZE - i * VECTOR_SIZE, reflected);
-    return add_lanes(size > 0 ? weigh_rest(engine, sum, data, size, reflected) : sum);
-}
-
-/* Under 8 bytes the weight is a mere shift, and only the bits shifted out need reducing. */
-INLINE uint64_t update_tiny(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                            size_t size, bool reflected)
-{
-    if (size == 0)
-        return state;
     const uint64_t word = state ^ in_message_order(load_few_bytes(data, size), reflected);
     const size_t bits = 8 * size;
     if (reflected)
-        return word >> bits ^ reduce(engine, lane_of(word << (64 - bits), 0), reflected);
-    return word << bits ^ reduce(engine, lane_of(0, word >> (64 - bits)), reflected);
+        return word >> bits ^ barrett(engine, lane_of(word << (64 - bits), 0), reflected);
+    /* The high word has room for a factor x, which spares Barrett's step its two additions. */
+    const lane high = lane_of(word >> (64 - bits) << 1, 0);
+    const lane quotient = lane_multiply_low(high, load_lane(engine->fold.half_inverse));
+    return word << bits ^
+           (uint64_t)lane_multiply_high(quotient, load_lane(engine->fold.divisor))[0];
+}
+
+/* With constant sizes, the shortest messages keep up with a byte table. */
+INLINE uint64_t update_tiny(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                            size_t size, bool reflected)
+{
+    if (LIKELY(size == 3))
+        return shift_in(engine, state, data, 3, reflected);
+    if (size > 3)
+        return shift_in(engine, state, data, size, reflected);
+    if (size == 2)
+        return shift_in(engine, state, data, 2, reflected);
+    return size == 1 ? shift_in(engine, state, data, 1, reflected) : state;
+}
+
+/* 8 to CRC_WEIGHT_SPAN bytes: no product waits for another. */
+INLINE vector sum_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                        size_t size, bool reflected)
+{
+    const vector start = state_vector(state, reflected);
+    if (LIKELY(size <= VECTOR_SIZE))
+        return weigh(engine, as_polynomials(load_short(data, size) ^ start, reflected), size,
+                     reflected);
+    const vector first =
+        weigh(engine, as_polynomials(load(data) ^ start, reflected), size, reflected);
+    return weigh_rest(engine, first, data + VECTOR_SIZE, size - VECTOR_SIZE, reflected);
+}
+
+struct folding {
+    vector accumulators[ACCUMULATORS];
+    vector carry; /* the weights that move every lane one round forward */
+};
+
+INLINE void fold_first_round(const struct crc_engine *engine, struct folding *folding,
+                             uint64_t state, const uint8_t *data, bool reflected)
+{
+    folding->carry = broadcast(load_lane(poly_weights(engine, ROUND_SIZE + 8)));
+    folding->accumulators[0] =
+        as_polynomials(load(data) ^ state_vector(state, reflected), reflected);
+    UNROLLED
+    for (size_t i = 1; i < ACCUMULATORS; i++)
+        folding->accumulators[i] = as_polynomials(load(data + i * VECTOR_SIZE), reflected);
+}
+
+INLINE void fold_round(struct folding *folding, const uint8_t *data, bool reflected)
+{
+    UNROLLED
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        folding->accumulators[i] = multiply(folding->accumulators[i], folding->carry, reflected) ^
+                                   as_polynomials(load(data + i * VECTOR_SIZE), reflected);
+}
+
+/* What the rounds add to the state, when `rest` bytes follow the last one. */
+INLINE vector weigh_rounds(const struct crc_engine *engine, const struct folding *folding,
+                           size_t rest, bool reflected)
+{
+    const uint8_t *weights = poly_weights(engine, ROUND_SIZE + rest);
+    vector sum = {0};
+    UNROLLED
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        sum ^= multiply(folding->accumulators[i], load(weights + i * VECTOR_SIZE), reflected);
+    return sum;
+}
+
+/* At least one round. */
+INLINE vector sum_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                       size_t size, bool reflected, bool prefetching)
+{
+    struct folding folding;
+    fold_first_round(engine, &folding, state, data, reflected);
+    for (data += ROUND_SIZE, size -= ROUND_SIZE; size >= ROUND_SIZE;
+         data += ROUND_SIZE, size -= ROUND_SIZE) {
+        if (prefetching)
+            prefetch(data + PREFETCH_DISTANCE, ROUND_SIZE);
+        fold_round(&folding, data, reflected);
+    }
+    return weigh_rest(engine, weigh_rounds(engine, &folding, size, reflected), data, size,
+                      reflected);
+}
+
+/* At least 8 bytes. The state is this, modulo G. */
+INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                    size_t size, bool reflected)
+{
+    if (LIKELY(size < ROUND_SIZE))
+        return add_lanes(sum_short(engine, state, data, size, reflected));
+    return add_lanes(sum_long(engine, state, data, size, reflected, false));
 }
 
 INLINE uint64_t update(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
@@ -160,25 +207,35 @@ INLINE uint64_t update(const struct crc_engine *engine, uint64_t state, const ui
 {
     if (size < 8)
         return update_tiny(engine, state, data, size, reflected);
-    if (size <= CRC_WEIGHT_SPAN)
-        return reduce(engine, sum_short(engine, state, data, size, reflected), reflected);
-    return reduce(engine, sum_long(engine, state, data, size, reflected), reflected);
+    if (LIKELY(size < ROUND_SIZE) || size < engine->bulk_from)
+        return barrett(engine, sum_all(engine, state, data, size, reflected), reflected);
+    return engine->bulk(engine, state, data, size);
 }
 
-static TARGET uint64_t update_reflected(const struct crc_engine *engine, uint64_t state,
-                                        const uint8_t *data, size_t size)
+ENTRY_POINT(update_reflected)
 {
     return update(engine, state, data, size, true);
 }
 
-static TARGET uint64_t update_msb_first(const struct crc_engine *engine, uint64_t state,
-                                        const uint8_t *data, size_t size)
+ENTRY_POINT(update_msb_first)
 {
     return update(engine, state, data, size, false);
 }
 
-static void prepare_folding(struct crc_engine *engine)
+ENTRY_POINT(bulk_far)
+{
+    state = update_to_alignment(engine, state, &data, &size);
+    if (engine->model.refin)
+        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, true)), true);
+    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, true)), false);
+}
+
+static void use_folding(struct crc_engine *engine)
 {
     poly_prepare_folding(engine);
     engine->update = engine->model.refin ? update_reflected : update_msb_first;
+    engine->bulk = bulk_far;
+    engine->bulk_from = FAR_FROM;
 }
+
+#endif

@@ -13,22 +13,42 @@ struct crc_kernel {
     uint32_t features;
     bool (*supports)(const struct crc_model *model); /* NULL: every model */
     const char *limit;                               /* the same in words */
-    void (*prepare)(struct crc_engine *engine);      /* NULL: the compiler could not build it */
+    /* NULL if the compiler could not build the kernel. */
+    void (*prepare)(struct crc_engine *engine, uint32_t features);
 };
 
 extern const struct crc_kernel crc_portable, crc_sse42, crc_pclmul, crc_avx2, crc_avx512;
+extern const struct crc_kernel crc_armcrc, crc_pmull, crc_eor3;
 
 /* crc_engine_init for a CPU with these features. */
 enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_model *model,
                                     const char *kernel, uint32_t features);
 
 enum {
-    POLY_CRC32C = 0x1edc6f41
+    POLY_CCITT = 0x1021,
+    POLY_CRC32 = 0x04c11db7,
+    POLY_CRC32C = 0x1edc6f41,
 };
 
 static inline bool has_generator(const struct crc_model *model, unsigned width, uint64_t poly)
 {
     return model->width == width && model->poly == poly;
+}
+
+/* The CRCs that some CPU has an instruction for. */
+enum instruction {
+    INSTRUCTION_NONE,
+    INSTRUCTION_CRC32,
+    INSTRUCTION_CRC32C,
+};
+
+static inline enum instruction instruction_for(const struct crc_model *model)
+{
+    if (model->refin && has_generator(model, 32, POLY_CRC32))
+        return INSTRUCTION_CRC32;
+    if (model->refin && has_generator(model, 32, POLY_CRC32C))
+        return INSTRUCTION_CRC32C;
+    return INSTRUCTION_NONE;
 }
 
 /*
@@ -37,6 +57,13 @@ static inline bool has_generator(const struct crc_model *model, unsigned width, 
  */
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 16")
+/* Lays a branch out to fall through. On a few bytes, a taken one is a tenth of the time. */
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+/* Begins the definition of a crc_update_fn. On a cache line of its own, short paths fetch least. */
+#define ENTRY_POINT(name)                                                                          \
+    static TARGET __attribute__((aligned(64))) uint64_t name(                                      \
+        const struct crc_engine *engine, uint64_t state, const uint8_t *data, size_t size)
 
 /* Converts between the host's byte order and little-endian. */
 static inline uint64_t little_endian(uint64_t word)
@@ -57,8 +84,9 @@ static inline uint64_t load_few_bytes(const uint8_t *data, size_t size)
 {
     if (size >= 4)
         return load_bytes(data, 4) | load_bytes(data + size - 4, 4) << (8 * (size - 4));
-    return data[0] | (uint64_t)data[size / 2] << (8 * (size / 2)) |
-           (uint64_t)data[size - 1] << (8 * (size - 1));
+    if (size >= 2)
+        return load_bytes(data, 2) | (uint64_t)data[size - 1] << (8 * (size - 1));
+    return data[0];
 }
 
 /* A state as the little-endian word to XOR into the next 8 bytes of the message, and back. */

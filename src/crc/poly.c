@@ -69,6 +69,7 @@ void poly_prepare(struct crc_engine *engine)
     const struct crc_model *model = &engine->model;
     engine->generator = scaled(model, model->poly);
     engine->start = scaled(model, model->init);
+    engine->value_reflected = model->refin != model->refout;
     engine->value_shift = model->refin ? 0 : 64 - model->width;
 }
 
@@ -79,16 +80,19 @@ void poly_prepare(struct crc_engine *engine)
 void poly_prepare_folding(struct crc_engine *engine)
 {
     const bool reflected = engine->model.refin;
-    const uint64_t quotient = quotient_of_power(engine, 128 - reflected);
-    const uint64_t divisor = reflected ? engine->generator << 1 | 1 : engine->generator;
-    engine->fold.quotient[0] = engine->fold.quotient[1] = quotient;
-    engine->fold.divisor[0] = engine->fold.divisor[1] = divisor;
+    for (int half = 0; half < 2; half++) {
+        engine->fold.inverse[half] = quotient_of_power(engine, 128 - reflected);
+        engine->fold.half_inverse[half] = quotient_of_power(engine, 127);
+        engine->fold.divisor[half] = reflected ? engine->generator << 1 | 1 : engine->generator;
+    }
     engine->fold.odd_mask = engine->generator & poly_one(engine) ? UINT64_MAX : 0;
 
     memset(engine->fold.weights, 0, sizeof engine->fold.weights);
     uint64_t weight = poly_shift(engine, poly_one(engine), 8 - reflected);
-    for (size_t index = CRC_WEIGHT_SPAN; index-- > 0; weight = poly_shift(engine, weight, 8))
-        engine->fold.weights[index % 8][index / 8] = weight;
+    for (size_t distance = 1; distance <= CRC_WEIGHT_SPAN; distance++) {
+        engine->fold.weights[distance % 8][CRC_WEIGHT_SPAN / 8 - distance / 8] = weight;
+        weight = poly_shift(engine, weight, 8);
+    }
 }
 
 /* state x^(8 count), by repeated squaring */
@@ -106,7 +110,7 @@ uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t cou
 static uint64_t state_of(const struct crc_engine *engine, uint64_t value)
 {
     value ^= engine->model.xorout;
-    if (engine->model.refin != engine->model.refout)
+    if (engine->value_reflected)
         value = crc_reflect(value, engine->model.width);
     return value << engine->value_shift;
 }

@@ -27,10 +27,12 @@ void poly_prepare_folding(struct crc_engine *engine);
  * The weights of successive 8-byte words, the first of which starts `distance` bytes before the
  * end of the message. Distances that differ by 8 share a row, so one load fetches a vector's.
  */
-static inline const uint64_t *poly_weights(const struct crc_engine *engine, size_t distance)
+static inline const uint8_t *poly_weights(const struct crc_engine *engine, size_t distance)
 {
-    const size_t index = CRC_WEIGHT_SPAN - distance;
-    return &engine->fold.weights[index % 8][index / 8];
+    /* &weights[distance % 8][CRC_WEIGHT_SPAN / 8 - distance / 8], in three operations */
+    const size_t row_size = sizeof engine->fold.weights[0];
+    const uint8_t *origin = (const uint8_t *)engine->fold.weights + CRC_WEIGHT_SPAN;
+    return origin + distance % 8 * (row_size + 1) - distance;
 }
 
 #endif

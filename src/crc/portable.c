@@ -7,10 +7,22 @@
 
 #define TARGET
 
+typedef uint64_t vector;
+
+INLINE vector vector_of(uint64_t word)
+{
+    return word;
+}
+
+#include "crc/sparse.h"
+
 enum {
     /* Independent states, which take turns at the words: enough to hide a lookup's latency. */
     STRANDS = 5,
     BRAID_SIZE = STRANDS * 8,
+    /* Cross-overs, measured on Zen 5; sparse.h says what they trade. */
+    CCITT_XOR_FROM = 384,
+    CRC32_XOR_FROM = 5120,
 };
 
 /* A word times the power of x that the table was made for. */
@@ -44,9 +56,11 @@ static uint64_t braid(const struct crc_engine *engine, uint64_t state, const uin
     return state;
 }
 
-static uint64_t update(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                       size_t size)
+ENTRY_POINT(update)
 {
+    if (size >= engine->bulk_from)
+        return engine->bulk(engine, state, data, size);
+
     state = in_message_order(state, engine->model.refin);
     const size_t rounds = size / BRAID_SIZE;
     if (rounds > 1) {
@@ -77,11 +91,14 @@ static void fill_table(const struct crc_engine *engine, uint64_t table[8][256], 
     }
 }
 
-static void prepare(struct crc_engine *engine)
+static void prepare(struct crc_engine *engine, uint32_t features)
 {
+    (void)features;
     fill_table(engine, engine->tables.word, 8);
     fill_table(engine, engine->tables.braid, BRAID_SIZE);
     engine->update = update;
+    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
+    offer_bulk(engine, 32, POLY_CRC32, bulk_crc32, CRC32_XOR_FROM);
 }
 
 const struct crc_kernel crc_portable = {

@@ -5,7 +5,10 @@
 #include "crc/kernel.h"
 
 enum {
-    VECTOR_SIZE = sizeof(vector)
+    VECTOR_SIZE = sizeof(vector),
+    CACHE_LINE = 64,
+    /* Loops with many steps to a byte see too little ahead to keep main memory busy. */
+    PREFETCH_DISTANCE = 4096,
 };
 
 INLINE vector load(const void *data)
@@ -13,6 +16,30 @@ INLINE vector load(const void *data)
     vector loaded;
     memcpy(&loaded, data, sizeof loaded);
     return loaded;
+}
+
+INLINE vector load_aligned(const void *data)
+{
+    return load(__builtin_assume_aligned(data, VECTOR_SIZE));
+}
+
+/* A hint is not a read: past the end of the buffer it does nothing, and cannot fault. */
+INLINE void prefetch(const uint8_t *data, size_t size)
+{
+    UNROLLED
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        __builtin_prefetch(data + i);
+}
+
+/* Takes in the bytes before the first aligned vector. */
+INLINE uint64_t update_to_alignment(const struct crc_engine *engine, uint64_t state,
+                                    const uint8_t **data, size_t *size)
+{
+    const uint8_t *head = *data;
+    const size_t head_size = -(uintptr_t)head % VECTOR_SIZE;
+    *data += head_size;
+    *size -= head_size;
+    return crc_update(engine, state, head, head_size);
 }
 
 /* A state as the vector to XOR into the bytes that follow it. */

@@ -10,7 +10,7 @@
 #define OSXSAVE BIT(27)
 #define AVX (WESTMERE | OSXSAVE | BIT(28))
 #define AVX2 BIT(5)
-#define AVX512 (AVX2 | BIT(16) | BIT(30) | BIT(31))
+#define AVX512 (AVX2 | BIT(8) | BIT(16) | BIT(30) | BIT(31))
 #define VPCLMULQDQ BIT(10)
 
 #define REGISTERS(leaf1, ebx, ecx, saved)                                                          \
@@ -38,6 +38,7 @@ static const struct {
     {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0xe7), "avx512", "avx512"},
     {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0x07), "avx2", "avx2"},
     {REGISTERS(AVX, AVX512, VPCLMULQDQ, 0x67), "avx2", "avx2"},
+    {REGISTERS(AVX, AVX512 & ~BIT(8), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
     {REGISTERS(AVX, AVX512 & ~BIT(16), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
     {REGISTERS(AVX, AVX512 & ~BIT(30), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
     {REGISTERS(AVX, AVX512 & ~BIT(31), VPCLMULQDQ, 0xe7), "avx2", "avx2"},
@@ -68,11 +69,34 @@ START_TEST(a_forced_kernel_never_falls_back)
 }
 END_TEST
 
+START_TEST(tuning_follows_vendor_and_family)
+{
+    const uint32_t amd = 0x68747541;
+    const uint32_t intel = 0x756e6547;
+    const uint32_t zen3 = 0x00a00f11;
+    const uint32_t zen5 = 0x00b00f21;
+    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen3}), CPU_SLOW_MULTIPLIER);
+    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen5}),
+                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32);
+    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){intel, zen5}), 0);
+}
+END_TEST
+
+/* Bit numbers from Linux's arch/arm64/include/uapi/asm/hwcap.h. */
+START_TEST(arm_capabilities)
+{
+    ck_assert_uint_eq(cpu_decode_arm(BIT(7)), CPU_ARM_CRC32);
+    ck_assert_uint_eq(cpu_decode_arm(BIT(4) | BIT(17)), CPU_PMULL | CPU_SHA3);
+    ck_assert_uint_eq(cpu_decode_arm(~(BIT(4) | BIT(7) | BIT(17))), 0);
+}
+END_TEST
+
 START_TEST(features_have_their_names)
 {
     ck_assert_str_eq(cpu_feature_name(CPU_SSSE3), "ssse3");
     ck_assert_str_eq(cpu_feature_name(CPU_VPCLMULQDQ), "vpclmulqdq");
     ck_assert_str_eq(cpu_feature_name(CPU_AVX512VL), "avx512vl");
+    ck_assert_str_eq(cpu_feature_name(CPU_SHA3), "sha3");
 }
 END_TEST
 
@@ -80,6 +104,8 @@ void add_cpu_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "cpu");
     tcase_add_test(tests, features_have_their_names);
+    tcase_add_test(tests, tuning_follows_vendor_and_family);
+    tcase_add_test(tests, arm_capabilities);
     if (!HAVE_KERNEL_AVX512) {
         skip_case("x86 dispatch", "this build lacks x86 kernels");
         return;

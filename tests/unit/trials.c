@@ -12,9 +12,12 @@
 
 enum {
     GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
-    ARENA_SIZE = 3 * GUARD_SIZE,
-    SHORT_LIMIT = 2 * CRC_WEIGHT_SPAN + 100, /* past the first fold of the widest kernel */
+    ARENA_SIZE = 4 * GUARD_SIZE,
+    SHORT_LIMIT = 1100, /* four rounds of the widest kernel, and past every short path */
 };
+
+/* These select among paths that any CPU with the kernel can run. */
+#define TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER))
 
 /* Between them these take every path: both bit orders, odd widths, special polynomials. */
 static const char *const representatives[] = {
@@ -63,11 +66,17 @@ static const char *verdict(void)
 }
 
 /* A random init is a random start state. */
-static bool start_randomly(const struct crc_model *model, const char *kernel)
+static bool start_tuned(const struct crc_model *model, const char *kernel, uint32_t tuning)
 {
     struct crc_model variant = *model;
     variant.init = random_bits(model->width);
-    return crc_engine_init(&engine, &variant, kernel) == CRC_OK;
+    return crc_engine_init_for(&engine, &variant, kernel, (cpu_features() & ~TUNING) | tuning) ==
+           CRC_OK;
+}
+
+static bool start_randomly(const struct crc_model *model, const char *kernel)
+{
+    return start_tuned(model, kernel, cpu_features() & TUNING);
 }
 
 static void compare_whole(const uint8_t *data, size_t size)
@@ -75,11 +84,12 @@ static void compare_whole(const uint8_t *data, size_t size)
     compare(crc_compute(&engine, data, size), oracle_crc(&engine.model, data, size), data, size);
 }
 
-/* Lengths up to the limit, in random steps of at most `stride`. */
-static void compare_prefixes(const uint8_t *data, size_t limit, size_t stride)
+/* Lengths from `first` to `limit`, in random steps of at most `stride`. */
+static void compare_prefixes(const uint8_t *data, size_t first, size_t limit, size_t stride)
 {
     uint64_t reg = engine.model.init;
-    for (size_t size = 0, step = 0; size <= limit; step = 1 + random_below(stride), size += step) {
+    for (size_t size = first, step = first; size <= limit;
+         step = 1 + random_below(stride), size += step) {
         reg = oracle_update(&engine.model, reg, data + size - step, step);
         compare(crc_compute(&engine, data, size), oracle_finish(&engine.model, reg), data, size);
     }
@@ -87,9 +97,15 @@ static void compare_prefixes(const uint8_t *data, size_t limit, size_t stride)
 
 static const char *for_representatives(const char *kernel, void (*test)(void))
 {
-    for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++)
-        if (start_randomly(crc_model_find(representatives[i]), kernel))
+    for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++) {
+        const struct crc_model *model = crc_model_find(representatives[i]);
+        if (!start_tuned(model, kernel, 0))
+            continue;
+        test();
+        crc_update_fn *const untuned_bulk = engine.bulk;
+        if (start_tuned(model, kernel, TUNING) && engine.bulk != untuned_bulk)
             test();
+    }
     return verdict();
 }
 
@@ -101,7 +117,7 @@ static const char *every_model(const char *kernel)
             continue;
         compare(crc_compute(&engine, "123456789", 9), model->check, NULL, 9);
         start_randomly(model, kernel);
-        compare_prefixes(arena() + random_below(64), SHORT_LIMIT, 1);
+        compare_prefixes(arena() + random_below(64), 0, SHORT_LIMIT, 1);
         compare_whole(arena() + random_below(64), 4096 + random_below(4096));
     }
     return verdict();
@@ -120,7 +136,7 @@ static const char *custom_models(const char *kernel)
             .xorout = random_bits(width),
         };
         if (start_randomly(&model, kernel))
-            compare_prefixes(arena() + i, SHORT_LIMIT, 40);
+            compare_prefixes(arena() + i, 0, SHORT_LIMIT, 40);
     }
     return verdict();
 }
@@ -128,7 +144,7 @@ static const char *custom_models(const char *kernel)
 static void alignments(void)
 {
     for (size_t offset = 0; offset < 64; offset++)
-        compare_prefixes(arena() + offset, SHORT_LIMIT, 4);
+        compare_prefixes(arena() + offset, 0, SHORT_LIMIT, 4);
 }
 
 static void splits(void)
@@ -147,9 +163,26 @@ static void splits(void)
 
 static void guard_pages(void)
 {
-    compare_prefixes(arena(), SHORT_LIMIT, 1);
+    compare_prefixes(arena(), 0, SHORT_LIMIT, 1);
     for (size_t size = 0; size <= ARENA_SIZE; size += size < 600 ? 1 : size / 2)
         compare_whole(arena() + ARENA_SIZE - size, size);
+}
+
+/* Each side of the hand-over to the bulk path, and enough lengths after it to turn a ring round. */
+static void long_inputs(void)
+{
+    const size_t from = engine.bulk ? engine.bulk_from : SHORT_LIMIT;
+    for (size_t offset = 0; offset < 64; offset += 21) {
+        compare_prefixes(arena() + offset, from - 2, from + 2, 1);
+        compare_prefixes(arena() + offset, from, from + from / 3, from / 100);
+    }
+    compare_prefixes(arena(), 0, 8192, 16);
+    compare_prefixes(arena() + 1, 0, ARENA_SIZE - 1, 8192);
+}
+
+static const char *long_lengths(const char *kernel)
+{
+    return for_representatives(kernel, long_inputs);
 }
 
 static const char *every_alignment(const char *kernel)
@@ -168,8 +201,11 @@ static const char *against_guard_pages(const char *kernel)
 }
 
 const struct trial trials[] = {
-    {"every model and short length", every_model}, {"custom models of every width", custom_models},
-    {"every alignment", every_alignment},          {"random splits", random_splits},
+    {"every model and short length", every_model},
+    {"custom models of every width", custom_models},
+    {"every alignment", every_alignment},
+    {"long inputs and their cross-overs", long_lengths},
+    {"random splits", random_splits},
     {"against guard pages", against_guard_pages},
 };
 

@@ -12,7 +12,13 @@
 typedef __m256i vector;
 
 enum {
-    ACCUMULATORS = 4
+    ACCUMULATORS = 4,
+    STREAM_STRIDE = 40, /* on Zen 3, 15 crc32 instructions for 16 cycles of multiplies */
+    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
+    INSTRUCTION_BELOW = 288,
+    FUSED_FROM = 768,
+    CCITT_XOR_FROM = 2048,
+    CRC32_XOR_FROM = 49152,
 };
 
 INLINE vector vector_of(uint64_t word)
@@ -64,7 +70,7 @@ INLINE lane add_lanes(vector v)
     return _mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1);
 }
 
-#include "crc/fold.h"
+#include "crc/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx2 = {

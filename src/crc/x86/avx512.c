@@ -1,10 +1,10 @@
 #include "config.h"
 #include "crc/kernel.h"
 
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,pclmul,vpclmulqdq")))
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq")))
 #define FEATURES                                                                                   \
     (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE | CPU_AVX2 |      \
-     CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW | CPU_AVX512VL)
+     CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW | CPU_AVX512VL | CPU_BMI2)
 
 #if HAVE_KERNEL_AVX512
 #include "crc/x86/lane.h"
@@ -12,7 +12,13 @@
 typedef __m512i vector;
 
 enum {
-    ACCUMULATORS = 4
+    ACCUMULATORS = 4,
+    STREAM_STRIDE = 24, /* short, since Intel's round of multiplies takes only 8 cycles */
+    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
+    INSTRUCTION_BELOW = 176,
+    FUSED_FROM = 1536,
+    CCITT_XOR_FROM = 4096,
+    CRC32_XOR_FROM = 98304,
 };
 
 INLINE vector vector_of(uint64_t word)
@@ -23,7 +29,7 @@ INLINE vector vector_of(uint64_t word)
 /* Bytes that are masked off are not read, and cannot fault. */
 INLINE vector load_short(const uint8_t *data, size_t size)
 {
-    return _mm512_maskz_loadu_epi8(UINT64_MAX >> (64 - size), data);
+    return _mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, (unsigned)size), data);
 }
 
 INLINE vector broadcast(lane value)
@@ -52,7 +58,7 @@ INLINE lane add_lanes(vector v)
     return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
 }
 
-#include "crc/fold.h"
+#include "crc/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx512 = {

@@ -10,7 +10,13 @@
 typedef __m128i vector;
 
 enum {
-    ACCUMULATORS = 4
+    ACCUMULATORS = 4,
+    STREAM_STRIDE = 32, /* three crc32 streams take about as long as a round of multiplies */
+    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
+    INSTRUCTION_BELOW = 480,
+    FUSED_FROM = 480,
+    CCITT_XOR_FROM = 1024,
+    CRC32_XOR_FROM = 24576,
 };
 
 INLINE vector vector_of(uint64_t word)
@@ -51,7 +57,7 @@ INLINE lane add_lanes(vector v)
     return v;
 }
 
-#include "crc/fold.h"
+#include "crc/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_pclmul = {

@@ -1,0 +1,41 @@
+#include "config.h"
+#include "crc/kernel.h"
+
+#define TARGET __attribute__((target("+crc")))
+#define FEATURES CPU_ARM_CRC32
+
+static bool has_instruction(const struct crc_model *model)
+{
+    return instruction_for(model) != INSTRUCTION_NONE;
+}
+
+#if HAVE_KERNEL_ARMCRC
+#include "crc/arm/instruction.h"
+
+#include "crc/streams.h"
+
+ENTRY_POINT(update)
+{
+    return engine->model.poly == POLY_CRC32
+               ? update_by_streams(engine, state, data, size, INSTRUCTION_CRC32)
+               : update_by_streams(engine, state, data, size, INSTRUCTION_CRC32C);
+}
+
+static void prepare(struct crc_engine *engine, uint32_t features)
+{
+    (void)features;
+    prepare_streams(engine);
+    engine->update = update;
+}
+#endif
+
+const struct crc_kernel crc_armcrc = {
+    .name = "armcrc",
+    .method = "three streams of CRC instructions",
+    .features = FEATURES,
+    .supports = has_instruction,
+    .limit = "it computes only CRC-32's and CRC-32C's polynomials, reflected",
+#if HAVE_KERNEL_ARMCRC
+    .prepare = prepare,
+#endif
+};

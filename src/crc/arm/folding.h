@@ -1,0 +1,86 @@
+/* Makes a NEON kernel of the tuning numbers that precede it. */
+#include "crc/arm/instruction.h"
+
+#include <arm_neon.h>
+
+typedef uint64x2_t lane;
+typedef uint64x2_t vector;
+
+/* Not timed on Arm: these follow the 128-bit x86 kernel's, with a margin for a faster multiplier.
+ */
+enum {
+    INSTRUCTION_BELOW = 128,
+    FUSED_FROM = 1024,
+    CCITT_XOR_FROM = 4096,
+};
+
+INLINE lane lane_of(uint64_t low, uint64_t high)
+{
+    return (lane){low, high};
+}
+
+INLINE vector vector_of(uint64_t word)
+{
+    return lane_of(word, 0);
+}
+
+INLINE lane lane_multiply_low(lane a, lane b)
+{
+    return vreinterpretq_u64_p128(vmull_p64((poly64_t)a[0], (poly64_t)b[0]));
+}
+
+INLINE lane lane_multiply_high(lane a, lane b)
+{
+    return vreinterpretq_u64_p128(
+        vmull_high_p64(vreinterpretq_p64_u64(a), vreinterpretq_p64_u64(b)));
+}
+
+/* The last 8 bytes overlap the first; ushl shifts the overlap out, even all 64 bits. */
+INLINE vector load_short(const uint8_t *data, size_t size)
+{
+    return vshlq_u64(lane_of(load_bytes(data, 8), load_bytes(data + size - 8, 8)),
+                     (int64x2_t){0, 8 * ((int64_t)size - 16)});
+}
+
+INLINE vector swap_lanes(vector v)
+{
+    const uint8x16_t reversal = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
+    return vreinterpretq_u64_u8(vqtbl1q_u8(vreinterpretq_u8_u64(v), reversal));
+}
+
+INLINE vector broadcast(lane value)
+{
+    return value;
+}
+
+INLINE vector multiply_straight(vector v, vector w)
+{
+    return lane_multiply_low(v, w) ^ lane_multiply_high(v, w);
+}
+
+INLINE vector multiply_crossed(vector v, vector w)
+{
+    return multiply_straight(v, vextq_u64(w, w, 1));
+}
+
+INLINE lane add_lanes(vector v)
+{
+    return v;
+}
+
+#include "crc/fused.h"
+#include "crc/sparse.h"
+
+DEFINE_FUSED(crc32, INSTRUCTION_CRC32, 3, STREAM_STRIDE)
+DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)
+
+static void prepare_folding(struct crc_engine *engine, uint32_t features)
+{
+    (void)features;
+    use_folding(engine);
+    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
+    if (instruction_for(&engine->model) == INSTRUCTION_CRC32)
+        use_fused_crc32(engine);
+    if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
+        use_fused_crc32c(engine);
+}

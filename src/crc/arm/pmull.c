@@ -1,0 +1,24 @@
+#include "config.h"
+#include "crc/kernel.h"
+
+#define TARGET __attribute__((target("+crc+crypto")))
+#define FEATURES (CPU_ARM_CRC32 | CPU_PMULL)
+
+#if HAVE_KERNEL_PMULL
+/* After Neoverse N1, which starts one multiply and one CRC instruction a cycle. */
+enum {
+    ACCUMULATORS = 8,
+    STREAM_STRIDE = 40,
+};
+
+#include "crc/arm/folding.h"
+#endif
+
+const struct crc_kernel crc_pmull = {
+    .name = "pmull",
+    .method = "carry-less folding on 128 bits",
+    .features = FEATURES,
+#if HAVE_KERNEL_PMULL
+    .prepare = prepare_folding,
+#endif
+};

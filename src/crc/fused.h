@@ -1,0 +1,140 @@
+/*
+ * The CRC instruction and the multiplier are separate units, so both can work at once. A block is
+ *
+ *     | folded rounds | stream | stream | stream |
+ *
+ * and each round of folding takes every stream one stride further. The parts are then joined:
+ * each one's state, times x^8 for every byte that follows it.
+ *
+ * The including file defines what fold.h and instruction.h need, and
+ *
+ *     INSTRUCTION_BELOW     shorter inputs go to the instruction alone: no transfers, no reduction
+ *     FUSED_FROM            shorter ones are only folded, as joining would cost more than it gains
+ */
+#include "crc/fold.h"
+#include "crc/instruction.h"
+
+enum {
+    MAX_STREAMS = 4,
+    MAX_FUSED_ROUNDS = (CRC_FUSED_WEIGHTS - 1) / MAX_STREAMS,
+};
+
+struct fusion {
+    enum instruction instruction;
+    size_t streams;
+    size_t stride; /* a stream's bytes in each round */
+};
+
+/* Barrett's reduction in one step: the instruction computes high x^64 mod G. */
+INLINE uint64_t reduce(lane sum, enum instruction instruction)
+{
+    return instruction_step(instruction, 0, (uint64_t)sum[0], 8) ^ (uint64_t)sum[1];
+}
+
+INLINE void advance_streams(uint64_t *states, const uint8_t *data, size_t spacing,
+                            struct fusion fusion)
+{
+    const uint8_t *streams[MAX_STREAMS];
+    UNROLLED
+    for (size_t i = 0; i < fusion.streams; i++) {
+        streams[i] = data + i * spacing;
+        /* Hides the pointer, or GCC keeps an offset for every word and runs out of registers. */
+        __asm__("" : "+r"(streams[i]));
+    }
+    UNROLLED
+    for (size_t word = 0; word < fusion.stride; word += 8) {
+        UNROLLED
+        for (size_t i = 0; i < fusion.streams; i++)
+            states[i] = instruction_next(fusion.instruction, states[i], streams[i] + word, 8);
+    }
+}
+
+INLINE lane before_strides(const struct crc_engine *engine, uint64_t state, size_t strides)
+{
+    return lane_multiply_low(lane_of(state, 0), lane_of(engine->fold.stream_weights[strides], 0));
+}
+
+INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                            size_t rounds, struct fusion fusion, bool prefetching)
+{
+    const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
+    const size_t spacing = rounds * fusion.stride;
+    const uint8_t *streams = data + rounds * ROUND_SIZE;
+    const uint8_t *next_block = data + rounds * round_size;
+    uint64_t states[MAX_STREAMS] = {0};
+
+    struct folding folding;
+    fold_first_round(engine, &folding, state, data, true);
+    for (const uint8_t *last = streams - ROUND_SIZE; data < last; streams += fusion.stride) {
+        if (prefetching)
+            prefetch(next_block, round_size);
+        next_block += round_size;
+        data += ROUND_SIZE;
+        fold_round(&folding, data, true);
+        advance_streams(states, streams, spacing, fusion);
+    }
+    advance_streams(states, streams, spacing, fusion);
+
+    state = reduce(add_lanes(weigh_rounds(engine, &folding, 0, true)), fusion.instruction);
+    lane sum = before_strides(engine, state, fusion.streams * rounds);
+    UNROLLED
+    for (size_t i = 1; i < fusion.streams; i++)
+        sum ^= before_strides(engine, states[i - 1], (fusion.streams - i) * rounds);
+    return reduce(sum, fusion.instruction) ^ states[fusion.streams - 1];
+}
+
+INLINE uint64_t update_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                            size_t size, struct fusion fusion)
+{
+    const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
+    const size_t block_size = MAX_FUSED_ROUNDS * round_size;
+    if (size >= FAR_FROM)
+        state = update_to_alignment(engine, state, &data, &size);
+    for (; size >= block_size + round_size; data += block_size, size -= block_size)
+        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, fusion, true);
+
+    const size_t rounds = size / round_size;
+    state = fused_block(engine, state, data, rounds, fusion, false);
+    return crc_update(engine, state, data + rounds * round_size, size % round_size);
+}
+
+INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                             size_t size, enum instruction instruction)
+{
+    if (LIKELY(size < INSTRUCTION_BELOW))
+        return instruction_update(instruction, state, data, size);
+    if (size < engine->bulk_from)
+        return reduce(sum_all(engine, state, data, size, true), instruction);
+    return engine->bulk(engine, state, data, size);
+}
+
+/* Each weight is the last one after another stride of zeros. */
+INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
+{
+    static const uint8_t zeros[CACHE_LINE];
+    uint64_t weight = load_bytes(poly_weights(engine, fusion.stride), 8);
+    for (size_t strides = 1; strides <= fusion.streams * MAX_FUSED_ROUNDS; strides++) {
+        engine->fold.stream_weights[strides] = weight;
+        weight = instruction_words(fusion.instruction, weight, zeros, fusion.stride);
+    }
+    engine->bulk_from = FUSED_FROM;
+}
+
+/* Makes a copy of the algorithm for one fusion, and use_fused_NAME to follow use_folding. */
+#define DEFINE_FUSED(name, instruction, streams, stride)                                           \
+    _Static_assert(FUSED_FROM > ROUND_SIZE + (streams) * (stride), "a block needs a round");       \
+    ENTRY_POINT(update_##name)                                                                     \
+    {                                                                                              \
+        return update_short(engine, state, data, size, instruction);                               \
+    }                                                                                              \
+    ENTRY_POINT(bulk_fused_##name)                                                                 \
+    {                                                                                              \
+        return update_long(engine, state, data, size,                                              \
+                           (struct fusion){instruction, streams, stride});                         \
+    }                                                                                              \
+    static TARGET void use_fused_##name(struct crc_engine *engine)                                 \
+    {                                                                                              \
+        prepare_fused(engine, (struct fusion){instruction, streams, stride});                      \
+        engine->update = update_##name;                                                            \
+        engine->bulk = bulk_fused_##name;                                                          \
+    }

@@ -1,0 +1,20 @@
+/* Makes an x86 kernel of the primitives and tuning numbers that precede it. */
+#include "crc/x86/instruction.h"
+
+#include "crc/fused.h"
+#include "crc/sparse.h"
+
+/* Three streams fill one crc32 unit. With three units, more than these measured slower. */
+DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)
+DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48)
+
+static void prepare_folding(struct crc_engine *engine, uint32_t features)
+{
+    use_folding(engine);
+    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
+    /* Five loads and a store for each vector beat two multiplies only where those are slow. */
+    if (features & CPU_SLOW_MULTIPLIER)
+        offer_bulk(engine, 32, POLY_CRC32, bulk_crc32, CRC32_XOR_FROM);
+    if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
+        (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
+}
