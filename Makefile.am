@@ -7,9 +7,12 @@ noinst_LIBRARIES = src/crc/libcrc.a src/libparts.a
 
 src_crc_libcrc_a_SOURCES = \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
-	src/crc/fold.h src/crc/kernel.h src/crc/model.c src/crc/notation.c src/crc/poly.c \
-	src/crc/poly.h src/crc/portable.c src/crc/vector.h src/crc/x86/avx2.c src/crc/x86/avx512.c \
-	src/crc/x86/lane.h src/crc/x86/pclmul.c src/crc/x86/sse42.c
+	src/crc/fold.h src/crc/fused.h src/crc/instruction.h src/crc/kernel.h src/crc/model.c \
+	src/crc/notation.c src/crc/poly.c src/crc/poly.h src/crc/portable.c src/crc/sparse.h \
+	src/crc/streams.h src/crc/vector.h src/crc/arm/armcrc.c src/crc/arm/eor3.c \
+	src/crc/arm/folding.h src/crc/arm/instruction.h src/crc/arm/pmull.c src/crc/x86/avx2.c \
+	src/crc/x86/avx512.c src/crc/x86/folding.h src/crc/x86/instruction.h src/crc/x86/lane.h \
+	src/crc/x86/pclmul.c src/crc/x86/sse42.c
 
 # All that lies between the engine and the command line.
 src_libparts_a_SOURCES = \
@@ -19,13 +22,14 @@ src_libparts_a_SOURCES = \
 	src/list/value.h
 
 crcsum_SOURCES = \
-	src/cli/about.c src/cli/check.c src/cli/engines.c src/cli/engines.h src/cli/main.c \
-	src/cli/modes.h src/cli/option_table.c src/cli/option_table.h src/cli/options.c \
-	src/cli/options.h src/cli/output.c src/cli/output.h src/cli/quote.c src/cli/quote.h \
-	src/cli/sum.c
+	src/cli/about.c src/cli/benchmark.c src/cli/check.c src/cli/engines.c src/cli/engines.h \
+	src/cli/main.c src/cli/modes.h src/cli/option_table.c src/cli/option_table.h \
+	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/quote.c \
+	src/cli/quote.h src/cli/race.c src/cli/race.h src/cli/sum.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
 
-EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh
+EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
+	tests/bench/README tests/bench/kernels.sh
 
 # Tests
 
@@ -55,3 +59,18 @@ cli_tests = \
 TESTS = $(unit_tests) $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)'; export builddir srcdir;
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+
+# Benchmarks: make bench PEERS=PREFIX
+
+EXTRA_PROGRAMS += tests/bench/kernel-bench
+tests_bench_kernel_bench_SOURCES = tests/bench/kernels.c tests/bench/peers.c tests/bench/peers.h \
+	tests/unit/oracle.c tests/unit/oracle.h src/cli/race.c
+tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
+tests_bench_kernel_bench_LDADD = $(crcsum_LDADD) $(DL_LIBS) -lm
+
+.PHONY: bench bench-kernels
+bench:
+	$(MAKE) $(AM_MAKEFLAGS) bench-kernels
+
+bench-kernels: tests/bench/kernel-bench$(EXEEXT)
+	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/kernels.sh $(KERNEL)

@@ -14,6 +14,7 @@ static bool run(const struct options *options)
         {OPTION_VERSION, run_version},
         {OPTION_LIST_ALGORITHMS, run_list_algorithms},
         {OPTION_LIST_KERNELS, run_list_kernels},
+        {OPTION_BENCHMARK, run_benchmark},
         {OPTION_CHECK, run_check},
     };
     for (size_t i = 0; i < sizeof modes / sizeof *modes; i++)

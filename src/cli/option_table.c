@@ -48,6 +48,9 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "force a kernel (the default is auto)"},
     [OPTION_LIST_KERNELS] = {"list-kernels",
         .help = "list the kernels, and which can run here"},
+    [OPTION_BENCHMARK] = {"benchmark",
+        .help = "time every kernel on this machine",
+        .excludes = ONLY(CHECK) | ONLY(KERNEL)},
     [OPTION_DEBUG] = {"debug",
         .help = "say which kernel is in use"},
 

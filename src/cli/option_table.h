@@ -23,6 +23,7 @@ enum option_id {
 
     OPTION_KERNEL,
     OPTION_LIST_KERNELS,
+    OPTION_BENCHMARK,
     OPTION_DEBUG,
 
     OPTION_HELP,

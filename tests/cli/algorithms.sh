@@ -26,3 +26,6 @@ check '--debug' 'crcsum --debug -k portable c' 'cbf43926  c\n' 0 'crc32: using t
 check 'an unknown kernel' 'crcsum -k turbo c' '' 1 "unknown kernel 'turbo'.*auto, portable"
 provided 'needs the sse42 kernel' crcsum -a crc32c -k sse42
 check 'a kernel for another CRC' 'crcsum -k sse42 c' '' 1 'sse42 cannot be used for crc32.*CRC-32C'
+check '--benchmark' 'crcsum --benchmark -a crc32c >t && grep -c "portable" t &&
+    awk "\$2 > 0 && \$1 ~ /^[0-9]+\$/ { print \$1 }" t | xargs' \
+    '1\n3 16 31 64 131 255 517 1420 2041 8192 16384 262144\n'

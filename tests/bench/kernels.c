@@ -1,0 +1,227 @@
+/* Usage: kernel-bench PREFIX [KERNEL]   crcsum's engine beside its peers, and the targets. */
+#include "config.h"
+
+#include "peers.h"
+#include "unit/oracle.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONG_SIZE = 256 * 1024,
+    /* More lengths than a branch predictor can learn. */
+    UNPREDICTABLE_COUNT = 100 * 1000,
+};
+
+struct match {
+    const char *model;
+    const char *kernel;
+    const char *peer;       /* NULL: all libraries that have the model */
+    const char *peer_model; /* NULL: the same */
+    bool in_two;
+};
+
+static const char *kernel_under_test = "auto";
+
+static void prepare(struct crc_engine *engine, const char *model, const char *kernel)
+{
+    if (crc_engine_init(engine, crc_model_find(model), kernel) != CRC_OK) {
+        fprintf(stderr, "kernel-bench: cannot run %s on %s\n", model, kernel);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void require_agreement(const char *who, uint64_t theirs, uint64_t ours)
+{
+    if (theirs != ours) {
+        fprintf(stderr, "kernel-bench: %s and crcsum disagree\n", who);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static bool takes_part(const struct peer *peer, const struct match *match)
+{
+    return peer->function &&
+           strcmp(peer->model, match->peer_model ? match->peer_model : match->model) == 0 &&
+           (match->peer ? strcmp(peer->name, match->peer) == 0 : peer->library != NULL);
+}
+
+/* Prints one row, in GB/s. Returns our speed over the best peer's, or NAN without a peer. */
+static double compare(const char *label, struct match match, struct course course)
+{
+    static struct crc_engine engine;
+    prepare(&engine, match.model, match.kernel ? match.kernel : kernel_under_test);
+    struct runner runners[RACE_MAX_RUNNERS] = {
+        {match.in_two ? engine_in_two : race_engine, &engine}};
+    size_t count = 1;
+    for (const struct peer *peer = peers; peer < peers + peer_count; peer++)
+        if (takes_part(peer, &match))
+            runners[count++] = (struct runner){match.in_two ? peer->in_two : peer->whole, peer};
+    race(runners, count, &course);
+
+    double size = 0;
+    for (size_t i = 0; i < course.count; i++)
+        size += (double)course.messages[i].size / (double)course.count;
+    printf("%-13s", match.model);
+    if (label)
+        printf("%9s", label);
+    else
+        printf("%9.0f", size);
+    printf("  %-8s %6.2f", engine.kernel, size / runners[0].nanoseconds);
+
+    double best = NAN;
+    for (size_t i = 1; i < count; i++) {
+        const struct peer *peer = runners[i].context;
+        prepare(&engine, peer->model, "auto");
+        require_agreement(peer->name, runners[i].sum,
+                          match.peer_model ? race_engine(&engine, &course) : runners[0].sum);
+        printf("  %s %6.2f", peer->name, size / runners[i].nanoseconds);
+        best = fmin(best, runners[i].nanoseconds);
+    }
+    printf("  ratio %.2f\n", best / runners[0].nanoseconds);
+    return best / runners[0].nanoseconds;
+}
+
+struct sweep {
+    double mean, worst, longest;
+};
+
+static struct sweep sweep(const char *model)
+{
+    struct sweep result = {0, NAN, NAN};
+    for (size_t i = 0; i < RACE_LENGTH_COUNT; i++) {
+        result.longest = compare(NULL, (struct match){model}, race_course(race_lengths[i]));
+        result.worst = fmin(result.worst, result.longest);
+        result.mean += log(result.longest) / RACE_LENGTH_COUNT;
+    }
+    result.mean = exp(result.mean);
+    compare("20+1400", (struct match){model, .in_two = true}, race_course(1420));
+    return result;
+}
+
+static size_t key_length(void)
+{
+    return 10 + random_below(11);
+}
+
+static size_t mixed_length(void)
+{
+    return random_below(5) > 0 ? 1 + random_below(255) : 256 + random_below(8192 - 255);
+}
+
+static struct course unpredictable(size_t (*length)(void))
+{
+    static struct message messages[UNPREDICTABLE_COUNT];
+    for (size_t i = 0; i < UNPREDICTABLE_COUNT; i++)
+        messages[i] = (struct message){race_data(i), length()};
+    return (struct course){messages, UNPREDICTABLE_COUNT};
+}
+
+/* The worst ratio of auto's speed to any forced kernel's. */
+static double automatic_choice(const char *model)
+{
+    static struct crc_engine engines[RACE_MAX_RUNNERS];
+    struct runner runners[RACE_MAX_RUNNERS] = {{race_engine, &engines[0]}};
+    prepare(&engines[0], model, "auto");
+    size_t count = 1;
+    struct crc_kernel_report report;
+    for (size_t i = 0; crc_kernel_describe(i, &engines[0].model, &report); i++) {
+        if (report.status != CRC_OK || strcmp(report.name, engines[0].kernel) == 0)
+            continue;
+        prepare(&engines[count], model, report.name);
+        runners[count] = (struct runner){race_engine, &engines[count]};
+        count++;
+    }
+
+    double worst = NAN;
+    printf("%-13s auto over the best other:", model);
+    for (size_t i = 0; i < RACE_LENGTH_COUNT; i++) {
+        const struct course course = race_course(race_lengths[i]);
+        race(runners, count, &course);
+        double ratio = NAN;
+        for (size_t k = 1; k < count; k++) {
+            require_agreement(engines[k].kernel, runners[k].sum, runners[0].sum);
+            ratio = fmin(ratio, runners[k].nanoseconds / runners[0].nanoseconds);
+        }
+        printf(" %.2f", ratio);
+        worst = fmin(worst, ratio);
+    }
+    printf("\n");
+    return worst;
+}
+
+static struct target {
+    const char *what;
+    double ratio, floor, zen3_floor;
+} targets[24];
+static size_t target_count;
+
+static void target(const char *what, double floor, double zen3_floor, double ratio)
+{
+    targets[target_count++] = (struct target){what, ratio, floor, zen3_floor};
+}
+
+static void measure_long_inputs(void)
+{
+    const struct sweep crc32c = sweep("crc32c");
+    const struct sweep crc32 = sweep("crc32");
+    const struct course course = race_course(LONG_SIZE);
+    target("crc32c, 256 KiB", 1, 1.5, crc32c.longest);
+    target("crc32, 256 KiB", 1, 1.3, crc32.longest);
+    target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 3.5,
+           compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, course));
+    target("crc64-nvme, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc64-nvme"}, course));
+    target("crc32-bzip2, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc32-bzip2"}, course));
+    target("portable crc32, 256 KiB, over zlib", 1, 1,
+           compare(NULL, (struct match){"crc32", "portable", "zlib"}, course));
+    target("crc32c, geometric mean", 1.2, 1.2, crc32c.mean);
+    target("crc32c, worst length", 0.9, 0.9, crc32c.worst);
+    target("crc32, geometric mean", 1.05, 1.05, crc32.mean);
+    target("crc32, worst length", 0.9, 0.9, crc32.worst);
+}
+
+static void measure_short_inputs(void)
+{
+    const struct match table = {"crc16-xmodem", .peer = "byte table"};
+    target("crc16-xmodem, keys, over the byte table", 4, 4,
+           compare("10 to 20", table, unpredictable(key_length)));
+    target("crc16-xmodem, 3 bytes, over the byte table", 0.9, 0.9,
+           compare(NULL, table, race_course(3)));
+
+    const struct match loop = {"crc32c", .peer = "SSE4.2 loop"};
+    const struct course mixed = unpredictable(mixed_length);
+    compare("mixed", (struct match){"crc32"}, mixed);
+    compare("mixed", (struct match){"crc32c"}, mixed);
+    target("crc32c, mixed, over the SSE4.2 loop", 2.5, 2.5, compare("mixed", loop, mixed));
+    static const size_t lengths[] = {64, 65, 72, 80, 96, 128, 131, 136, 192, 200, 255};
+    double worst = NAN;
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
+        worst = fmin(worst, compare(NULL, loop, race_course(lengths[i])));
+    target("crc32c, worst of 64 to 255 bytes, over that loop", 1, 1, worst);
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    peers_load(argc > 1 ? argv[1] : "");
+    if (argc > 2)
+        kernel_under_test = argv[2];
+
+    printf("\nGB/s on one core, in independent calls; the ratio is ours over the best peer's\n");
+    measure_long_inputs();
+    measure_short_inputs();
+    double worst = automatic_choice("crc32c");
+    worst = fmin(worst, automatic_choice("crc32"));
+    worst = fmin(worst, automatic_choice("crc16-xmodem"));
+    target("auto over any forced kernel, worst length", 0.95, 0.95, worst);
+
+    printf("\n%-50s %6s %6s %9s\n", "", "ratio", "target", "on Zen 3");
+    for (const struct target *t = targets; t < targets + target_count; t++) {
+        const char *outcome = round(100 * t->ratio) >= round(100 * t->floor) ? "met" : "MISSED";
+        printf("%-50s %6.2f %6.2f %9.2f  %s\n", t->what, t->ratio, t->floor, t->zen3_floor,
+               isnan(t->ratio) ? "no peer" : outcome);
+    }
+    return EXIT_SUCCESS;
+}
