@@ -15,8 +15,8 @@ enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 24, /* short, since Intel's round of multiplies takes only 8 cycles */
     /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
-    INSTRUCTION_BELOW = 176,
-    FUSED_FROM = 1536,
+    INSTRUCTION_BELOW = 144,
+    FUSED_FROM = 2048,
     CCITT_XOR_FROM = 4096,
     CRC32_XOR_FROM = 98304,
 };
