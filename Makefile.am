@@ -16,20 +16,25 @@ src_crc_libcrc_a_SOURCES = \
 
 # All that lies between the engine and the command line.
 src_libparts_a_SOURCES = \
-	src/base/buffer.c src/base/buffer.h src/base/utf8.c src/base/utf8.h src/io/descriptor.c \
-	src/io/descriptor.h src/io/job.c src/io/job.h src/list/escape.c src/list/escape.h \
-	src/list/format.c src/list/format.h src/list/parse.c src/list/parse.h src/list/value.c \
-	src/list/value.h
+	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/utf8.c src/base/utf8.h \
+	src/io/descriptor.c src/io/descriptor.h src/io/directory.c src/io/directory.h \
+	src/io/input.h src/io/job.c src/io/job.h src/io/mapping.c src/io/mapping.h src/io/path.c \
+	src/io/path.h src/io/pipeline.c src/io/pipeline.h src/io/pool.c src/io/pool.h \
+	src/io/resources.c src/io/resources.h src/io/split.c src/io/storage.c src/io/storage.h \
+	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h \
+	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/parse.c \
+	src/list/parse.h src/list/records.c src/list/records.h src/list/value.c src/list/value.h
 
 crcsum_SOURCES = \
 	src/cli/about.c src/cli/benchmark.c src/cli/check.c src/cli/engines.c src/cli/engines.h \
 	src/cli/main.c src/cli/modes.h src/cli/option_table.c src/cli/option_table.h \
-	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/quote.c \
-	src/cli/quote.h src/cli/race.c src/cli/race.h src/cli/sum.c
+	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c \
+	src/cli/progress.h src/cli/quote.c src/cli/quote.h src/cli/race.c src/cli/race.h \
+	src/cli/run.c src/cli/run.h src/cli/sources.c src/cli/sources.h src/cli/sum.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
-	tests/bench/README tests/bench/kernels.sh
+	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh tests/cli/faults.c
 
 # Tests
 
@@ -49,12 +54,20 @@ unit_tests = tests/unit/skipped.sh
 endif
 tests_unit_unit_test_SOURCES = $(trial_sources) tests/unit/main.c tests/unit/suites.h \
 	tests/unit/algebra_test.c tests/unit/cpu_test.c tests/unit/kernel_test.c \
-	tests/unit/line_test.c tests/unit/model_test.c
-tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
+	tests/unit/line_test.c tests/unit/model_test.c tests/unit/resources_test.c
+tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
-	tests/cli/algorithms.sh tests/cli/check.sh tests/cli/sum.sh
+	tests/cli/algorithms.sh tests/cli/check.sh tests/cli/files.sh tests/cli/sum.sh \
+	tests/cli/terminal.sh tests/cli/trees.sh
+
+# Tests that preload this are skipped where it cannot be built or loaded.
+check_DATA = tests/cli/faults.so
+CLEANFILES += $(check_DATA)
+tests/cli/faults.so: tests/cli/faults.c config.h
+	$(AM_V_CC)$(MKDIR_P) tests/cli && \
+	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c $(DL_LIBS) || : >$@; }
 
 TESTS = $(unit_tests) $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)'; export builddir srcdir;
@@ -68,9 +81,13 @@ tests_bench_kernel_bench_SOURCES = tests/bench/kernels.c tests/bench/peers.c tes
 tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_bench_kernel_bench_LDADD = $(crcsum_LDADD) $(DL_LIBS) -lm
 
-.PHONY: bench bench-kernels
+.PHONY: bench bench-kernels bench-files
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-kernels
+	$(MAKE) $(AM_MAKEFLAGS) bench-files
 
 bench-kernels: tests/bench/kernel-bench$(EXEEXT)
 	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/kernels.sh $(KERNEL)
+
+bench-files: crcsum$(EXEEXT)
+	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/files.sh

@@ -66,6 +66,13 @@ CRCSUM_KERNEL([pmull], [aarch64], [arm_neon.h], [+crc+crypto],
 CRCSUM_KERNEL([eor3], [aarch64], [arm_neon.h], [arch=armv8.2-a+crc+crypto+sha3],
     [uint64x2_t *v = p; *v = veor3q_u64(*v, *(v + 1), *(v + 2))])
 
+AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
+AC_CHECK_DECLS([preadv2], [], [], [[#include <sys/uio.h>]])
+AC_CHECK_MEMBER([struct stat.st_ctimespec],
+    [AC_DEFINE([st_ctim], [st_ctimespec], [The BSDs' name for it.])], [], [[#include <sys/stat.h>]])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[_Atomic long long counter;]], [[return (int)++counter;]])],
+    [], [LIBS="$LIBS -latomic"])
+
 dnl pkg-config is called directly, so that autoreconf works without its macros.
 AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
 AC_ARG_WITH([check], [AS_HELP_STRING([--without-check], [skip the unit tests])])

@@ -5,13 +5,11 @@
 #include "cli/modes.h"
 #include "cli/output.h"
 #include "cli/quote.h"
-#include "io/descriptor.h"
-#include "io/job.h"
+#include "cli/sources.h"
 #include "list/escape.h"
 #include "list/parse.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -20,9 +18,10 @@ enum {
 };
 
 struct check {
+    struct run *run;
     const struct options *options;
-    const char *title;
-    bool on_stdin;
+    struct source list;
+    struct buffer line;
     uint64_t line_number, entries, malformed, unreadable, mismatched, matched;
 };
 
@@ -31,73 +30,77 @@ static void print_verdict(const struct check *check, const char *name, const cha
     if (given(check->options, OPTION_STATUS))
         return;
     struct buffer *out = output_begin();
-    const bool escaped = strpbrk(name, "\n\r");
-    buffer_add_string(out, escaped ? "\\" : "");
-    escape_add(out, name, strlen(name), escaped ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING);
+    const enum escaping escaping =
+        output_escaping(strpbrk(name, "\n\r") ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING);
+    buffer_add_string(out, escape_changes(name, strlen(name), escaping) ? "\\" : "");
+    escape_add(out, name, strlen(name), escaping);
     output_printf(": %s\n", verdict);
-    output_flush();
 }
 
-static void check_entry(struct check *check, const struct entry *entry)
+static void report(void *context, const struct job *job, const struct result *result,
+                   const void *note)
 {
-    const struct job job = {entry->name, engine_for(check->options, entry->model)};
-    struct result result;
-    job_run(&job, &result);
+    struct check *check = context;
     check->entries++;
-    if (result.error == ENOENT && given(check->options, OPTION_IGNORE_MISSING))
+    if (result->error == ENOENT && given(check->options, OPTION_IGNORE_MISSING))
         return;
-    if (result.error) {
+    if (result->error) {
         check->unreadable++;
-        message("%s: %s", quoted(job.name), strerror(result.error));
-        print_verdict(check, job.name, "FAILED open or read");
-    } else if (result.value != entry->crc) {
+        run_fail_job(check->run, job->name, result->error);
+        print_verdict(check, job->name, "FAILED open or read");
+    } else if (result->values[0] != *(const uint64_t *)note) {
         check->mismatched++;
-        print_verdict(check, job.name, "FAILED");
+        print_verdict(check, job->name, "FAILED");
     } else {
         check->matched++;
         if (!given(check->options, OPTION_QUIET))
-            print_verdict(check, job.name, "OK");
+            print_verdict(check, job->name, "OK");
     }
 }
 
-static void check_line(struct check *check, char *line, size_t size)
+static void check_line(struct check *check, struct span record)
 {
     check->line_number++;
-    size -= size > 0 && line[size - 1] == '\r';
-    line[size] = '\0';
-    if (size == 0 || *line == '#')
+    check->line.size = 0;
+    buffer_add(&check->line, record.data,
+               record.size - (record.size > 0 && record.data[record.size - 1] == '\r'));
+    char *line = allocated(buffer_string(&check->line));
+    if (check->line.size == 0 || *line == '#')
         return;
     struct entry entry;
-    if (strlen(line) == size && parse_line(line, check->options->model, &entry) &&
-        !(check->on_stdin && strcmp(entry.name, "-") == 0)) {
-        check_entry(check, &entry);
+    if (strlen(line) == check->line.size && parse_line(line, check->options->model, &entry) &&
+        !(check->list.fd == STDIN_FILENO && strcmp(entry.name, "-") == 0)) {
+        const struct job job = {entry.name, .engines = {engine_for(check->options, entry.model)},
+                                .engine_count = 1};
+        pipeline_submit(check->run->pipeline, &job, &entry.crc);
         return;
     }
     check->malformed++;
-    if (given(check->options, OPTION_WARN))
-        message("%s: %" PRIu64 ": improperly formatted CRC checksum line", quoted(check->title),
-                check->line_number);
+    if (given(check->options, OPTION_WARN)) {
+        pipeline_drain(check->run->pipeline);
+        message("%s: %" PRIu64 ": improperly formatted CRC checksum line",
+                quoted(check->list.title), check->line_number);
+    }
 }
 
-/* Returns 0 or an errno value. */
-static int check_lines(struct check *check, int fd)
+static bool check_lines(struct check *check, struct records *lines)
 {
-    static char text[LINE_LIMIT + 2];
-    size_t size = 0;
-    for (ssize_t count; (count = descriptor_read(fd, text + size, LINE_LIMIT + 1 - size)) != 0;) {
-        if (count < 0)
-            return errno;
-        char *line = text;
-        const char *end = text + size + count;
-        for (char *next; (next = memchr(line, '\n', (size_t)(end - line))); line = next + 1)
-            check_line(check, line, (size_t)(next - line));
-        size = (size_t)(end - line);
-        if (size > LINE_LIMIT)
-            return EMSGSIZE;
-        memmove(text, line, size);
+    for (struct span block; source_read(&check->list, check->run, &block);) {
+        struct span line;
+        if (block.size == 0) {
+            if (records_last(lines, &line))
+                check_line(check, line);
+            return true;
+        }
+        enum record_status status;
+        while ((status = records_next(lines, &block, &line)) == RECORD_FOUND)
+            check_line(check, line);
+        if (status != RECORD_NEEDS_MORE) {
+            run_fail(check->run, check->list.title, status == RECORD_TOO_LONG ? EMSGSIZE : ENOMEM);
+            break;
+        }
     }
-    check_line(check, text, size);
-    return 0;
+    return false;
 }
 
 static void warn_of(uint64_t count, const char *one, const char *many, const char *rest)
@@ -106,34 +109,44 @@ static void warn_of(uint64_t count, const char *one, const char *many, const cha
         message("WARNING: %" PRIu64 " %s %s", count, count == 1 ? one : many, rest);
 }
 
-static bool check_list(const struct options *options, const char *name)
+static bool conclude(const struct check *check)
 {
-    const bool on_stdin = strcmp(name, "-") == 0;
-    struct check check = {options, on_stdin ? "standard input" : name, .on_stdin = on_stdin};
-    const int fd = on_stdin ? STDIN_FILENO : open(name, O_RDONLY | O_NOCTTY);
-    const int error = fd < 0 ? errno : check_lines(&check, fd);
-    if (fd > STDIN_FILENO)
-        close(fd);
-    if (error || check.entries == 0) {
-        message("%s: %s", quoted(check.title),
-                error ? strerror(error) : "no properly formatted checksum lines found");
+    const struct options *options = check->options;
+    if (check->entries == 0) {
+        message("%s: no properly formatted checksum lines found", quoted(check->list.title));
         return false;
     }
     if (!given(options, OPTION_STATUS)) {
-        warn_of(check.malformed, "line is", "lines are", "improperly formatted");
-        warn_of(check.unreadable, "listed file", "listed files", "could not be read");
-        warn_of(check.mismatched, "computed checksum", "computed checksums", "did NOT match");
-        if (given(options, OPTION_IGNORE_MISSING) && check.matched == 0)
-            message("%s: no file was verified", quoted(check.title));
+        warn_of(check->malformed, "line is", "lines are", "improperly formatted");
+        warn_of(check->unreadable, "listed file", "listed files", "could not be read");
+        warn_of(check->mismatched, "computed checksum", "computed checksums", "did NOT match");
+        if (given(options, OPTION_IGNORE_MISSING) && check->matched == 0)
+            message("%s: no file was verified", quoted(check->list.title));
     }
-    return check.matched > 0 && check.unreadable == 0 && check.mismatched == 0 &&
-           !(check.malformed > 0 && given(options, OPTION_STRICT));
+    return check->matched > 0 && check->unreadable == 0 && check->mismatched == 0 &&
+           !(check->malformed > 0 && given(options, OPTION_STRICT));
+}
+
+static void check_list(void *context, struct job *list)
+{
+    struct check *check = context;
+    *check = (struct check){check->run, check->options};
+    if (!source_open(&check->list, check->run, list->name))
+        return;
+    struct records lines = {'\n', LINE_LIMIT};
+    const bool whole = check_lines(check, &lines);
+    pipeline_drain(check->run->pipeline);
+    check->run->ok &= whole && conclude(check);
+    records_free(&lines);
+    buffer_free(&check->line);
+    source_close(&check->list);
 }
 
 bool run_check(const struct options *options)
 {
-    bool ok = true;
-    for (size_t i = 0; i < options->operand_count; i++)
-        ok &= check_list(options, options->operands[i]);
-    return ok;
+    struct run run;
+    struct check check = {&run, options};
+    run_start(&run, options, (struct reporter){report, NULL, &check, sizeof(uint64_t)});
+    for_each_input(&run, check_list, &check);
+    return run_finish(&run);
 }

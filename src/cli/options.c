@@ -6,7 +6,10 @@
 #include "cli/output.h"
 #include "cli/quote.h"
 
+#include "io/pool.h"
+
 #include <getopt.h>
+#include <stdlib.h>
 
 #define TRY_HELP "\nTry 'crcsum --help' for more information."
 
@@ -74,6 +77,14 @@ static _Noreturn void refuse_word(int code, const char *word)
     fatal("unrecognized option %s" TRY_HELP, always_quoted(word));
 }
 
+static size_t parse_jobs(const char *text)
+{
+    const unsigned long long jobs = strtoull(text, NULL, 10);
+    if (jobs == 0 || text[strspn(text, "0123456789")])
+        fatal("--jobs needs a positive number, not %s", always_quoted(text));
+    return jobs < POOL_MAX_THREADS ? (size_t)jobs : POOL_MAX_THREADS;
+}
+
 static void take_option(struct options *options, enum option_id id, const char *argument)
 {
     options->given = (options->given & ~option_specs[id].overrides) | (option_set)1 << id;
@@ -83,6 +94,12 @@ static void take_option(struct options *options, enum option_id id, const char *
         break;
     case OPTION_KERNEL:
         options->kernel = argument;
+        break;
+    case OPTION_JOBS:
+        options->jobs = parse_jobs(argument);
+        break;
+    case OPTION_FILES0_FROM:
+        options->names_from = argument;
         break;
     default:
         break;
@@ -98,14 +115,26 @@ static void check_combination(const struct options *options, const struct option
               clash & ONLY(CHECK) ? "when verifying checksums " : "",
               name_options(clash & ONLY(CHECK) ? ONLY(CHECK) : clash));
     if (spec->needs && !(options->given & spec->needs))
-        fatal("the --%s option is meaningful only when verifying checksums with %s" TRY_HELP,
-              spec->name, name_options(spec->needs));
+        fatal("the --%s option is meaningful only %swith %s" TRY_HELP, spec->name,
+              spec->needs & ONLY(CHECK) ? "when verifying checksums " : "",
+              name_options(spec->needs));
 }
 
 static void check_algorithm(const struct options *options)
 {
     if (given(options, OPTION_TAG) && !options->model->name)
         fatal("--tag needs a named algorithm, and a custom --algorithm has no name");
+}
+
+static void take_operands(struct options *options, const char *const *operands, size_t count)
+{
+    static const char *const standard_input[] = {"-"};
+    const option_set instead = options->given & ONLY(FILES0_FROM);
+    if (instead && count > 0)
+        fatal("extra operand %s: file operands cannot be combined with %s" TRY_HELP,
+              always_quoted(operands[0]), name_options(instead));
+    options->operands = instead || count > 0 ? operands : standard_input;
+    options->operand_count = instead || count > 0 ? count : 1;
 }
 
 void options_parse(struct options *options, int argc, char **argv)
@@ -124,10 +153,7 @@ void options_parse(struct options *options, int argc, char **argv)
             return;
     }
 
-    static const char *const standard_input[] = {"-"};
-    options->operands = optind < argc ? (const char *const *)argv + optind : standard_input;
-    options->operand_count = optind < argc ? (size_t)(argc - optind) : 1;
-
+    take_operands(options, (const char *const *)argv + optind, (size_t)(argc - optind));
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given(options, (enum option_id)id))
             check_combination(options, &option_specs[id]);

@@ -9,7 +9,9 @@ struct options {
     option_set given; /* of options that override one another, only the last */
     const struct crc_model *model;
     const char *kernel;
-    const char *const *operands; /* "-" if there were none */
+    size_t jobs; /* 0: by default */
+    const char *names_from;
+    const char *const *operands; /* "-" if no input is named at all */
     size_t operand_count;
 };
 

@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 
+#include "cli/progress.h"
 #include "io/descriptor.h"
 
 #include <errno.h>
@@ -16,9 +17,17 @@ static size_t whole_lines; /* the bytes of `pending` that precede the line being
 static bool wrote_stdout;
 static bool message_was_lost;
 
+static int write_clear_of_progress(int fd, const char *text, size_t size)
+{
+    progress_suspend();
+    const int error = descriptor_write(fd, text, size);
+    progress_resume();
+    return error;
+}
+
 static void write_message(const char *text, size_t size)
 {
-    if (descriptor_write(STDERR_FILENO, text, size) != 0)
+    if (write_clear_of_progress(STDERR_FILENO, text, size) != 0)
         message_was_lost = true;
 }
 
@@ -34,12 +43,20 @@ void output_flush(void)
 {
     if (whole_lines == 0)
         return;
-    const int error = descriptor_write(STDOUT_FILENO, pending.data, whole_lines);
+    const int error = write_clear_of_progress(STDOUT_FILENO, pending.data, whole_lines);
     if (error)
         write_failed(error);
     wrote_stdout = true;
     buffer_consume(&pending, whole_lines);
     whole_lines = 0;
+}
+
+enum escaping output_escaping(enum escaping usual)
+{
+    static int terminal = -1;
+    if (terminal < 0)
+        terminal = isatty(STDOUT_FILENO);
+    return terminal ? ESCAPE_CONTROLS : usual;
 }
 
 struct buffer *output_begin(void)
@@ -80,6 +97,7 @@ void output_printf(const char *format, ...)
 void output_exit(bool ok)
 {
     output_flush();
+    progress_suspend();
     /* A network file system may report a full disk only now. */
     if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
         write_failed(errno);

@@ -2,13 +2,16 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "base/buffer.h"
+#include "list/escape.h"
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
 /* Add one line to the buffer that output_begin returns, then call output_end. */
 struct buffer *output_begin(void);
 void output_end(void);
+
+/* The escaping to use in place of this one: a terminal must not obey a name. */
+enum escaping output_escaping(enum escaping usual);
 
 /* One line, with its line end. */
 void output_printf(const char *format, ...) PRINTF_LIKE;

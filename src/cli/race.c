@@ -2,8 +2,9 @@
 
 #include "cli/race.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     LONGEST = 256 * 1024,
@@ -49,19 +50,12 @@ struct course race_course(size_t length)
     return course;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
 static double time_laps(struct runner *runner, const struct course *course, size_t laps)
 {
-    const double start = now();
+    const uint64_t start = clock_nanoseconds();
     for (size_t lap = 0; lap < laps; lap++)
         runner->sum = runner->run(runner->context, course);
-    return (now() - start + 1) / (double)(laps * course->count);
+    return (double)(clock_nanoseconds() - start + 1) / (double)(laps * course->count);
 }
 
 static int by_size(const void *a, const void *b)

@@ -25,6 +25,20 @@ ssize_t descriptor_read(int fd, void *data, size_t size)
     return count;
 }
 
+bool descriptor_is_ready(int fd)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+void descriptor_read_small_file(const char *path, char *text, size_t room)
+{
+    const int fd = open(path, O_RDONLY);
+    const ssize_t count = fd >= 0 ? descriptor_read(fd, text, room - 1) : 0;
+    text[count > 0 ? count : 0] = '\0';
+    if (fd >= 0)
+        close(fd);
+}
+
 int descriptor_write(int fd, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -9,6 +9,12 @@
 /* Like read, but waits out EINTR and EAGAIN. */
 ssize_t descriptor_read(int fd, void *data, size_t size);
 
+/* Whether a read would return at once. */
+bool descriptor_is_ready(int fd);
+
+/* A file of /proc or /sys as a string; an empty one if it cannot be read. */
+void descriptor_read_small_file(const char *path, char *text, size_t room);
+
 /* Writes everything. Returns 0 or an errno value. */
 int descriptor_write(int fd, const void *data, size_t size);
 

@@ -1,38 +1,150 @@
+/* Opens a job's input, picks the way to read it, and vouches for the result. */
 #include "config.h"
 
 #include "io/job.h"
 
-#include "io/descriptor.h"
+#include "io/input.h"
+#include "io/path.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    BLOCK_SIZE = 256 * 1024
+    /* Below this, one plain loop is the fastest, and sizes are often made up (/proc, /sys). */
+    SPLIT_FROM = 4 * 1024 * 1024
 };
 
-static int read_to_end(int fd, const struct crc_engine *engine, uint64_t *value)
+const char *job_error_text(int error)
 {
-    static _Alignas(64) uint8_t block[BLOCK_SIZE];
-    uint64_t state = crc_start(engine);
-    for (ssize_t count; (count = descriptor_read(fd, block, sizeof block)) != 0;) {
-        if (count < 0)
-            return errno;
-        state = crc_update(engine, state, block, (size_t)count);
+    switch (error) {
+    case JOB_SHRANK:
+        return "the file shrank while it was read";
+    case JOB_LOOP:
+        return "file system loop";
+    default:
+        return strerror(error);
     }
-    *value = crc_finish(engine, state);
-    return 0;
 }
 
-void job_run(const struct job *job, struct result *result)
+static bool is_standard_input(const struct job *job)
 {
-    const bool standard = strcmp(job->name, "-") == 0;
-    int fd = STDIN_FILENO;
-    while (!standard && (fd = open(job->name, O_RDONLY | O_NOCTTY)) < 0 && errno == EINTR)
-        continue;
-    result->error = fd < 0 ? errno : read_to_end(fd, job->engine, &result->value);
-    if (!standard && fd >= 0)
-        close(fd);
+    return job->origin == JOB_NAMED && strcmp(job->name, "-") == 0;
+}
+
+/* Should a walked file have become a FIFO since its directory was read, this must not block. */
+static int open_file(int directory, const char *path, enum job_origin origin)
+{
+    const int links = origin == JOB_WALKED ? O_NOFOLLOW : 0;
+    const int fd = path_open(directory, path, origin == JOB_NAMED ? 0 : links | O_NONBLOCK);
+    const bool leased = fd < 0 && errno == EAGAIN;
+    return leased ? path_open(directory, path, links) : fd;
+}
+
+/* Reading a stream consumes it, and even opening one has effects, so those wait their turn. */
+static int open_path(struct input *input, const char *path)
+{
+    struct worker *worker = input->worker;
+    const int directory = worker->in_turn ? AT_FDCWD : shortcut_take(&worker->shortcut, &path);
+    const bool look_first = input->job->origin == JOB_NAMED && !worker->in_turn;
+    if (look_first && path_stat(directory, path, &input->status, 0) != 0)
+        return errno;
+    if (look_first && !S_ISREG(input->status.st_mode))
+        return JOB_DEFERRED;
+    input->fd = open_file(directory, path, input->job->origin);
+    if (input->fd < 0)
+        return errno;
+    /* A small file costs little but its system calls, so that look has to do. */
+    if (look_first && input->status.st_size < BLOCK_SIZE)
+        return 0;
+    return fstat(input->fd, &input->status) == 0 ? 0 : errno;
+}
+
+static int open_input(struct input *input)
+{
+    if (!is_standard_input(input->job))
+        return open_path(input, input->job->name);
+    if (!input->worker->in_turn)
+        return JOB_DEFERRED;
+    input->fd = STDIN_FILENO;
+    return fstat(input->fd, &input->status) == 0 ? 0 : errno;
+}
+
+static int screen(const struct input *input)
+{
+    const struct reading *reading = input->worker->reading;
+    const struct stat *status = &input->status;
+    const bool is_output = reading->output_is_file && status->st_dev == reading->output_device &&
+                           status->st_ino == reading->output_inode;
+    if (input->job->origin != JOB_NAMED && (is_output || !S_ISREG(status->st_mode)))
+        return JOB_LEFT_OUT;
+    if (is_output && !input->worker->in_turn)
+        return JOB_DEFERRED;
+    /* A directory stands in for a closed standard input, and reading it gives the true error. */
+    return S_ISDIR(status->st_mode) && input->fd != STDIN_FILENO ? EISDIR : 0;
+}
+
+/* Sets the position, and returns the size that the input claims; 0 for a stream. */
+static uint64_t locate(struct input *input)
+{
+    const bool device = S_ISBLK(input->status.st_mode);
+    if (!device && !S_ISREG(input->status.st_mode))
+        return 0;
+    const off_t start = input->fd == STDIN_FILENO ? lseek(input->fd, 0, SEEK_CUR) : 0;
+    const off_t size = device ? lseek(input->fd, 0, SEEK_END) : input->status.st_size;
+    if (start < 0 || size < 0 || (device && lseek(input->fd, start, SEEK_SET) < 0))
+        return 0;
+    input->position = (uint64_t)start;
+    return (uint64_t)size;
+}
+
+/*
+ * Files of /sys read short of their size too, but do not change. One that was cut and has grown
+ * back does, and one that was cut within its last mapped page never read short at all.
+ */
+static int check_for_shrinking(const struct input *input)
+{
+    struct stat now;
+    if (fstat(input->fd, &now) != 0)
+        return errno;
+    if (now.st_ino != input->status.st_ino)
+        return 0; /* replaced between the look and the opening, and read to its end */
+    const bool changed = now.st_ctim.tv_sec != input->status.st_ctim.tv_sec ||
+                         now.st_ctim.tv_nsec != input->status.st_ctim.tv_nsec;
+    return now.st_size < input->status.st_size || (input->came_short && changed) ? JOB_SHRANK : 0;
+}
+
+/* The stream has the last word, so a file that grows is read to its end. */
+static int read_input(struct input *input)
+{
+    const uint64_t size = locate(input);
+    const uint64_t start = input->position;
+    const bool large = size >= start + SPLIT_FROM;
+    int error = large ? split_read(input, size) : 0;
+    if (large && lseek(input->fd, (off_t)input->position, SEEK_SET) < 0 && !error &&
+        input->position != start)
+        error = errno;
+    if (!error)
+        error = stream_read(input);
+    if (error == JOB_DEFERRED)
+        meter_add(input->worker, start - input->position); /* they will be counted again */
+
+    input->came_short |= input->position < size;
+    return !error && (large || input->came_short) ? check_for_shrinking(input) : error;
+}
+
+void job_run(const struct job *job, struct worker *worker, struct result *result)
+{
+    struct input input = {job, worker, .fd = -1, .tally = tally_start(job), .method = "read"};
+    int error = open_input(&input);
+    if (!error)
+        error = screen(&input);
+    if (!error)
+        error = read_input(&input);
+    if (input.fd > STDIN_FILENO)
+        close(input.fd);
+
+    *result = (struct result){error, .method = input.method};
+    if (!error)
+        tally_finish(&input.tally, result);
 }

@@ -4,16 +4,41 @@
 
 #include "crc/crc.h"
 
+enum {
+    JOB_MAX_ENGINES = 2 /* a pipe is read only once, so all candidates ride along */
+};
+
+enum job_origin {
+    JOB_NAMED,       /* may be anything; "-" is standard input */
+    JOB_WALKED,      /* a regular file when its directory was read */
+    JOB_WALKED_LINK, /* the same, or a symbolic link to one */
+};
+
 struct job {
-    const char *name; /* "-" is standard input */
-    const struct crc_engine *engine;
+    const char *name;
+    enum job_origin origin;
+    const struct crc_engine *engines[JOB_MAX_ENGINES];
+    size_t engine_count;
+};
+
+/* Beside errno's values. */
+enum job_error {
+    JOB_SHRANK = -1,
+    JOB_LOOP = -2,
+    JOB_LEFT_OUT = -3, /* no failure: a walk met our own output, or what is no longer a file */
+    JOB_DEFERRED = -4, /* never reported: it must be run again, in its turn */
 };
 
 struct result {
-    int error; /* 0 or an errno value */
-    uint64_t value;
+    int error;
+    uint64_t values[JOB_MAX_ENGINES];
+    uint64_t size;
+    const char *method; /* how the bytes were fetched, in words */
 };
 
-void job_run(const struct job *job, struct result *result);
+const char *job_error_text(int error);
+
+struct worker;
+void job_run(const struct job *job, struct worker *worker, struct result *result);
 
 #endif

@@ -32,6 +32,7 @@ int main(void)
     add_algebra_tests(suite);
     add_cpu_tests(suite);
     add_model_tests(suite);
+    add_resources_tests(suite);
     add_line_tests(suite);
 
     SRunner *runner = srunner_create(suite);

@@ -13,6 +13,7 @@ void add_kernel_tests(Suite *suite);
 void add_algebra_tests(Suite *suite);
 void add_cpu_tests(Suite *suite);
 void add_model_tests(Suite *suite);
+void add_resources_tests(Suite *suite);
 void add_line_tests(Suite *suite);
 
 #endif

@@ -12,8 +12,10 @@
 
 enum {
     GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
-    ARENA_SIZE = 4 * GUARD_SIZE,
-    SHORT_LIMIT = 1100, /* four rounds of the widest kernel, and past every short path */
+    ARENA_SIZE = 17 * GUARD_SIZE,
+    LONG_LIMIT = 256 * 1024,
+    BEYOND_CACHE = 1 << 20, /* where avx512 goes back from XOR to folding */
+    SHORT_LIMIT = 1100,     /* four rounds of the widest kernel, and past every short path */
 };
 
 /* These select among paths that any CPU with the kernel can run. */
@@ -149,7 +151,7 @@ static void alignments(void)
 
 static void splits(void)
 {
-    const size_t size = ARENA_SIZE / 2;
+    const size_t size = LONG_LIMIT / 2;
     const uint64_t wanted = oracle_crc(&engine.model, arena(), size);
     for (size_t longest = 16; longest < size; longest *= 2) {
         uint64_t state = crc_start(&engine);
@@ -164,7 +166,7 @@ static void splits(void)
 static void guard_pages(void)
 {
     compare_prefixes(arena(), 0, SHORT_LIMIT, 1);
-    for (size_t size = 0; size <= ARENA_SIZE; size += size < 600 ? 1 : size / 2)
+    for (size_t size = 0; size <= LONG_LIMIT; size += size < 600 ? 1 : size / 2)
         compare_whole(arena() + ARENA_SIZE - size, size);
 }
 
@@ -177,7 +179,9 @@ static void long_inputs(void)
         compare_prefixes(arena() + offset, from, from + from / 3, from / 100);
     }
     compare_prefixes(arena(), 0, 8192, 16);
-    compare_prefixes(arena() + 1, 0, ARENA_SIZE - 1, 8192);
+    compare_prefixes(arena() + 1, 0, LONG_LIMIT, 8192);
+    if (has_generator(&engine.model, 32, POLY_CRC32))
+        compare_prefixes(arena() + 1, BEYOND_CACHE, BEYOND_CACHE + 1, 1);
 }
 
 static const char *long_lengths(const char *kernel)

@@ -19,6 +19,7 @@ enum {
     FUSED_FROM = 768,
     CCITT_XOR_FROM = 2048,
     CRC32_XOR_FROM = 49152,
+    CRC32_XOR_UP_TO = INT32_MAX, /* the multiplier is slower than main memory */
 };
 
 INLINE vector vector_of(uint64_t word)

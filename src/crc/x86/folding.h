@@ -8,13 +8,18 @@
 DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)
 DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48)
 
+ENTRY_POINT(bulk_crc32_or_far)
+{
+    return (size <= CRC32_XOR_UP_TO ? bulk_crc32 : bulk_far)(engine, state, data, size);
+}
+
 static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {
     use_folding(engine);
     offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
     /* Five loads and a store for each vector beat two multiplies only where those are slow. */
     if (features & CPU_SLOW_MULTIPLIER)
-        offer_bulk(engine, 32, POLY_CRC32, bulk_crc32, CRC32_XOR_FROM);
+        offer_bulk(engine, 32, POLY_CRC32, bulk_crc32_or_far, CRC32_XOR_FROM);
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
         (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
 }

@@ -17,6 +17,7 @@ enum {
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,
     CRC32_XOR_FROM = 24576,
+    CRC32_XOR_UP_TO = INT32_MAX, /* the multiplier is slower than main memory */
 };
 
 INLINE vector vector_of(uint64_t word)

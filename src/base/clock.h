@@ -1,0 +1,29 @@
+#ifndef BASE_CLOCK_H
+#define BASE_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+enum {
+    NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000
+};
+
+/* Since some fixed moment. */
+static inline uint64_t clock_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* For pthread_cond_timedwait; less than a second ahead. */
+static inline struct timespec clock_deadline(long nanoseconds)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_sec += (time.tv_nsec + nanoseconds) / NANOSECONDS_PER_SECOND;
+    time.tv_nsec = (time.tv_nsec + nanoseconds) % NANOSECONDS_PER_SECOND;
+    return time;
+}
+
+#endif

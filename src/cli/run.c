@@ -1,0 +1,78 @@
+#include "config.h"
+
+#include "cli/run.h"
+
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "cli/quote.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool reads_the_terminal(const struct options *options)
+{
+    if (options->names_from)
+        return strcmp(options->names_from, "-") == 0 && isatty(STDIN_FILENO);
+    for (size_t i = 0; i < options->operand_count; i++)
+        if (strcmp(options->operands[i], "-") == 0)
+            return isatty(STDIN_FILENO);
+    return false;
+}
+
+static _Atomic uint64_t *start_progress(const struct options *options)
+{
+    const option_set silencers = ONLY(NO_PROGRESS) | ONLY(QUIET) | ONLY(STATUS);
+    if (!given(options, OPTION_PROGRESS) &&
+        (options->given & silencers || !isatty(STDERR_FILENO) || reads_the_terminal(options)))
+        return NULL;
+    const bool operands_are_all = !(options->given & (ONLY(CHECK) | ONLY(FILES0_FROM)));
+    return progress_start(options->operands, operands_are_all ? options->operand_count : 0);
+}
+
+static void report(void *context, const struct job *job, const struct result *result,
+                   const void *note)
+{
+    const struct run *run = context;
+    progress_count_file();
+    if (given(run->options, OPTION_DEBUG) && !result->error)
+        message("%s: %s", quoted(job->name), result->method);
+    run->reporter.report(run->reporter.context, job, result, note);
+}
+
+void run_start(struct run *run, const struct options *options, struct reporter reporter)
+{
+    struct stat output = {0};
+    const bool output_is_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
+    const struct reading reading = {
+        .jobs = options->jobs,
+        .meter = start_progress(options),
+        .output_is_file = output_is_file,
+        .output_device = output.st_dev,
+        .output_inode = output.st_ino,
+    };
+    const struct reporter shared = {report, output_flush, run, reporter.note_size};
+    *run = (struct run){options, allocated(pipeline_create(&reading, &shared)), reporter, true};
+}
+
+void run_fail_job(struct run *run, const char *name, int error)
+{
+    const bool could_recurse = error == EISDIR && !given(run->options, OPTION_CHECK) &&
+                               !given(run->options, OPTION_RECURSIVE);
+    message("%s: %s%s", quoted(name), job_error_text(error),
+            could_recurse ? "; -r reads the files in it" : "");
+    run->ok = false;
+}
+
+void run_fail(struct run *run, const char *name, int error)
+{
+    pipeline_drain(run->pipeline);
+    message("%s: %s", quoted(name), job_error_text(error));
+    run->ok = false;
+}
+
+bool run_finish(struct run *run)
+{
+    pipeline_close(run->pipeline);
+    return run->ok;
+}

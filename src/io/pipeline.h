@@ -1,0 +1,35 @@
+/*
+ * Jobs in, results out in the same order, on the calling thread. The first few jobs run there
+ * too, so that a small run starts no thread.
+ */
+#ifndef IO_PIPELINE_H
+#define IO_PIPELINE_H
+
+#include "io/job.h"
+#include "io/pool.h"
+
+struct reporter {
+    /* The note is a copy of the one submitted with the job. */
+    void (*report)(void *context, const struct job *job, const struct result *result,
+                   const void *note);
+    /* Called before anything that may take long, so that nothing reported is held back. */
+    void (*pause)(void);
+    void *context;
+    size_t note_size;
+};
+
+struct pipeline;
+
+/* NULL without memory. */
+struct pipeline *pipeline_create(const struct reading *reading, const struct reporter *reporter);
+
+/* Copies the job with its name, and may report earlier ones. A reporter must not call it. */
+void pipeline_submit(struct pipeline *pipeline, const struct job *job, const void *note);
+
+/* Reports every job submitted so far. */
+void pipeline_drain(struct pipeline *pipeline);
+
+/* Drains, then frees. */
+void pipeline_close(struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,40 @@
+#include "list/records.h"
+
+static void forget_given(struct records *records)
+{
+    if (records->partial_was_given)
+        records->partial.size = 0;
+    records->partial_was_given = false;
+}
+
+enum record_status records_straddle(struct records *records, struct span *block,
+                                    struct span *record, const char *end)
+{
+    forget_given(records);
+    const size_t size = end ? (size_t)(end - block->data) : block->size;
+    if (size > records->limit - records->partial.size)
+        return RECORD_TOO_LONG;
+    buffer_add(&records->partial, block->data, size);
+    if (!buffer_string(&records->partial))
+        return RECORD_NO_MEMORY;
+    if (!end)
+        return RECORD_NEEDS_MORE;
+    *block = (struct span){end + 1, block->size - size - 1};
+    *record = (struct span){records->partial.data, records->partial.size};
+    records->partial_was_given = records->partial.size > 0;
+    return RECORD_FOUND;
+}
+
+bool records_last(struct records *records, struct span *record)
+{
+    forget_given(records);
+    *record = (struct span){records->partial.data, records->partial.size};
+    records->partial_was_given = record->size > 0;
+    return record->size > 0;
+}
+
+void records_free(struct records *records)
+{
+    buffer_free(&records->partial);
+    records->partial_was_given = false;
+}

@@ -1,0 +1,47 @@
+/* Cuts a stream of blocks into records. Only one that straddles two blocks is copied. */
+#ifndef LIST_RECORDS_H
+#define LIST_RECORDS_H
+
+#include "base/buffer.h"
+
+struct span {
+    const char *data;
+    size_t size;
+};
+
+/* Set the first two members, and zero the rest. */
+struct records {
+    char end;
+    size_t limit; /* on a record, without its end */
+    struct buffer partial;
+    bool partial_was_given;
+};
+
+enum record_status {
+    RECORD_FOUND,
+    RECORD_NEEDS_MORE,
+    RECORD_TOO_LONG,
+    RECORD_NO_MEMORY,
+};
+
+enum record_status records_straddle(struct records *records, struct span *block,
+                                    struct span *record, const char *end);
+
+/* Takes the next record, without its end, off the block. It lasts until the next call. */
+static inline enum record_status records_next(struct records *records, struct span *block,
+                                              struct span *record)
+{
+    const char *end = memchr(block->data, records->end, block->size);
+    if (!end || records->partial.size > 0)
+        return records_straddle(records, block, record, end);
+    *record = (struct span){block->data, (size_t)(end - block->data)};
+    *block = (struct span){end + 1, block->size - record->size - 1};
+    return record->size > records->limit ? RECORD_TOO_LONG : RECORD_FOUND;
+}
+
+/* After the last block: the record that had no end, if there is one. */
+bool records_last(struct records *records, struct span *record);
+
+void records_free(struct records *records);
+
+#endif

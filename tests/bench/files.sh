@@ -1,0 +1,119 @@
+#!/bin/sh
+# Whole-process times beside cksum, rhash and sha256sum. PEERS is the peers' prefix.
+# It needs about 4 GiB in TMPDIR (default /var/tmp) and 1 GiB in /dev/shm.
+set -eu
+PATH=$PWD:${PEERS:-/usr}/bin:$PATH
+LC_ALL=C
+export LC_ALL
+for program in hyperfine rhash cksum; do
+    command -v $program >/dev/null || { echo "files.sh: $program is not installed" >&2 && exit 1; }
+    $program --version | sed -n 1p
+done
+
+disk=$(mktemp -d "${TMPDIR:-/var/tmp}/crcsum-bench.XXXXXX")
+memory=$(mktemp -d /dev/shm/crcsum-bench.XXXXXX)
+trap 'rm -rf "$disk" "$memory"' EXIT
+cd "$disk"
+echo "$(nproc) CPUs; $(df --output=fstype . | sed 1d)"
+
+rounds=9
+runs=1
+prepare=true
+shell=none
+
+# Prints the median seconds of each command, one to a line.
+time_once() {
+    hyperfine --style=none --shell=$shell --runs=$runs --prepare="$prepare" \
+        --export-csv=times.csv "$@" 2>hyperfine.log || { cat hyperfine.log >&2 && exit 1; }
+    awk -F, 'NR > 1 { print $(NF - 4) }' times.csv
+}
+
+median_of_column() {
+    cut -d ' ' -f "$1" results | sort -g | sed -n "$((rounds / 2 + 1))p"
+}
+
+# Usage: compare TITLE TARGET OURS THEIRS...
+# The commands take turns; the ratio is the median, over the rounds, of the fastest peer's time
+# over ours. The time of $overhead, if set, is taken off each.
+compare() {
+    title=$1 target=$2
+    shift 2
+    time_once "$@" >/dev/null
+    for _ in $(seq $rounds); do
+        base=0
+        [ -z "${overhead:-}" ] || base=$(time_once "$overhead")
+        time_once "$@" | awk -v base="$base" '
+            { $1 -= base } NR == 1 { ours = $1 } NR == 2 || $1 < best { best = $1 }
+            END { print 1000 * ours, 1000 * best, best / ours }'
+    done >results
+    awk -v title="$title" -v target="$target" -v ours="$(median_of_column 1)" \
+        -v theirs="$(median_of_column 2)" -v ratio="$(median_of_column 3)" 'BEGIN {
+        printf "%-46s %8.1f %8.1f %6.2f %6.2f  %s\n", title, ours, theirs, ratio, target,
+            ratio + 0.005 >= target ? "met" : "MISSED" }'
+}
+
+# Usage: against_cksum TITLE TARGET OPTIONS OPERANDS
+against_cksum() {
+    if cksum -a crc32b /dev/null >/dev/null 2>&1; then
+        compare "$1" "$2" "crcsum $3 $4" "cksum $4" "cksum -a crc32b $4"
+    else
+        compare "$1" "$2" "crcsum $3 $4" "cksum $4"
+    fi
+}
+
+# Usage: make_tree NAME FILES LARGEST   Sizes from 64 bytes, even on a logarithmic scale.
+make_tree() {
+    seq -f "$1/d%03g" 0 $(($2 / 200 - 1)) | xargs mkdir -p
+    awk -v root="$1" -v files="$2" -v largest="$3" 'BEGIN {
+        srand(1)
+        while (length(text) < largest) text = text rand()
+        for (i = 0; i < files; i++) {
+            name = sprintf("%s/d%03d/f%06d", root, i / 200, i)
+            printf "%d%s", i, substr(text, 1, 64 * (largest / 64) ^ rand()) >name
+            close(name)
+        } }'
+}
+
+head -c 1G /dev/urandom >"$memory/big"
+dd if="$memory/big" of=big bs=16M status=none
+make_tree tree 20000 65536
+printf x >tiny
+crcsum -r tree >tree.list
+rhash -r tree >tree.sfv
+sync
+
+printf '\n%-46s %8s %8s %6s %6s\n' milliseconds ours peer ratio target
+for algorithm in crc32 crc32c crc16-xmodem; do
+    against_cksum "1 GiB, $algorithm, over cksum" 2.2 "-a $algorithm" big
+    against_cksum '  with -j1' 1.5 "-j1 -a $algorithm" big
+    against_cksum '  on tmpfs' 1.7 "-a $algorithm" "$memory/big"
+done
+compare '20,000 files, -r, over rhash -r' 5 'crcsum -r tree' 'rhash -r tree'
+compare '20,000 files, -c, over rhash -c' 5 'crcsum -c tree.list' 'rhash -c tree.sfv'
+shell=sh overhead=': tree/*/*'
+against_cksum '20,000 files as operands, over cksum' 2.3 '' 'tree/*/*'
+overhead=
+compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
+shell=none prepare='dd if=big iflag=nocache count=0'
+against_cksum '1 GiB not cached, over cksum' 0.95 '' big
+prepare=true runs=100
+compare 'start-up, over sha256sum' 0.9 'crcsum tiny' 'sha256sum tiny'
+runs=1
+
+# Usage: scaling TITLE SMALL LARGE   The ratio is the large job's time over the small one's.
+scaling() {
+    compare "$1" 0 "$2" "$3" | cut -c 1-71
+}
+
+head -c 100M "$memory/big" >tenth
+head -c 1000M "$memory/big" >whole
+make_tree few 20000 256
+make_tree many 200000 256
+crcsum -r few >few.list
+crcsum -r many >many.list
+sync
+
+printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large ratio
+scaling '100 and 1000 MiB' 'crcsum tenth' 'crcsum whole'
+scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'
+scaling '20,000 and 200,000 files, -c' 'crcsum -c few.list' 'crcsum -c many.list'
