@@ -11,12 +11,12 @@
  *     ACCUMULATORS                  enough vectors in flight to keep the multiplier busy
  *     lane_of(low, high), vector_of(lowest word)
  *     lane_multiply_low(a, b)       the product of the low words; _high likewise
- *     load_short(data, size)        8 <= size <= sizeof(vector) bytes, then zeros
  *     swap_lanes(v)                 the bytes of each lane reversed
  *     broadcast(lane)
  *     multiply_straight(v, w)       in each lane, low * low + high * high
  *     multiply_crossed(v, w)        in each lane, low * high + high * low
  *     add_lanes(v)
+ *     load_short(data, size)        up to a vector of bytes, then zeros; only if HAS_LOAD_SHORT
  */
 #ifndef CRC_FOLD_H
 #define CRC_FOLD_H
@@ -25,6 +25,7 @@
 #include "crc/vector.h"
 
 enum {
+    KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */
     ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE,
     /* Aligning and prefetching pay only for inputs that cannot lie in the first-level cache. */
     FAR_FROM = 65536,
@@ -39,14 +40,20 @@ INLINE lane load_lane(const void *words)
     return loaded;
 }
 
-/* The vector that ends at `end`, with zeros before its last `size` bytes. */
-INLINE vector load_tail(const uint8_t *end, size_t size)
+/* Zeros before this place and ones from it on, for a vector's length each way. */
+INLINE const uint8_t *mask_edge(void)
 {
     static const uint64_t ramp[16] = {
         [8] = UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
         UINT64_MAX,       UINT64_MAX, UINT64_MAX, UINT64_MAX,
     };
-    return load(end - VECTOR_SIZE) & load((const uint8_t *)&ramp[8] - VECTOR_SIZE + size);
+    return (const uint8_t *)&ramp[8];
+}
+
+/* The vector that ends at `end`, with zeros before its last `size` bytes. */
+INLINE vector load_tail(const uint8_t *end, size_t size)
+{
+    return load(end - VECTOR_SIZE) & load(mask_edge() - VECTOR_SIZE + size);
 }
 
 /* Message bytes as 128-bit polynomials. MSB-first needs a byte swap, never a bit reversal. */
@@ -128,17 +135,52 @@ INLINE uint64_t update_tiny(const struct crc_engine *engine, uint64_t state, con
     return size == 1 ? shift_in(engine, state, data, 1, reflected) : state;
 }
 
+INLINE lane weigh_word(const struct crc_engine *engine, uint64_t word, size_t distance)
+{
+    return lane_multiply_low(lane_of(word, 0), load_lane(poly_weights(engine, distance)));
+}
+
+/* The word that starts `distance` bytes before the end, without the message's first 8 bytes. */
+INLINE uint64_t later_word(const uint8_t *data, size_t size, size_t distance, bool reflected)
+{
+    const size_t start = (size - distance) & -(size_t)(size >= distance); /* or else 0 */
+    const uint64_t mask = load_bytes(mask_edge() - 8 + size - distance, 8);
+    return in_message_order(load_bytes(data + start, 8) & mask, reflected);
+}
+
+/*
+ * From 8 bytes to a constant `most`, without a branch, since the lengths of keys are
+ * unpredictable. The last word's weight is x^64, which is just its place in the sum.
+ */
+INLINE lane sum_words(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                      size_t size, size_t most, bool reflected)
+{
+    const uint64_t last = later_word(data, size, 8, reflected);
+    lane sum = reflected ? lane_of(last, 0) : lane_of(0, last);
+    UNROLLED
+    for (size_t distance = 16; distance < most; distance += 8)
+        sum ^= weigh_word(engine, later_word(data, size, distance, reflected), distance);
+    return sum ^ weigh_word(engine, state ^ in_message_order(load_bytes(data, 8), reflected), size);
+}
+
 /* 8 to CRC_WEIGHT_SPAN bytes: no product waits for another. */
-INLINE vector sum_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                        size_t size, bool reflected)
+INLINE lane sum_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                      size_t size, bool reflected)
 {
     const vector start = state_vector(state, reflected);
+#ifdef HAS_LOAD_SHORT
     if (LIKELY(size <= VECTOR_SIZE))
-        return weigh(engine, as_polynomials(load_short(data, size) ^ start, reflected), size,
-                     reflected);
+        return add_lanes(weigh(engine, as_polynomials(load_short(data, size) ^ start, reflected),
+                               size, reflected));
+#else
+    if (LIKELY(size <= KEY_SIZE))
+        return sum_words(engine, state, data, size, KEY_SIZE, reflected);
+    if (size <= VECTOR_SIZE)
+        return sum_words(engine, state, data, size, VECTOR_SIZE, reflected);
+#endif
     const vector first =
         weigh(engine, as_polynomials(load(data) ^ start, reflected), size, reflected);
-    return weigh_rest(engine, first, data + VECTOR_SIZE, size - VECTOR_SIZE, reflected);
+    return add_lanes(weigh_rest(engine, first, data + VECTOR_SIZE, size - VECTOR_SIZE, reflected));
 }
 
 struct folding {
@@ -198,7 +240,7 @@ INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8
                     size_t size, bool reflected)
 {
     if (LIKELY(size < ROUND_SIZE))
-        return add_lanes(sum_short(engine, state, data, size, reflected));
+        return sum_short(engine, state, data, size, reflected);
     return add_lanes(sum_long(engine, state, data, size, reflected, false));
 }
 

@@ -1,7 +1,7 @@
 /*
  * The CRC instruction and the multiplier are separate units, so both can work at once. A block is
  *
- *     | folded rounds | stream | stream | stream |
+ *     | folded rounds | rest | stream | stream | stream |
  *
  * and each round of folding takes every stream one stride further. The parts are then joined:
  * each one's state, times x^8 for every byte that follows it.
@@ -55,17 +55,18 @@ INLINE lane before_strides(const struct crc_engine *engine, uint64_t state, size
 }
 
 INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                            size_t rounds, struct fusion fusion, bool prefetching)
+                            size_t rounds, size_t rest, struct fusion fusion, bool prefetching)
 {
     const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
     const size_t spacing = rounds * fusion.stride;
-    const uint8_t *streams = data + rounds * ROUND_SIZE;
+    const uint8_t *last = data + (rounds - 1) * ROUND_SIZE;
+    const uint8_t *streams = last + ROUND_SIZE + rest;
     const uint8_t *next_block = data + rounds * round_size;
     uint64_t states[MAX_STREAMS] = {0};
 
     struct folding folding;
     fold_first_round(engine, &folding, state, data, true);
-    for (const uint8_t *last = streams - ROUND_SIZE; data < last; streams += fusion.stride) {
+    for (; data < last; streams += fusion.stride) {
         if (prefetching)
             prefetch(next_block, round_size);
         next_block += round_size;
@@ -75,7 +76,9 @@ INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, con
     }
     advance_streams(states, streams, spacing, fusion);
 
-    state = reduce(add_lanes(weigh_rounds(engine, &folding, 0, true)), fusion.instruction);
+    const vector folded = weigh_rounds(engine, &folding, rest, true);
+    state = reduce(add_lanes(weigh_rest(engine, folded, last + ROUND_SIZE, rest, true)),
+                   fusion.instruction);
     lane sum = before_strides(engine, state, fusion.streams * rounds);
     UNROLLED
     for (size_t i = 1; i < fusion.streams; i++)
@@ -91,11 +94,8 @@ INLINE uint64_t update_long(const struct crc_engine *engine, uint64_t state, con
     if (size >= FAR_FROM)
         state = update_to_alignment(engine, state, &data, &size);
     for (; size >= block_size + round_size; data += block_size, size -= block_size)
-        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, fusion, true);
-
-    const size_t rounds = size / round_size;
-    state = fused_block(engine, state, data, rounds, fusion, false);
-    return crc_update(engine, state, data + rounds * round_size, size % round_size);
+        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, true);
+    return fused_block(engine, state, data, size / round_size, size % round_size, fusion, false);
 }
 
 INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
@@ -122,6 +122,8 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
 
 /* Makes a copy of the algorithm for one fusion, and use_fused_NAME to follow use_folding. */
 #define DEFINE_FUSED(name, instruction, streams, stride)                                           \
+    _Static_assert(2 * ROUND_SIZE + (streams) * (stride) <= CRC_WEIGHT_SPAN,                       \
+                   "the rest needs weights");                                                      \
     _Static_assert(FUSED_FROM > ROUND_SIZE + (streams) * (stride), "a block needs a round");       \
     ENTRY_POINT(update_##name)                                                                     \
     {                                                                                              \

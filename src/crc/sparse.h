@@ -15,117 +15,100 @@
 #include "crc/vector.h"
 
 enum {
-    MAX_TERMS = 3
+    MAX_TERMS = 3,
+    CCITT_DEGREE = 16, /* so few that the ring lives in registers */
+    CRC32_DEGREE = 300,
+    RING_GROUP = 8, /* steps between two tests of the loop */
 };
 
 struct multiple {
     size_t degree;
-    size_t group; /* steps between two looks at the end of the ring; divides the degree */
     size_t term_count;
-    size_t terms[MAX_TERMS]; /* the exponents between 0 and the degree */
-};
-
-enum {
-    CCITT_DEGREE = 16,
-    CCITT_GROUP = CCITT_DEGREE, /* every index is a constant, and the ring lives in registers */
-    CRC32_DEGREE = 300,
-    CRC32_GROUP = VECTOR_SIZE > 8 ? 4 : 12,
+    size_t terms[MAX_TERMS]; /* the exponents between the degree and 0, falling */
 };
 
 /* The generator itself. */
-static const struct multiple ccitt_multiple = {CCITT_DEGREE, CCITT_GROUP, 2, {5, 12}};
+static const struct multiple ccitt_multiple = {CCITT_DEGREE, 2, {12, 5}};
 
 /* The five-term multiple of least degree, as in Sam Russell's Chorba. */
-static const struct multiple crc32_multiple = {CRC32_DEGREE, CRC32_GROUP, 3, {89, 117, 155}};
+static const struct multiple crc32_multiple = {CRC32_DEGREE, 3, {155, 117, 89}};
 
-struct ring {
+struct turn {
     const struct multiple *multiple;
-    vector *vectors; /* degree + group of them: the first group stands again at the end */
-    vector *at;      /* where this group goes; also the tap for x^0 */
-    vector *taps[MAX_TERMS];
+    const vector *ring;
+    vector *out;  /* the ring again, unless this is the last turn */
+    bool is_last; /* its vectors are kept, so they owe nothing to each other */
 };
 
-INLINE struct ring ring_start(const struct multiple *multiple, vector *vectors, vector state)
+/* Adds what earlier vectors owe vector i. The first `wrapped` terms reach into this very turn. */
+INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
 {
-    struct ring ring = {multiple, vectors, vectors};
+    vector sum = load_aligned(data + i * VECTOR_SIZE) ^ turn.ring[i];
     UNROLLED
-    for (size_t term = 0; term < multiple->term_count; term++)
-        ring.taps[term] = vectors + multiple->terms[term];
-    UNROLLED
-    for (size_t i = 0; i < multiple->degree; i++)
-        vectors[i] = vector_of(0);
-    vectors[0] = state;
-    return ring;
+    for (size_t term = 0; term < turn.multiple->term_count; term++) {
+        const size_t tap = i + turn.multiple->terms[term];
+        if (term >= wrapped)
+            sum ^= turn.ring[tap];
+        else if (!turn.is_last)
+            sum ^= turn.ring[tap - turn.multiple->degree];
+    }
+    turn.out[i] = sum;
 }
 
-INLINE vector *ring_after(const struct ring *ring, vector *place)
+/* Once round the ring, in arcs on which no term wraps, so that every offset is a constant. */
+INLINE void ring_turn(struct turn turn, const uint8_t *data)
 {
-    const struct multiple *multiple = ring->multiple;
-    if (multiple->group == multiple->degree)
-        return place;
-    place += multiple->group;
-    return place >= ring->vectors + multiple->degree ? place - multiple->degree : place;
-}
-
-INLINE void ring_next_group(struct ring *ring)
-{
-    ring->at = ring_after(ring, ring->at);
+    const struct multiple *multiple = turn.multiple;
     UNROLLED
-    for (size_t term = 0; term < ring->multiple->term_count; term++)
-        ring->taps[term] = ring_after(ring, ring->taps[term]);
+    for (size_t arc = 0; arc <= multiple->term_count; arc++) {
+        const size_t start = arc > 0 ? multiple->degree - multiple->terms[arc - 1] : 0;
+        const size_t end =
+            multiple->degree - (arc < multiple->term_count ? multiple->terms[arc] : 0);
+        const size_t grouped = start + (end - start) % RING_GROUP;
+        prefetch(data + start * VECTOR_SIZE + PREFETCH_DISTANCE, (grouped - start) * VECTOR_SIZE);
+        UNROLLED
+        for (size_t i = start; i < grouped; i++)
+            ring_step(turn, data, i, arc);
+        for (size_t group = grouped; group < end; group += RING_GROUP) {
+            prefetch(data + group * VECTOR_SIZE + PREFETCH_DISTANCE, RING_GROUP * VECTOR_SIZE);
+            UNROLLED
+            for (size_t i = 0; i < RING_GROUP; i++)
+                ring_step(turn, data, group + i, arc);
+        }
+    }
 }
 
-/* Step i of a group: adds what earlier vectors owe this one, and may drop it in its turn. */
-INLINE vector ring_step(struct ring *ring, size_t i, vector bytes, bool drop)
-{
-    bytes ^= ring->at[i];
-    UNROLLED
-    for (size_t term = 0; term < ring->multiple->term_count; term++)
-        bytes ^= ring->taps[term][i];
-    ring->at[i] = drop ? bytes : vector_of(0);
-    if (ring->at == ring->vectors)
-        ring->at[ring->multiple->degree + i] = ring->at[i];
-    return bytes;
-}
-
-/* Needs more than `degree` vectors. `left` has room for that many. */
+/* Needs more than `degree` vectors. The ring and `left` hold that many, and may be the same. */
 INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                              size_t size, const struct multiple *multiple, vector *vectors,
+                              size_t size, const struct multiple *multiple, vector *ring,
                               vector *left)
 {
-    const size_t group_size = multiple->group * VECTOR_SIZE;
-    const size_t left_size = multiple->degree * VECTOR_SIZE;
+    const size_t turn_size = multiple->degree * VECTOR_SIZE;
     state = update_to_alignment(engine, state, &data, &size);
-    struct ring ring = ring_start(multiple, vectors, state_vector(state, engine->model.refin));
+    ring[0] = state_vector(state, engine->model.refin);
+    UNROLLED
+    for (size_t i = 1; i < multiple->degree; i++)
+        ring[i] = vector_of(0);
 
-    for (; size >= left_size + group_size; size -= group_size, ring_next_group(&ring)) {
-        prefetch(data + PREFETCH_DISTANCE, group_size);
-        UNROLLED
-        for (size_t i = 0; i < multiple->group; i++, data += VECTOR_SIZE)
-            ring_step(&ring, i, load_aligned(data), true);
-    }
-    for (size_t kept = 0; kept < multiple->degree;
-         kept += multiple->group, ring_next_group(&ring)) {
-        UNROLLED
-        for (size_t i = 0; i < multiple->group; i++, data += VECTOR_SIZE)
-            left[kept + i] = ring_step(&ring, i, load_aligned(data), false);
-    }
-    return crc_update(engine, crc_update(engine, 0, left, left_size), data, size - left_size);
+    for (; size >= 2 * turn_size; data += turn_size, size -= turn_size)
+        ring_turn((struct turn){multiple, ring, ring, false}, data);
+    ring_turn((struct turn){multiple, ring, left, true}, data);
+    state = crc_update(engine, 0, left, turn_size);
+    return crc_update(engine, state, data + turn_size, size - turn_size);
 }
 
 ENTRY_POINT(bulk_ccitt)
 {
-    vector ring[CCITT_DEGREE + CCITT_GROUP];
-    vector left[CCITT_DEGREE];
+    vector ring[CCITT_DEGREE];
+    vector left[CCITT_DEGREE]; /* apart, since a ring whose address is taken stays in memory */
     return update_by_xor(engine, state, data, size, &ccitt_multiple, ring, left);
 }
 
 /* Arm has an instruction for CRC-32, and no use for this. */
 __attribute__((unused)) ENTRY_POINT(bulk_crc32)
 {
-    vector ring[CRC32_DEGREE + CRC32_GROUP];
-    vector left[CRC32_DEGREE];
-    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, left);
+    vector ring[CRC32_DEGREE];
+    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, ring);
 }
 
 /* Hands inputs of `from` bytes or more to `bulk`, if the model has this generator. */

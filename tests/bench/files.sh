@@ -49,7 +49,7 @@ compare() {
     awk -v title="$title" -v target="$target" -v ours="$(median_of_column 1)" \
         -v theirs="$(median_of_column 2)" -v ratio="$(median_of_column 3)" 'BEGIN {
         printf "%-46s %8.1f %8.1f %6.2f %6.2f  %s\n", title, ours, theirs, ratio, target,
-            ratio + 0.005 >= target ? "met" : "MISSED" }'
+            (ratio + 0.005 >= target ? "met" : "MISSED") }'
 }
 
 # Usage: against_cksum TITLE TARGET OPTIONS OPERANDS

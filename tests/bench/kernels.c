@@ -163,6 +163,13 @@ static void target(const char *what, double floor, double zen3_floor, double rat
     targets[target_count++] = (struct target){what, ratio, floor, zen3_floor};
 }
 
+static const char *outcome(double ratio, double floor)
+{
+    if (isnan(ratio))
+        return "no peer";
+    return round(100 * ratio) >= round(100 * floor) ? "met" : "MISSED";
+}
+
 static void measure_long_inputs(void)
 {
     const struct sweep crc32c = sweep("crc32c");
@@ -217,11 +224,9 @@ int main(int argc, char **argv)
     worst = fmin(worst, automatic_choice("crc16-xmodem"));
     target("auto over any forced kernel, worst length", 0.95, 0.95, worst);
 
-    printf("\n%-50s %6s %6s %9s\n", "", "ratio", "target", "on Zen 3");
-    for (const struct target *t = targets; t < targets + target_count; t++) {
-        const char *outcome = round(100 * t->ratio) >= round(100 * t->floor) ? "met" : "MISSED";
-        printf("%-50s %6.2f %6.2f %9.2f  %s\n", t->what, t->ratio, t->floor, t->zen3_floor,
-               isnan(t->ratio) ? "no peer" : outcome);
-    }
+    printf("\n%-50s %6s  %-12s  %s\n", "", "ratio", "any CPU", "on Zen 3");
+    for (const struct target *t = targets; t < targets + target_count; t++)
+        printf("%-50s %6.2f  %4.2f %-7s  %4.2f %s\n", t->what, t->ratio, t->floor,
+               outcome(t->ratio, t->floor), t->zen3_floor, outcome(t->ratio, t->zen3_floor));
     return EXIT_SUCCESS;
 }

@@ -14,7 +14,7 @@ enum {
     GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
     ARENA_SIZE = 17 * GUARD_SIZE,
     LONG_LIMIT = 256 * 1024,
-    BEYOND_CACHE = 1 << 20, /* where avx512 goes back from XOR to folding */
+    BEYOND_CACHE = 1 << 20, /* where the wide kernels go back from XOR to folding */
     SHORT_LIMIT = 1100,     /* four rounds of the widest kernel, and past every short path */
 };
 

@@ -6,8 +6,7 @@
 typedef uint64x2_t lane;
 typedef uint64x2_t vector;
 
-/* Not timed on Arm: these follow the 128-bit x86 kernel's, with a margin for a faster multiplier.
- */
+/* Not timed on Arm: the 128-bit x86 kernel's, with a margin for a faster multiplier. */
 enum {
     INSTRUCTION_BELOW = 128,
     FUSED_FROM = 1024,
@@ -33,13 +32,6 @@ INLINE lane lane_multiply_high(lane a, lane b)
 {
     return vreinterpretq_u64_p128(
         vmull_high_p64(vreinterpretq_p64_u64(a), vreinterpretq_p64_u64(b)));
-}
-
-/* The last 8 bytes overlap the first; ushl shifts the overlap out, even all 64 bits. */
-INLINE vector load_short(const uint8_t *data, size_t size)
-{
-    return vshlq_u64(lane_of(load_bytes(data, 8), load_bytes(data + size - 8, 8)),
-                     (int64x2_t){0, 8 * ((int64_t)size - 16)});
 }
 
 INLINE vector swap_lanes(vector v)

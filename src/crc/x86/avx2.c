@@ -14,36 +14,17 @@ typedef __m256i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 40, /* on Zen 3, 15 crc32 instructions for 16 cycles of multiplies */
-    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
-    INSTRUCTION_BELOW = 288,
+    /* Cross-overs, measured on Zen 3; fused.h and sparse.h say what each one trades. */
+    INSTRUCTION_BELOW = 176,
     FUSED_FROM = 768,
-    CCITT_XOR_FROM = 2048,
-    CRC32_XOR_FROM = 49152,
-    CRC32_XOR_UP_TO = INT32_MAX, /* the multiplier is slower than main memory */
+    CCITT_XOR_FROM = 1792,
+    CRC32_XOR_FROM = 40960,
+    CRC32_XOR_UP_TO = 1 << 20, /* from main memory, folding is a fifth faster */
 };
 
 INLINE vector vector_of(uint64_t word)
 {
     return _mm256_zextsi128_si256(_mm_cvtsi64_si128((long long)word));
-}
-
-INLINE long long word_at(const uint8_t *data, size_t offset, size_t last)
-{
-    return (long long)load_bytes(data + (offset < last ? offset : last), 8);
-}
-
-/*
- * Without a branch, since the lengths of keys are unpredictable: a word that would pass the end
- * is loaded from the last 8 bytes instead, and shifted down by the bits that it was moved.
- */
-INLINE vector load_short(const uint8_t *data, size_t size)
-{
-    const size_t last = size - 8;
-    const vector words = _mm256_setr_epi64x(word_at(data, 0, last), word_at(data, 8, last),
-                                            word_at(data, 16, last), word_at(data, last, last));
-    const vector moved = _mm256_subs_epu8(_mm256_setr_epi64x(0, 64, 128, 192),
-                                          _mm256_set1_epi64x(8 * (long long)last));
-    return _mm256_srlv_epi64(words, moved);
 }
 
 INLINE vector broadcast(lane value)

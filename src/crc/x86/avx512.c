@@ -19,13 +19,15 @@ enum {
     FUSED_FROM = 2048,
     CCITT_XOR_FROM = 4096,
     CRC32_XOR_FROM = 98304,
-    CRC32_XOR_UP_TO = 1 << 20, /* from main memory, folding on 512 bits is a fifth faster */
+    CRC32_XOR_UP_TO = 1 << 20, /* from main memory, folding is a fifth faster */
 };
 
 INLINE vector vector_of(uint64_t word)
 {
     return _mm512_zextsi128_si512(_mm_cvtsi64_si128((long long)word));
 }
+
+#define HAS_LOAD_SHORT
 
 /* Bytes that are masked off are not read, and cannot fault. */
 INLINE vector load_short(const uint8_t *data, size_t size)

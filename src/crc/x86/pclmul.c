@@ -12,25 +12,17 @@ typedef __m128i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 32, /* three crc32 streams take about as long as a round of multiplies */
-    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
+    /* Cross-overs, measured on Zen 3; fused.h and sparse.h say what each one trades. */
     INSTRUCTION_BELOW = 480,
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,
-    CRC32_XOR_FROM = 24576,
+    CRC32_XOR_FROM = 20480,
     CRC32_XOR_UP_TO = INT32_MAX, /* the multiplier is slower than main memory */
 };
 
 INLINE vector vector_of(uint64_t word)
 {
     return _mm_cvtsi64_si128((long long)word);
-}
-
-/* The last 8 bytes overlap the first; psrlq shifts the overlap out, even all 64 bits. */
-INLINE vector load_short(const uint8_t *data, size_t size)
-{
-    const vector last = vector_of(load_bytes(data + size - 8, 8));
-    return _mm_unpacklo_epi64(vector_of(load_bytes(data, 8)),
-                              _mm_srl_epi64(last, vector_of(8 * (16 - size))));
 }
 
 INLINE vector swap_lanes(vector v)
