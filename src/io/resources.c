@@ -107,18 +107,13 @@ size_t resources_cpus(void)
     return smaller(allowed_cpus(), resources_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
-static uint64_t soft_limit(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
-                                                                               : UINT64_MAX;
-}
-
 static uint64_t address_space(void)
 {
-    const uint64_t all = soft_limit(RLIMIT_AS);
-    const uint64_t data = soft_limit(RLIMIT_DATA);
-    return all < data ? all : data;
+    struct rlimit all = {RLIM_INFINITY};
+    struct rlimit data = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &data);
+    return all.rlim_cur < data.rlim_cur ? all.rlim_cur : data.rlim_cur;
 }
 
 /* Inherited descriptors count against the limit too, so the only way to know is to try. */
