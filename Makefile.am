@@ -8,7 +8,8 @@ noinst_LIBRARIES = src/crc/libcrc.a src/libparts.a
 src_crc_libcrc_a_SOURCES = \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
 	src/crc/fold.h src/crc/fused.h src/crc/instruction.h src/crc/kernel.h src/crc/model.c \
-	src/crc/notation.c src/crc/poly.c src/crc/poly.h src/crc/portable.c src/crc/sparse.h \
+	src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h src/crc/portable.c \
+	src/crc/sparse.h \
 	src/crc/streams.h src/crc/vector.h src/crc/arm/armcrc.c src/crc/arm/eor3.c \
 	src/crc/arm/folding.h src/crc/arm/instruction.h src/crc/arm/pmull.c src/crc/x86/avx2.c \
 	src/crc/x86/avx512.c src/crc/x86/folding.h src/crc/x86/instruction.h src/crc/x86/lane.h \
@@ -16,25 +17,32 @@ src_crc_libcrc_a_SOURCES = \
 
 # All that lies between the engine and the command line.
 src_libparts_a_SOURCES = \
-	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/utf8.c src/base/utf8.h \
-	src/io/descriptor.c src/io/descriptor.h src/io/directory.c src/io/directory.h \
-	src/io/input.h src/io/job.c src/io/job.h src/io/mapping.c src/io/mapping.h src/io/path.c \
-	src/io/path.h src/io/pipeline.c src/io/pipeline.h src/io/pool.c src/io/pool.h \
-	src/io/resources.c src/io/resources.h src/io/split.c src/io/storage.c src/io/storage.h \
+	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/recode.c src/base/recode.h \
+	src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h src/io/descriptor.c \
+	src/io/descriptor.h src/io/directory.c src/io/directory.h src/io/finder.c src/io/finder.h \
+	src/io/folders.c src/io/folders.h src/io/input.h src/io/job.c src/io/job.h \
+	src/io/mapping.c src/io/mapping.h src/io/path.c src/io/path.h src/io/pipeline.c \
+	src/io/pipeline.h src/io/pool.c src/io/pool.h src/io/resources.c src/io/resources.h \
+	src/io/spelling.c src/io/spelling.h src/io/split.c src/io/storage.c src/io/storage.h \
 	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h \
-	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/parse.c \
-	src/list/parse.h src/list/records.c src/list/records.h src/list/value.c src/list/value.h
+	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/layout.h \
+	src/list/number.c src/list/number.h src/list/parse.c src/list/parse.h src/list/reader.c \
+	src/list/reader.h src/list/records.c src/list/records.h src/list/text.c src/list/text.h \
+	src/list/value.c src/list/value.h
 
 crcsum_SOURCES = \
-	src/cli/about.c src/cli/benchmark.c src/cli/check.c src/cli/engines.c src/cli/engines.h \
-	src/cli/main.c src/cli/modes.h src/cli/option_table.c src/cli/option_table.h \
-	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c \
-	src/cli/progress.h src/cli/quote.c src/cli/quote.h src/cli/race.c src/cli/race.h \
-	src/cli/run.c src/cli/run.h src/cli/sources.c src/cli/sources.h src/cli/sum.c
+	src/cli/about.c src/cli/audit.c src/cli/audit.h src/cli/benchmark.c src/cli/check.c \
+	src/cli/embedded.c src/cli/engines.c src/cli/engines.h src/cli/main.c src/cli/modes.h \
+	src/cli/moves.c src/cli/moves.h src/cli/option_table.c src/cli/option_table.h \
+	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/places.c \
+	src/cli/places.h src/cli/progress.c src/cli/progress.h src/cli/quote.c src/cli/quote.h \
+	src/cli/race.c src/cli/race.h src/cli/run.c src/cli/run.h src/cli/sources.c \
+	src/cli/sources.h src/cli/sum.c src/cli/sum.h src/cli/verify.c src/cli/verify.h
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
-	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh tests/cli/faults.c
+	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh tests/cli/faults.c \
+	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh
 
 # Tests
 
@@ -59,7 +67,8 @@ tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initia
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
-	tests/cli/algorithms.sh tests/cli/check.sh tests/cli/files.sh tests/cli/sum.sh \
+	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/check.sh tests/cli/files.sh \
+	tests/cli/layouts.sh tests/cli/names.sh tests/cli/peers.sh tests/cli/sum.sh \
 	tests/cli/terminal.sh tests/cli/trees.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
@@ -70,8 +79,14 @@ tests/cli/faults.so: tests/cli/faults.c config.h
 	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c $(DL_LIBS) || : >$@; }
 
 TESTS = $(unit_tests) $(cli_tests)
-AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)'; export builddir srcdir;
+AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \
+	utf8proc='$(UTF8PROC)'; export builddir srcdir utf8proc;
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+
+FUZZ = -max_total_time=600
+.PHONY: fuzz
+fuzz: src/crc/libcrc.a
+	$(SHELL) $(srcdir)/tests/fuzz/run.sh $(FUZZ)
 
 # Benchmarks: make bench PEERS=PREFIX
 

@@ -67,6 +67,7 @@ CRCSUM_KERNEL([eor3], [aarch64], [arm_neon.h], [arch=armv8.2-a+crc+crypto+sha3],
     [uint64x2_t *v = p; *v = veor3q_u64(*v, *(v + 1), *(v + 2))])
 
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
+AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is required])])
 AC_CHECK_DECLS([preadv2], [], [], [[#include <sys/uio.h>]])
 AC_CHECK_MEMBER([struct stat.st_ctimespec],
     [AC_DEFINE([st_ctim], [st_ctimespec], [The BSDs' name for it.])], [], [[#include <sys/stat.h>]])
@@ -85,6 +86,23 @@ AS_IF([test "$with_check,$have_check" = yes,no], [AC_MSG_ERROR([libcheck was not
 AC_SUBST([CHECK_CFLAGS])
 AC_SUBST([CHECK_LIBS])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
+
+dnl Its archive is preferred, since loading one more library adds a tenth to the start-up time.
+AC_ARG_WITH([utf8proc], [AS_HELP_STRING([--without-utf8proc], [match listed names in ASCII only])
+AS_HELP_STRING([--with-utf8proc=shared], [never link utf8proc statically])])
+AS_CASE([$with_utf8proc], [no], [candidates=], [shared], [candidates=-lutf8proc],
+    [candidates='-l:libutf8proc.a -lutf8proc'])
+AC_MSG_CHECKING([for utf8proc])
+utf8proc=no
+for candidate in $candidates; do
+    saved_LIBS=$LIBS LIBS="$candidate $LIBS"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <utf8proc.h>]], [[return !utf8proc_version();]])],
+        [utf8proc=$candidate; break], [LIBS=$saved_LIBS])
+done
+AC_MSG_RESULT([$utf8proc])
+AS_CASE([$with_utf8proc,$utf8proc], [yes,no | shared,no], [AC_MSG_ERROR([utf8proc was not found])])
+AC_DEFINE_UNQUOTED([HAVE_UTF8PROC], [`test $utf8proc = no; echo $?`], [1 if utf8proc is linked.])
+AC_SUBST([UTF8PROC], [$utf8proc])
 
 dnl The benchmark loads its peers at run time; crcsum itself does not link this.
 saved_LIBS=$LIBS LIBS=

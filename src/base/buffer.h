@@ -6,6 +6,17 @@
 #include <stddef.h>
 #include <string.h>
 
+/* Bytes that belong to someone else. */
+struct span {
+    const char *data;
+    size_t size;
+};
+
+static inline struct span span_of(const char *text)
+{
+    return (struct span){text, strlen(text)};
+}
+
 /* All zeros is an empty buffer. */
 struct buffer {
     char *data;

@@ -29,3 +29,18 @@ size_t utf8_printable_length(const char *text, size_t size)
     const bool c1 = length == 2 && lead == 0xc2 && (uint8_t)text[1] < 0xa0;
     return lead < ' ' || lead == 0x7f || c1 ? 0 : length;
 }
+
+bool utf8_is_valid(const char *text, size_t size)
+{
+    size_t done = 0;
+    for (size_t length = 1; length > 0 && done < size; done += length)
+        length = utf8_length(text + done, size - done);
+    return done == size;
+}
+
+bool utf8_is_ascii(const char *text, size_t size)
+{
+    while (size > 0 && (uint8_t)text[size - 1] < 0x80)
+        size--;
+    return size == 0;
+}

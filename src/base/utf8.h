@@ -11,4 +11,7 @@ size_t utf8_length(const char *text, size_t size);
 /* Like utf8_length, but 0 for the C0 and C1 controls and DEL too, which a terminal obeys. */
 size_t utf8_printable_length(const char *text, size_t size);
 
+bool utf8_is_valid(const char *text, size_t size);
+bool utf8_is_ascii(const char *text, size_t size);
+
 #endif

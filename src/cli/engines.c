@@ -82,24 +82,50 @@ static _Noreturn void refuse_kernel(const char *kernel, const struct crc_model *
     fatal("unknown kernel %s; the choices are auto%s", always_quoted(kernel), text);
 }
 
+static struct kept {
+    struct kept *next;
+    const struct crc_model *model, *partner; /* a pair has both */
+    bool is_usable;
+    struct crc_engine engine;
+} * all_kept;
+
+static struct kept *find_kept(const struct crc_model *model, const struct crc_model *partner)
+{
+    struct kept *kept = all_kept;
+    while (kept && (kept->model != model || kept->partner != partner))
+        kept = kept->next;
+    if (kept)
+        return kept;
+    kept = allocated(malloc(sizeof *kept));
+    kept->next = all_kept;
+    kept->model = model;
+    kept->partner = partner;
+    kept->is_usable = false;
+    return all_kept = kept;
+}
+
 const struct crc_engine *engine_for(const struct options *options, const struct crc_model *model)
 {
-    static struct kept {
-        struct kept *next;
-        const struct crc_model *model;
-        struct crc_engine engine;
-    } * all;
-    for (const struct kept *kept = all; kept; kept = kept->next)
-        if (kept->model == model)
-            return &kept->engine;
-
-    struct kept *kept = allocated(aligned_alloc(_Alignof(struct kept), sizeof *kept));
-    kept->next = all;
-    kept->model = model;
-    all = kept;
+    struct kept *kept = find_kept(model, NULL);
+    if (kept->is_usable)
+        return &kept->engine;
     if (crc_engine_init(&kept->engine, model, options->kernel) != CRC_OK)
         refuse_kernel(options->kernel, model);
+    kept->is_usable = true;
     if (given(options, OPTION_DEBUG))
         message("%s: using the %s kernel", model_title(model), kept->engine.kernel);
     return &kept->engine;
+}
+
+struct engines engines_for(const struct options *options, const struct crc_model *first,
+                           const struct crc_model *second)
+{
+    struct engines engines = {{engine_for(options, first)}, 1};
+    if (!second)
+        return engines;
+    engines.each[engines.count++] = engine_for(options, second);
+    struct kept *pair = find_kept(first, second);
+    pair->is_usable = pair->is_usable || crc_pair_init(&pair->engine, engines.each);
+    engines.pair = pair->is_usable ? &pair->engine : NULL;
+    return engines;
 }

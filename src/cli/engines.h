@@ -3,6 +3,7 @@
 #define CLI_ENGINES_H
 
 #include "cli/options.h"
+#include "io/job.h"
 
 /* A catalogue name or custom parameters. */
 const struct crc_model *model_from_text(const char *text);
@@ -12,5 +13,9 @@ const char *model_title(const struct crc_model *model);
 
 /* Made on first use, with the kernel that -k asks for, and kept. */
 const struct crc_engine *engine_for(const struct options *options, const struct crc_model *model);
+
+/* For a job. The second model may be NULL. */
+struct engines engines_for(const struct options *options, const struct crc_model *first,
+                           const struct crc_model *second);
 
 #endif

@@ -16,6 +16,7 @@ static bool run(const struct options *options)
         {OPTION_LIST_KERNELS, run_list_kernels},
         {OPTION_BENCHMARK, run_benchmark},
         {OPTION_CHECK, run_check},
+        {OPTION_CHECK_EMBEDDED, run_check_embedded},
     };
     for (size_t i = 0; i < sizeof modes / sizeof *modes; i++)
         if (given(options, modes[i].option))

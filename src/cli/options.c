@@ -8,8 +8,10 @@
 
 #include "io/pool.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define TRY_HELP "\nTry 'crcsum --help' for more information."
 
@@ -101,6 +103,11 @@ static void take_option(struct options *options, enum option_id id, const char *
     case OPTION_FILES0_FROM:
         options->names_from = argument;
         break;
+    case OPTION_DIRECTORY:
+        if (*argument && chdir(argument) != 0)
+            fatal("cannot change to the directory %s: %s", always_quoted(argument),
+                  strerror(errno));
+        break;
     default:
         break;
     }
@@ -120,8 +127,13 @@ static void check_combination(const struct options *options, const struct option
               name_options(spec->needs));
 }
 
-static void check_algorithm(const struct options *options)
+static void settle_algorithm(struct options *options)
 {
+    const struct crc_model *crc32 = crc_model_find("crc32");
+    if (!options->model)
+        options->model = given(options, OPTION_CKSUM) ? crc_model_find("crc32-cksum") : crc32;
+    if (given(options, OPTION_SFV) && options->model != crc32)
+        fatal("--sfv holds only crc32, not the --algorithm %s", model_title(options->model));
     if (given(options, OPTION_TAG) && !options->model->name)
         fatal("--tag needs a named algorithm, and a custom --algorithm has no name");
 }
@@ -133,8 +145,17 @@ static void take_operands(struct options *options, const char *const *operands, 
     if (instead && count > 0)
         fatal("extra operand %s: file operands cannot be combined with %s" TRY_HELP,
               always_quoted(operands[0]), name_options(instead));
-    options->operands = instead || count > 0 ? operands : standard_input;
-    options->operand_count = instead || count > 0 ? count : 1;
+    options->input_is_unnamed = !instead && count == 0;
+    options->operands = options->input_is_unnamed ? standard_input : operands;
+    options->operand_count = options->input_is_unnamed ? 1 : count;
+}
+
+bool next_argument(const struct options *options, option_set set, const struct argument **argument)
+{
+    *argument = *argument ? *argument + 1 : options->arguments;
+    while ((*argument)->text && !(set >> (*argument)->option & 1))
+        ++*argument;
+    return (*argument)->text != NULL;
 }
 
 void options_parse(struct options *options, int argc, char **argv)
@@ -143,12 +164,16 @@ void options_parse(struct options *options, int argc, char **argv)
     char letters[2 * OPTION_COUNT + 2] = "";
     build_getopt_tables(longs, letters);
 
-    *options = (struct options){.model = crc_model_find("crc32"), .kernel = "auto"};
+    *options = (struct options){.kernel = "auto"};
+    struct argument *argument = allocated(calloc((size_t)argc + 1, sizeof *argument));
+    options->arguments = argument;
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
         const enum option_id id = option_with_code(code);
         if (id == OPTION_COUNT)
             refuse_word(code, argv[optind - 1]);
         take_option(options, id, optarg);
+        if (option_specs[id].argument)
+            *argument++ = (struct argument){id, optarg};
         if (id == OPTION_HELP || id == OPTION_VERSION)
             return;
     }
@@ -157,5 +182,5 @@ void options_parse(struct options *options, int argc, char **argv)
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given(options, (enum option_id)id))
             check_combination(options, &option_specs[id]);
-    check_algorithm(options);
+    settle_algorithm(options);
 }

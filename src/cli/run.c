@@ -52,7 +52,8 @@ void run_start(struct run *run, const struct options *options, struct reporter r
         .output_inode = output.st_ino,
     };
     const struct reporter shared = {report, output_flush, run, reporter.note_size};
-    *run = (struct run){options, allocated(pipeline_create(&reading, &shared)), reporter, true};
+    *run = (struct run){options, reading, allocated(pipeline_create(&reading, &shared)), reporter,
+                        true};
 }
 
 void run_fail_job(struct run *run, const char *name, int error)

@@ -7,6 +7,7 @@
 
 struct run {
     const struct options *options;
+    struct reading reading;
     struct pipeline *pipeline;
     struct reporter reporter;
     bool ok;

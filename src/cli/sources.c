@@ -7,40 +7,55 @@
 #include "io/descriptor.h"
 #include "io/path.h"
 #include "io/walk.h"
+#include "list/records.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 enum {
+    SOURCE_BLOCK_SIZE = 64 * 1024,
     LONGEST_LISTED_NAME = 1024 * 1024 /* only against a list that has no NULs at all */
 };
 
 bool source_open(struct source *source, struct run *run, const char *name)
 {
     output_flush();
-    const bool standard = strcmp(name, "-") == 0;
-    source->title = standard ? "standard input" : name;
-    source->fd = standard ? STDIN_FILENO : path_open(AT_FDCWD, name, 0);
+    if (strcmp(name, "-") == 0)
+        *source = (struct source){run, "standard input", STDIN_FILENO};
+    else
+        *source = (struct source){run, name, path_open(AT_FDCWD, name, 0)};
     if (source->fd < 0)
         run_fail(run, name, errno);
     return source->fd >= 0;
 }
 
-bool source_read(struct source *source, struct run *run, struct span *block)
+bool source_feed(const struct source *source, block_fn *take, void *context)
 {
-    if (!descriptor_is_ready(source->fd)) {
-        pipeline_drain(run->pipeline);
-        output_flush();
+    char block[SOURCE_BLOCK_SIZE];
+    for (;;) {
+        if (!descriptor_is_ready(source->fd)) {
+            pipeline_drain(source->run->pipeline);
+            output_flush();
+        }
+        const ssize_t count = descriptor_read(source->fd, block, sizeof block);
+        if (count < 0) {
+            run_fail(source->run, source->title, errno);
+            return false;
+        }
+        if (!take(context, (struct span){block, (size_t)count}) || count == 0)
+            return true;
     }
-    const ssize_t count = descriptor_read(source->fd, source->block, sizeof source->block);
-    if (count < 0)
-        run_fail(run, source->title, errno);
-    *block = (struct span){source->block, count > 0 ? (size_t)count : 0};
-    return count >= 0;
 }
 
-void source_close(struct source *source)
+void source_refuse(const struct source *source, uint64_t record, const char *problem)
+{
+    pipeline_drain(source->run->pipeline);
+    message("%s:%" PRIu64 ": %s", quoted(source->title), record, problem);
+    source->run->ok = false;
+}
+
+void source_close(const struct source *source)
 {
     if (source->fd != STDIN_FILENO)
         close(source->fd);
@@ -78,17 +93,10 @@ static void take_named(struct inputs *inputs, const char *name)
 struct name_list {
     struct inputs *inputs;
     struct source source;
+    struct records records;
     struct buffer name;
     uint64_t count;
 };
-
-static void refuse_listed(struct name_list *list, const char *problem)
-{
-    struct run *run = list->inputs->run;
-    pipeline_drain(run->pipeline);
-    message("%s:%" PRIu64 ": %s", quoted(list->source.title), list->count, problem);
-    run->ok = false;
-}
 
 static void take_listed(struct name_list *list, struct span record)
 {
@@ -97,33 +105,29 @@ static void take_listed(struct name_list *list, struct span record)
     buffer_add(&list->name, record.data, record.size);
     const char *name = allocated(buffer_string(&list->name));
     if (!*name)
-        refuse_listed(list, "invalid zero-length file name");
+        source_refuse(&list->source, list->count, "invalid zero-length file name");
     else if (list->source.fd == STDIN_FILENO && strcmp(name, "-") == 0)
-        refuse_listed(list, "when the names come from standard input, none may be '-'");
+        source_refuse(&list->source, list->count,
+                      "when the names come from standard input, none may be '-'");
     else
         take_named(list->inputs, name);
 }
 
-static void take_all_listed(struct name_list *list, struct records *records)
+static bool take_listed_block(void *context, struct span block)
 {
-    for (struct span block; source_read(&list->source, list->inputs->run, &block);) {
-        struct span record;
-        if (block.size == 0) {
-            if (records_last(records, &record))
-                take_listed(list, record);
-            return;
-        }
-        enum record_status status;
-        while ((status = records_next(records, &block, &record)) == RECORD_FOUND)
-            take_listed(list, record);
-        if (status == RECORD_NO_MEMORY)
-            out_of_memory();
-        if (status == RECORD_TOO_LONG) {
-            list->count++;
-            refuse_listed(list, "a name is longer than 1 MiB; each must end in NUL");
-            return;
-        }
-    }
+    struct name_list *list = context;
+    struct span record;
+    if (block.size == 0 && records_last(&list->records, &record))
+        take_listed(list, record);
+    enum record_status status;
+    while ((status = records_next(&list->records, &block, &record)) == RECORD_FOUND)
+        take_listed(list, record);
+    if (status == RECORD_NO_MEMORY)
+        out_of_memory();
+    if (status == RECORD_TOO_LONG)
+        source_refuse(&list->source, list->count + 1,
+                      "a name is longer than 1 MiB; each must end in NUL");
+    return status == RECORD_NEEDS_MORE;
 }
 
 void for_each_input(struct run *run, input_fn *take, void *context)
@@ -133,13 +137,11 @@ void for_each_input(struct run *run, input_fn *take, void *context)
     for (size_t i = 0; i < options->operand_count; i++)
         take_named(&inputs, options->operands[i]);
 
-    static struct name_list list;
+    struct name_list list = {&inputs, .records = {'\0', LONGEST_LISTED_NAME}};
     if (options->names_from && source_open(&list.source, run, options->names_from)) {
-        struct records records = {'\0', LONGEST_LISTED_NAME};
-        list.inputs = &inputs;
-        take_all_listed(&list, &records);
-        list.inputs = NULL;
-        records_free(&records);
+        source_feed(&list.source, take_listed_block, &list);
+        records_free(&list.records);
+        buffer_free(&list.name);
         source_close(&list.source);
     }
 }

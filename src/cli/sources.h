@@ -3,7 +3,6 @@
 #define CLI_SOURCES_H
 
 #include "cli/run.h"
-#include "list/records.h"
 
 /* Gets a job that has only its input filled in. */
 typedef void input_fn(void *context, struct job *job);
@@ -12,15 +11,23 @@ void for_each_input(struct run *run, input_fn *take, void *context);
 
 /* A file of names or entries, which is read between the jobs that it gives rise to. */
 struct source {
+    struct run *run;
     const char *title; /* for messages */
     int fd;
-    char block[64 * 1024];
 };
 
-/* Both report their own errors. "-" is standard input. */
+/* It reports its own error. "-" is standard input. */
 bool source_open(struct source *source, struct run *run, const char *name);
-bool source_read(struct source *source, struct run *run, struct span *block); /* empty at the end */
 
-void source_close(struct source *source);
+/* Gets an empty block at the end. Returns whether to go on. */
+typedef bool block_fn(void *context, struct span block);
+
+/* False after a read error, which it reports. */
+bool source_feed(const struct source *source, block_fn *take, void *context);
+
+/* Reports a fault in the source, after the jobs before it. */
+void source_refuse(const struct source *source, uint64_t record, const char *problem);
+
+void source_close(const struct source *source);
 
 #endif

@@ -1,22 +1,45 @@
 /* The default mode: a line for each input. */
 #include "config.h"
 
+#include "cli/sum.h"
+
 #include "cli/engines.h"
 #include "cli/modes.h"
 #include "cli/output.h"
+#include "cli/quote.h"
 #include "cli/sources.h"
-#include "list/format.h"
 
 struct sum {
     struct run run;
-    const struct crc_engine *engine;
     struct format format;
 };
+
+static enum layout layout_for(const struct options *options)
+{
+    if (given(options, OPTION_SFV))
+        return LAYOUT_SFV;
+    if (given(options, OPTION_CKSUM))
+        return LAYOUT_DECIMAL;
+    return given(options, OPTION_TAG) ? LAYOUT_TAGGED : LAYOUT_DIGEST_FIRST;
+}
+
+struct format format_for(const struct options *options)
+{
+    const bool escapes = !(options->given & (ONLY(ZERO) | ONLY(SFV) | ONLY(CKSUM)));
+    return (struct format){
+        .layout = layout_for(options),
+        .engine = engine_for(options, options->model),
+        .no_names = given(options, OPTION_CKSUM) && options->input_is_unnamed,
+        .binary_mark = given(options, OPTION_BINARY),
+        .escaping = output_escaping(escapes ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING),
+        .line_end = given(options, OPTION_ZERO) ? '\0' : '\n',
+    };
+}
 
 static void submit(void *context, struct job *job)
 {
     const struct sum *sum = context;
-    job->engines[job->engine_count++] = sum->engine;
+    job->engines = (struct engines){{sum->format.engine}, 1};
     pipeline_submit(sum->run.pipeline, job, NULL);
 }
 
@@ -29,24 +52,28 @@ static void report(void *context, const struct job *job, const struct result *re
         run_fail_job(&sum->run, job->name, result->error);
         return;
     }
-    format_line(output_begin(), &sum->format, result->values[0], job->name);
+    const struct span name = span_of(job->name);
+    const char *objection = sum->format.layout == LAYOUT_SFV ? format_sfv_objection(name) : NULL;
+    if (objection) {
+        message("%s: an SFV cannot hold a name that %s", quoted(job->name), objection);
+        sum->run.ok = false;
+        return;
+    }
+    struct buffer *out = output_begin();
+    const size_t start = out->size;
+    format_line(out, &sum->format, result->values[0], 0, result->size, name);
+    const bool checkable = out->size - start <= LIST_LINE_LIMIT + 1;
     output_end();
+    if (!checkable) {
+        message("%s: its line is longer than the 65,536 bytes that --check reads",
+                quoted(job->name));
+        sum->run.ok = false;
+    }
 }
 
 bool run_sum(const struct options *options)
 {
-    const bool zero = given(options, OPTION_ZERO);
-    struct sum sum = {
-        .engine = engine_for(options, options->model),
-        .format =
-            {
-                .layout = given(options, OPTION_TAG) ? FORMAT_TAGGED : FORMAT_DIGEST_FIRST,
-                .model = options->model,
-                .binary_mark = given(options, OPTION_BINARY),
-                .escaping = output_escaping(zero ? ESCAPE_NOTHING : ESCAPE_LINE_ENDS),
-                .line_end = zero ? '\0' : '\n',
-            },
-    };
+    struct sum sum = {.format = format_for(options)};
     run_start(&sum.run, options, (struct reporter){report, .context = &sum});
     for_each_input(&sum.run, submit, &sum);
     return run_finish(&sum.run);

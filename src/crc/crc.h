@@ -140,11 +140,36 @@ static inline uint64_t crc_compute(const struct crc_engine *engine, const void *
     return crc_finish(engine, crc_update(engine, crc_start(engine), data, size));
 }
 
+static inline unsigned crc_bytes(unsigned width)
+{
+    return (width + 7) / 8;
+}
+
+/* A value as big-endian bytes, as many as hold its width. Returns their number. */
+static inline size_t crc_to_bytes(uint8_t bytes[8], uint64_t value, unsigned width)
+{
+    for (size_t i = crc_bytes(width); i-- > 0; value >>= 8)
+        bytes[i] = (uint8_t)value;
+    return crc_bytes(width);
+}
+
+/* The inverse of crc_finish, to go on from a value. */
+uint64_t crc_resume(const struct crc_engine *engine, uint64_t value);
+
 /* The state after `count` more zero bytes, in O(log count). */
 uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count);
 
 /* The value of A followed by B, from their values and B's size, in O(log size_b). */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b);
+
+/* Makes an engine that does the work of two, if they have one bit order and 64 bits between them.
+ */
+bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2]);
+
+/* crc_update for both, on at least 8 bytes. It adds the cost of crc_zeros, so it is for long ones.
+ */
+void crc_pair_update(const struct crc_engine *pair, const struct crc_engine *const engines[2],
+                     uint64_t states[2], const void *data, size_t size);
 
 /* Kernels */
 

@@ -106,8 +106,7 @@ uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t cou
     return state;
 }
 
-/* The inverse of crc_finish. */
-static uint64_t state_of(const struct crc_engine *engine, uint64_t value)
+uint64_t crc_resume(const struct crc_engine *engine, uint64_t value)
 {
     value ^= engine->model.xorout;
     if (engine->value_reflected)
@@ -118,6 +117,6 @@ static uint64_t state_of(const struct crc_engine *engine, uint64_t value)
 /* B's state holds start x^(8 size_b), where A's state should stand in place of the start. */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b)
 {
-    const uint64_t correction = crc_zeros(engine, state_of(engine, a) ^ engine->start, size_b);
-    return crc_finish(engine, state_of(engine, b) ^ correction);
+    const uint64_t correction = crc_zeros(engine, crc_resume(engine, a) ^ engine->start, size_b);
+    return crc_finish(engine, crc_resume(engine, b) ^ correction);
 }

@@ -7,6 +7,7 @@
 #include "io/path.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,6 +23,8 @@ const char *job_error_text(int error)
         return "the file shrank while it was read";
     case JOB_LOOP:
         return "file system loop";
+    case JOB_AMBIGUOUS:
+        return "no file has exactly this name, and more than one fits it";
     default:
         return strerror(error);
     }
@@ -60,10 +63,22 @@ static int open_path(struct input *input, const char *path)
     return fstat(input->fd, &input->status) == 0 ? 0 : errno;
 }
 
-static int open_input(struct input *input)
+static int open_any_spelling(struct input *input, char **respelled)
+{
+    const struct job *job = input->job;
+    const int error = open_path(input, job->name);
+    if (!job->search.finder || !path_is_absent(error))
+        return error;
+    const int finding = finder_find(job->search, job->name, respelled);
+    if (finding)
+        return finding == ENOENT ? error : finding;
+    return open_path(input, *respelled);
+}
+
+static int open_input(struct input *input, char **respelled)
 {
     if (!is_standard_input(input->job))
-        return open_path(input, input->job->name);
+        return open_any_spelling(input, respelled);
     if (!input->worker->in_turn)
         return JOB_DEFERRED;
     input->fd = STDIN_FILENO;
@@ -72,10 +87,8 @@ static int open_input(struct input *input)
 
 static int screen(const struct input *input)
 {
-    const struct reading *reading = input->worker->reading;
     const struct stat *status = &input->status;
-    const bool is_output = reading->output_is_file && status->st_dev == reading->output_device &&
-                           status->st_ino == reading->output_inode;
+    const bool is_output = reading_writes_to(input->worker->reading, status);
     if (input->job->origin != JOB_NAMED && (is_output || !S_ISREG(status->st_mode)))
         return JOB_LEFT_OUT;
     if (is_output && !input->worker->in_turn)
@@ -136,7 +149,8 @@ static int read_input(struct input *input)
 void job_run(const struct job *job, struct worker *worker, struct result *result)
 {
     struct input input = {job, worker, .fd = -1, .tally = tally_start(job), .method = "read"};
-    int error = open_input(&input);
+    char *respelled = NULL;
+    int error = open_input(&input, &respelled);
     if (!error)
         error = screen(&input);
     if (!error)
@@ -144,7 +158,12 @@ void job_run(const struct job *job, struct worker *worker, struct result *result
     if (input.fd > STDIN_FILENO)
         close(input.fd);
 
-    *result = (struct result){error, .method = input.method};
+    *result = (struct result){error, .method = input.method, .respelled = respelled};
     if (!error)
         tally_finish(&input.tally, result);
+}
+
+void result_free(struct result *result)
+{
+    free(result->respelled);
 }

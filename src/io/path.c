@@ -72,6 +72,15 @@ int path_stat(int directory, const char *path, struct stat *status, int flags)
     return reach_in_stages(directory, path, flags, status);
 }
 
+void path_append(struct buffer *path, const char *name)
+{
+    if (*name == '/')
+        path->size = 0;
+    if (path->size > 0 && path->data[path->size - 1] != '/')
+        buffer_add_char(path, '/');
+    buffer_add_string(path, name);
+}
+
 static void close_shortcut(struct shortcut *shortcut)
 {
     if (shortcut->open)
@@ -83,12 +92,11 @@ static void close_shortcut(struct shortcut *shortcut)
 /* Opening the directory pays only from the second path in it. */
 int shortcut_take(struct shortcut *shortcut, const char **path)
 {
-    const char *slash = strrchr(*path, '/');
-    if (!slash || !slash[1]) {
+    const size_t size = path_directory_size(*path);
+    if (size == 0 || !(*path)[size]) {
         close_shortcut(shortcut);
         return AT_FDCWD;
     }
-    const size_t size = (size_t)(slash + 1 - *path);
     if (size != shortcut->directory.size || memcmp(*path, shortcut->directory.data, size) != 0) {
         close_shortcut(shortcut);
         buffer_add(&shortcut->directory, *path, size);

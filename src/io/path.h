@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -17,6 +18,22 @@
 /* For reading. Both return -1 and set errno on failure. */
 int path_open(int directory, const char *path, int flags);
 int path_stat(int directory, const char *path, struct stat *status, int flags);
+
+/* Whether an errno value says that nothing has such a name. */
+static inline bool path_is_absent(int error)
+{
+    return error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG || error == EILSEQ;
+}
+
+/* The size of the path up to and with its last '/'. */
+static inline size_t path_directory_size(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* Goes on from the path to the name, as cd would: an absolute name replaces it. */
+void path_append(struct buffer *path, const char *name);
 
 /* The directory of recent paths, kept open so that the kernel need not find it each time. */
 struct shortcut {

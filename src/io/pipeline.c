@@ -104,11 +104,13 @@ static void report(struct pipeline *pipeline, const struct job *job, struct resu
                    const void *note)
 {
     if (result->error == JOB_DEFERRED) {
+        result_free(result);
         pause_reporter(pipeline);
         job_run(job, &pipeline->pool.caller, result);
     }
     if (result->error != JOB_LEFT_OUT)
         pipeline->reporter.report(pipeline->reporter.context, job, result, note);
+    result_free(result);
 }
 
 static size_t pending(const struct pipeline *pipeline)

@@ -25,6 +25,12 @@ struct reading {
     ino_t output_inode;
 };
 
+static inline bool reading_writes_to(const struct reading *reading, const struct stat *file)
+{
+    return reading->output_is_file && file->st_dev == reading->output_device &&
+           file->st_ino == reading->output_inode;
+}
+
 /* One thread's own things. */
 struct worker {
     struct pool *pool;

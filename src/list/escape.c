@@ -1,7 +1,7 @@
 #include "list/escape.h"
 
 #include "base/utf8.h"
-#include "list/value.h"
+#include "list/number.h"
 
 static const char escaped[] = "\\\n\r";
 static const char letters[] = "\\nr";
@@ -23,14 +23,14 @@ static size_t plain_prefix(const char *name, size_t size, enum escaping escaping
     return plain;
 }
 
-bool escape_changes(const char *name, size_t size, enum escaping escaping)
+bool escape_changes(struct span name, enum escaping escaping)
 {
-    return plain_prefix(name, size, escaping) < size;
+    return plain_prefix(name.data, name.size, escaping) < name.size;
 }
 
-void escape_add(struct buffer *out, const char *name, size_t size, enum escaping escaping)
+void escape_add(struct buffer *out, struct span text, enum escaping escaping)
 {
-    for (const char *end = name + size;; name++) {
+    for (const char *name = text.data, *end = name + text.size;; name++) {
         const size_t plain = plain_prefix(name, (size_t)(end - name), escaping);
         buffer_add(out, name, plain);
         name += plain;
@@ -41,7 +41,7 @@ void escape_add(struct buffer *out, const char *name, size_t size, enum escaping
             buffer_add_char(out, letters[strchr(escaped, *name) - escaped]);
         } else {
             buffer_add_char(out, 'x');
-            value_add_hex(out, (uint8_t)*name, 8, false);
+            number_add_hex(out, (uint8_t)*name, 2, false);
         }
     }
 }
@@ -55,7 +55,7 @@ bool escape_undo(char *name)
             *out++ = *in;
         } else if (in[1] && strchr(letters, in[1])) {
             *out++ = escaped[strchr(letters, *++in) - letters];
-        } else if (in[1] == 'x' && value_read_hex(in + 2, 2, &byte) && byte != 0) {
+        } else if (in[1] == 'x' && number_read((struct span){in + 2, 2}, 16, &byte) && byte != 0) {
             *out++ = (char)byte;
             in += 3;
         } else {

@@ -10,9 +10,9 @@ enum escaping {
     ESCAPE_CONTROLS,  /* those, and all else that is not printable UTF-8 */
 };
 
-bool escape_changes(const char *name, size_t size, enum escaping escaping);
+bool escape_changes(struct span name, enum escaping escaping);
 
-void escape_add(struct buffer *out, const char *name, size_t size, enum escaping escaping);
+void escape_add(struct buffer *out, struct span text, enum escaping escaping);
 
 /* Undoes escape_add in place. False for an unknown escape. */
 bool escape_undo(char *name);

@@ -1,52 +1,167 @@
 #include "list/parse.h"
 
 #include "list/escape.h"
-#include "list/value.h"
+#include "list/number.h"
 
-#define BLANKS " \t"
+#include <ctype.h>
+#include <strings.h>
 
-/* Each of these returns the name, or NULL. */
-
-static char *parse_tagged(char *line, struct entry *entry)
+static bool is_blank(char c)
 {
-    char *open = line + strcspn(line, " (");
-    char *close = strrchr(line, ')');
-    char tag[32] = "";
-    if (open - line >= (ptrdiff_t)sizeof tag)
-        return NULL;
-    memcpy(tag, line, (size_t)(open - line));
-    open += *open == ' ';
-    if (*open != '(' || !close || close < open)
-        return NULL;
-    const char *value = close + 1 + strspn(close + 1, BLANKS);
-    if (*value++ != '=')
-        return NULL;
-    value += strspn(value, BLANKS);
-    entry->model = crc_model_find(tag);
-    if (!entry->model || !value_read(value, strlen(value), entry->model->width, &entry->crc))
-        return NULL;
-    *close = '\0';
-    return open + 1;
+    return c == ' ' || c == '\t';
 }
 
-static char *parse_digest_first(char *line, struct entry *entry)
+/* Without the blanks at its end. */
+static struct span between(const char *start, const char *end)
+{
+    while (end > start && is_blank(end[-1]))
+        end--;
+    return (struct span){start, (size_t)(end - start)};
+}
+
+struct tagged {
+    struct span tag, name, value;
+};
+
+static bool split_tagged(const char *line, struct tagged *parts)
+{
+    const char *open = strchr(line, '(');
+    const char *close = open ? strrchr(open, ')') : NULL;
+    if (!close || !isalpha((unsigned char)*line))
+        return false;
+    const char *equals = close + 1 + strspn(close + 1, BLANKS);
+    if (*equals != '=')
+        return false;
+    const char *value = equals + 1 + strspn(equals + 1, BLANKS);
+    *parts = (struct tagged){between(line, open),
+                             {open + 1, (size_t)(close - open - 1)},
+                             between(value, value + strlen(value))};
+    return !memchr(parts->value.data, ' ', parts->value.size);
+}
+
+static const struct crc_model *model_of_tag(struct parser *parser, struct span tag)
+{
+    if (tag.size >= sizeof parser->last_tag)
+        return NULL;
+    if (memcmp(parser->last_tag, tag.data, tag.size) != 0 || parser->last_tag[tag.size]) {
+        memcpy(parser->last_tag, tag.data, tag.size);
+        parser->last_tag[tag.size] = '\0';
+        parser->last_tagged = crc_model_find(parser->last_tag);
+    }
+    return parser->last_tagged;
+}
+
+static bool read_claim(struct span text, enum value_place place, struct claim *claim)
+{
+    return value_read(text, claim->model ? claim->model->width : 0, place, &claim->value);
+}
+
+/* Each of these returns the name, which is empty if the line does not fit. */
+
+static const struct span no_name = {""};
+
+static struct span parse_tagged(struct parser *parser, const char *line, struct claim *claim)
+{
+    struct tagged parts;
+    claim->model = split_tagged(line, &parts) ? model_of_tag(parser, parts.tag) : NULL;
+    return claim->model && read_claim(parts.value, VALUE_IN_LIST, claim) ? parts.name : no_name;
+}
+
+static struct span parse_digest_first(const char *line, struct claim *claim)
 {
     const size_t length = strcspn(line, BLANKS);
-    if (!line[length] || !value_read(line, length, entry->model->width, &entry->crc))
-        return NULL;
-    char *name = line + length + 1;
-    return name + ((*name == ' ' || *name == '*') && name[1]);
+    if (!line[length] || !read_claim((struct span){line, length}, VALUE_IN_LIST, claim))
+        return no_name;
+    const char *name = line + length + 1;
+    return span_of(name + ((*name == ' ' || *name == '*') && name[1]));
 }
 
-bool parse_line(char *line, const struct crc_model *untagged, struct entry *entry)
+static struct span parse_sfv(const char *line, struct entry *entry)
 {
+    const char *end = line + between(line, line + strlen(line)).size;
+    const char *value = end;
+    while (value > line && !is_blank(value[-1]))
+        value--;
+    struct claim *claim = &entry->claim;
+    struct tagged of_another_digest;
+    if (split_tagged(line, &of_another_digest) ||
+        !read_claim(between(value, end), VALUE_IN_SFV, claim))
+        return no_name;
+    entry->doubtful = claim->value.dropped_zeros > 1 || (!claim->model && claim->value.width != 32);
+
+    const struct span name = between(line, value);
+    const bool quoted = name.size > 2 && name.data[0] == '"' && name.data[name.size - 1] == '"';
+    return quoted ? (struct span){name.data + 1, name.size - 2} : name;
+}
+
+static bool take_decimal(const char **line, uint64_t *number)
+{
+    const struct span field = {*line, strcspn(*line, BLANKS)};
+    *line += field.size;
+    return number_read(field, 10, number);
+}
+
+/* cksum gives standard input no name. */
+static struct span parse_decimal(const char *line, struct claim *claim)
+{
+    struct value *value = &claim->value;
+    *value = (struct value){.width = claim->model ? claim->model->width : 32,
+                            .notation = NOTATION_DECIMAL,
+                            .has_size = true};
+    if (!take_decimal(&line, &value->crc) || value->crc >> (value->width - 1) > 1)
+        return no_name;
     line += strspn(line, BLANKS);
-    const bool escaped = *line == '\\';
-    char *name = parse_tagged(line + escaped, entry);
-    if (!name) {
-        entry->model = untagged;
-        name = parse_digest_first(line + escaped, entry);
-    }
-    entry->name = name;
-    return name && *name && (!escaped || escape_undo(name));
+    if (!take_decimal(&line, &value->size))
+        return no_name;
+    return span_of(*line ? line + 1 : "-");
+}
+
+bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry)
+{
+    *entry = (struct entry){.claim.model = parser->model};
+    line += strspn(line, BLANKS);
+    const bool escaped = *line == '\\' && layout != LAYOUT_SFV;
+    line += escaped;
+
+    struct span name;
+    if (layout == LAYOUT_TAGGED)
+        name = parse_tagged(parser, line, &entry->claim);
+    else if (layout == LAYOUT_SFV)
+        name = parse_sfv(line, entry);
+    else if (layout == LAYOUT_DECIMAL)
+        name = parse_decimal(line, &entry->claim);
+    else
+        name = parse_digest_first(line, &entry->claim);
+
+    parser->name.size = 0;
+    buffer_add(&parser->name, name.data, name.size);
+    entry->name = name.size > 0 ? buffer_string(&parser->name) : NULL;
+    return entry->name && (!escaped || escape_undo(parser->name.data));
+}
+
+const char *parse_foreign(struct parser *parser, const char *line)
+{
+    static const struct {
+        const char *name;
+        size_t digits;
+    } digests[] = {
+        {"MD5 digests", 32},     {"SHA-1 digests", 40},   {"SHA-224 digests", 56},
+        {"SHA-256 digests", 64}, {"SHA-384 digests", 96}, {"SHA-512 digests", 128},
+    };
+    line += strspn(line, BLANKS "\\");
+    struct tagged parts;
+    const bool tagged = split_tagged(line, &parts);
+    const bool may_be_known =
+        !tagged || strncasecmp(line, "MD5", 3) == 0 || strncasecmp(line, "SHA", 3) == 0;
+    const char *value = tagged ? parts.value.data : line;
+    const size_t digits = strspn(value, HEX_DIGITS);
+    for (size_t i = 0; may_be_known && i < sizeof digests / sizeof *digests; i++)
+        if (digits == digests[i].digits && (tagged || is_blank(value[digits])))
+            return digests[i].name;
+    return tagged && !model_of_tag(parser, parts.tag) ? "a tag that -a does not take" : NULL;
+}
+
+void parser_free(struct parser *parser)
+{
+    buffer_free(&parser->name);
 }

@@ -1,16 +1,38 @@
-/* One line -> one entry. Pure: the line is all that it sees. */
+/* One line -> one entry. The line is all that it sees. */
 #ifndef LIST_PARSE_H
 #define LIST_PARSE_H
 
-#include "crc/crc.h"
+#include "list/layout.h"
+#include "list/value.h"
 
-struct entry {
-    const char *name;
-    const struct crc_model *model;
-    uint64_t crc;
+#define BLANKS " \t"
+
+/* What a line says of its file. */
+struct claim {
+    struct value value;
+    const struct crc_model *model; /* NULL: one of those that are usual for such a value */
 };
 
-/* Untagged lines are of the given model. The name is left in the line, which is changed. */
-bool parse_line(char *line, const struct crc_model *untagged, struct entry *entry);
+struct entry {
+    const char *name; /* lasts until the parser's next call */
+    struct claim claim;
+    bool doubtful; /* ordinary prose has this shape too: "Backup 2024" */
+};
+
+/* Set the model, if untagged lines have one, and zero the rest. */
+struct parser {
+    const struct crc_model *model;
+    struct buffer name;
+    char last_tag[32]; /* a look-up costs as much as a small file */
+    const struct crc_model *last_tagged;
+};
+
+/* False too without memory, and then parser->name.failed is set. */
+bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry);
+
+/* What makes the line another program's, such as "SHA-256 digests"; otherwise NULL. */
+const char *parse_foreign(struct parser *parser, const char *line);
+
+void parser_free(struct parser *parser);
 
 #endif

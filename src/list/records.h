@@ -4,11 +4,6 @@
 
 #include "base/buffer.h"
 
-struct span {
-    const char *data;
-    size_t size;
-};
-
 /* Set the first two members, and zero the rest. */
 struct records {
     char end;

@@ -1,38 +1,144 @@
 #include "list/value.h"
 
+#include "list/number.h"
+
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 static size_t hex_length(unsigned width)
 {
     return (width + 3) / 4;
 }
 
-void value_add_hex(struct buffer *out, uint64_t crc, unsigned width, bool upper_case)
+/* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
+struct base64_shape {
+    size_t digits, padding;
+    unsigned spare_bits;
+};
+
+static struct base64_shape base64_shape(unsigned width)
 {
-    const char *digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
-    const size_t length = hex_length(width);
-    if (!buffer_reserve(out, length))
-        return;
-    char *text = out->data + out->size;
-    for (size_t i = length; i-- > 0; crc >>= 4)
-        text[i] = digits[crc & 0xf];
-    out->size += length;
+    const unsigned bits = 8 * crc_bytes(width);
+    const unsigned digits = (bits + 5) / 6;
+    return (struct base64_shape){digits, -digits % 4, 6 * digits - bits};
 }
 
-bool value_read_hex(const char *text, size_t length, uint64_t *number)
+static void add_base64(struct buffer *out, uint64_t crc, unsigned width)
 {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < length; i++) {
-        const unsigned digit = (unsigned)(text[i] - '0');
-        const unsigned letter = (unsigned)((text[i] | ' ') - 'a');
-        if ((digit > 9 && letter > 5) || sum >> 60)
-            return false;
-        sum = sum << 4 | (digit <= 9 ? digit : letter + 10);
+    const struct base64_shape shape = base64_shape(width);
+    for (size_t later = shape.digits - 1; later > 0; later--)
+        buffer_add_char(out, base64_digits[crc >> (6 * later - shape.spare_bits) & 0x3f]);
+    buffer_add_char(out, base64_digits[crc << shape.spare_bits & 0x3f]);
+    buffer_add(out, "==", shape.padding);
+}
+
+void value_add(struct buffer *out, const struct value *value)
+{
+    uint8_t bytes[sizeof value->crc];
+    if (value->notation == NOTATION_DECIMAL)
+        number_add_decimal(out, value->crc);
+    else if (value->notation == NOTATION_BASE64)
+        add_base64(out, value->crc, value->width);
+    else if (value->notation == NOTATION_RAW)
+        buffer_add(out, bytes, crc_to_bytes(bytes, value->crc, value->width));
+    else
+        number_add_hex(out, value->crc, hex_length(value->width),
+                       value->notation == NOTATION_UPPER_HEX);
+    if (value->parts > 0) {
+        buffer_add_char(out, '-');
+        number_add_decimal(out, value->parts);
     }
-    *number = sum;
-    return length > 0;
+    if (value->has_size) {
+        buffer_add_char(out, value->notation == NOTATION_DECIMAL ? ' ' : ':');
+        number_add_decimal(out, value->size);
+    }
 }
 
-bool value_read(const char *text, size_t length, unsigned width, uint64_t *crc)
+static bool read_hex(struct span text, unsigned width, enum value_place place, struct value *value)
 {
-    return length == hex_length(width) && value_read_hex(text, length, crc) &&
-           *crc >> (width - 1) <= 1;
+    const bool is_number = number_skip_0x(&text) && place == VALUE_PASTED;
+    if (width == 0 && text.size == 4)
+        width = 16;
+    else if (width == 0)
+        width = text.size <= 8 ? 32 : 64;
+    const size_t full = hex_length(width);
+    value->width = width;
+    value->notation = NOTATION_HEX;
+    value->dropped_zeros = text.size < full ? full - text.size : 0;
+    return (text.size == full || is_number || (place == VALUE_IN_SFV && text.size < full)) &&
+           number_read(text, 16, &value->crc);
+}
+
+/* Of either alphabet; negative for any other byte. */
+static int base64_digit_of(char c)
+{
+    if (c == '-' || c == '_')
+        return c == '-' ? 62 : 63;
+    const char *found = memchr(base64_digits, c, sizeof base64_digits - 1);
+    return found ? (int)(found - base64_digits) : -1;
+}
+
+static bool read_base64(struct span text, unsigned width, enum value_place place,
+                        struct value *value)
+{
+    size_t padding = 0;
+    for (; text.size > 0 && text.data[text.size - 1] == '='; text.size--)
+        padding++;
+    for (unsigned usual = 16; width == 0 && usual <= 64; usual *= 2)
+        if (base64_shape(usual).digits == text.size)
+            width = usual;
+    const struct base64_shape shape = base64_shape(width);
+    if (width == 0 || text.size != shape.digits ||
+        (padding != shape.padding && (padding > 0 || place != VALUE_PASTED)))
+        return false;
+
+    *value = (struct value){0, width, NOTATION_BASE64, value->parts, value->has_size, value->size};
+    for (size_t i = 0; i < text.size; i++) {
+        const int digit = base64_digit_of(text.data[i]);
+        const unsigned spare_bits = i + 1 == text.size ? shape.spare_bits : 0;
+        if (digit < 0 || digit % (1 << spare_bits) != 0)
+            return false;
+        value->crc = value->crc << (6 - spare_bits) | (unsigned)digit >> spare_bits;
+    }
+    return true;
+}
+
+static bool read_crc(struct span text, unsigned width, enum value_place place, struct value *value)
+{
+    return (read_hex(text, width, place, value) || read_base64(text, width, place, value)) &&
+           value->crc >> (value->width - 1) <= 1;
+}
+
+/* Takes a mark and a decimal number off the end of the text, if they are there. */
+static bool cut_number(struct span *text, char mark, uint64_t *number)
+{
+    size_t start = text->size;
+    while (start > 0 && text->data[start - 1] != mark)
+        start--;
+    if (start == 0 ||
+        !number_read((struct span){text->data + start, text->size - start}, 10, number))
+        return false;
+    text->size = start - 1;
+    return true;
+}
+
+bool value_read(struct span text, unsigned width, enum value_place place, struct value *value)
+{
+    *value = (struct value){0};
+    value->has_size = cut_number(&text, ':', &value->size);
+    /* The whole text first, since '-' is also a digit of base64. */
+    return read_crc(text, width, place, value) ||
+           (cut_number(&text, '-', &value->parts) && value->parts > 0 &&
+            read_crc(text, width, place, value));
+}
+
+uint64_t value_as_cksum(const struct crc_engine *engine, uint64_t crc, uint64_t size)
+{
+    if (!engine->model.name || strcmp(engine->model.name, "crc32-cksum") != 0)
+        return crc;
+    uint8_t bytes[sizeof size];
+    size_t count = 0;
+    for (; size > 0; size >>= 8)
+        bytes[count++] = (uint8_t)size;
+    return crc_finish(engine, crc_update(engine, crc_resume(engine, crc), bytes, count));
 }

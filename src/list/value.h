@@ -1,17 +1,41 @@
-/* A CRC as text. */
+/* A CRC as text: CRC[-PARTS][:SIZE]. */
 #ifndef LIST_VALUE_H
 #define LIST_VALUE_H
 
 #include "base/buffer.h"
+#include "crc/crc.h"
 
-#include <stdint.h>
+enum notation {
+    NOTATION_HEX,
+    NOTATION_UPPER_HEX,
+    NOTATION_BASE64,
+    NOTATION_DECIMAL,
+    NOTATION_RAW,
+};
 
-void value_add_hex(struct buffer *out, uint64_t crc, unsigned width, bool upper_case);
+struct value {
+    uint64_t crc;
+    unsigned width;
+    enum notation notation;
+    uint64_t parts; /* of a composite; 0 for the CRC of a whole */
+    bool has_size;
+    uint64_t size;
+    size_t dropped_zeros; /* the digits that hex lacked when it was read */
+};
 
-/* Exactly `length` hex digits. Stops at the first byte that is not one, so at a NUL. */
-bool value_read_hex(const char *text, size_t length, uint64_t *number);
+/* What may be left out depends on where a value stands. */
+enum value_place {
+    VALUE_IN_LIST, /* nothing */
+    VALUE_IN_SFV,  /* leading zeros */
+    VALUE_PASTED,  /* leading zeros after 0x, and the padding of base64 */
+};
 
-/* A value of that width, with all its digits. */
-bool value_read(const char *text, size_t length, unsigned width, uint64_t *crc);
+void value_add(struct buffer *out, const struct value *value);
+
+/* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */
+bool value_read(struct span text, unsigned width, enum value_place place, struct value *value);
+
+/* POSIX cksum prints crc32-cksum of the data and then of its size. Other CRCs stay as they are. */
+uint64_t value_as_cksum(const struct crc_engine *engine, uint64_t crc, uint64_t size);
 
 #endif

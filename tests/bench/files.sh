@@ -117,3 +117,5 @@ printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large
 scaling '100 and 1000 MiB' 'crcsum tenth' 'crcsum whole'
 scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'
 scaling '20,000 and 200,000 files, -c' 'crcsum -c few.list' 'crcsum -c many.list'
+scaling '20,000 and 200,000 files, --audit' 'crcsum -c --audit=few few.list' \
+    'crcsum -c --audit=many many.list'

@@ -14,6 +14,8 @@ check 'any number of jobs' 'for a in crc32 crc32c xmodem; do
     "${big}413e25a0  big\nb7d4  big\n"
 check 'large standard input, from its offset to its end' \
     '(read -r _; crcsum -j 4; wc -c | tr -d " ") <big' 'cd33e5c6  -\n0\n'
+check 'two candidates in one pass' 'for value in 2b72c422 413e25a0; do echo "$value  big" >l; echo "$value  -" >m
+    crcsum -c -j 3 l; cat big | crcsum -c m; done' 'big: OK\n-: OK\nbig: OK\n-: OK\n' 0 'is crc32c'
 check 'a pipe' 'cat big | crcsum' '2b72c422  -\n'
 check 'no number of jobs' 'crcsum -j 0 c; crcsum -j -1 c; crcsum -j 2x c' '' 1 "'0'.*'-1'.*'2x'"
 check '--debug says how a file is read' 'crcsum --debug big' "$big" 0 'big: (mapped|read)'

@@ -14,33 +14,102 @@ static void random_name(char *name, size_t room)
     name[length] = '\0';
 }
 
+static struct format random_format(struct crc_engine *engine)
+{
+    struct format format = {(enum layout)random_below(4), engine};
+    const struct crc_model *model = &crc_catalogue[random_below(crc_catalogue_size)];
+    /* What POSIX adds to its CRC has a test of its own. */
+    if (format.layout == LAYOUT_SFV || strcmp(model->name, "crc32-cksum") == 0)
+        model = crc_model_find("crc32");
+    engine->model = *model;
+    if (format.layout == LAYOUT_DIGEST_FIRST || format.layout == LAYOUT_TAGGED) {
+        format.base64 = random_below(2);
+        format.with_size = random_below(2);
+        format.binary_mark = random_below(2);
+        format.escaping = (enum escaping)random_below(3);
+    }
+    return format;
+}
+
 START_TEST(parsing_undoes_formatting)
 {
+    static struct crc_engine engine;
     struct buffer line = {0};
-    for (int i = 0; i < 20000; i++) {
-        const struct format format = {
-            .layout = random_below(2) ? FORMAT_TAGGED : FORMAT_DIGEST_FIRST,
-            .model = &crc_catalogue[random_below(crc_catalogue_size)],
-            .binary_mark = random_below(2),
-            .escaping = (enum escaping)random_below(3),
-        };
-        const uint64_t crc = random_bits(format.model->width);
+    struct parser parser = {&engine.model};
+    for (int i = 0; i < 40000; i++) {
+        const struct format format = random_format(&engine);
+        const uint64_t crc = random_bits(engine.model.width);
+        const uint64_t parts = format.base64 ? random_below(3) : 0;
+        const uint64_t size = random_bits(1 + (unsigned)random_below(64));
         char name[12];
         random_name(name, sizeof name);
+        if (format.layout == LAYOUT_SFV && format_sfv_objection(span_of(name)))
+            continue;
         line.size = 0;
-        format_line(&line, &format, crc, name);
+        format_line(&line, &format, crc, parts, size, span_of(name));
 
         struct entry entry;
-        ck_assert(parse_line(line.data, format.model, &entry));
-        ck_assert_str_eq(entry.name, name);
-        ck_assert_uint_eq(entry.crc, crc);
-        ck_assert_ptr_eq(entry.model, format.model);
+        ck_assert_msg(parse_line(&parser, format.layout, line.data, &entry), "%s", line.data);
+        const bool dotted = format.layout == LAYOUT_SFV && strlen(entry.name) > strlen(name);
+        ck_assert(!dotted || strncmp(entry.name, "./", 2) == 0);
+        ck_assert_str_eq(entry.name + (dotted ? 2 : 0), name);
+        ck_assert_uint_eq(entry.claim.value.crc, crc);
+        ck_assert_uint_eq(entry.claim.value.parts, parts);
+        ck_assert_uint_eq(entry.claim.value.size,
+                          format.with_size || format.layout == LAYOUT_DECIMAL ? size : 0);
+        ck_assert_str_eq(entry.claim.model->name, engine.model.name);
     }
+    parser_free(&parser);
     buffer_free(&line);
+}
+END_TEST
+
+/* The base64 is from Python's library. A width of 0 in the answer means that it is refused. */
+static const struct {
+    const char *text;
+    unsigned given_width;
+    enum value_place place;
+    unsigned width;
+    uint64_t crc, parts, size;
+} values[] = {
+    {"CBF43926", 0, VALUE_IN_LIST, 32, 0xcbf43926},
+    {"0x31c3", 0, VALUE_IN_LIST, 16, 0x31c3},
+    {"rosUhgp5mIg=", 0, VALUE_IN_LIST, 64, 0xae8b14860a799888},
+    {"McM=", 0, VALUE_IN_LIST, 16, 0x31c3},
+    {"Ic8C", 24, VALUE_IN_LIST, 24, 0x21cf02},
+    {"----_w==-12:7", 0, VALUE_IN_LIST, 32, 0xfbefbeff, 12, 7},
+    {"y/Q5Jg", 0, VALUE_PASTED, 32, 0xcbf43926},
+    {"0xa6216d9", 0, VALUE_PASTED, 32, 0x0a6216d9},
+    {"0", 0, VALUE_IN_SFV, 32, 0},
+    {"1f", 5, VALUE_IN_LIST, 5, 0x1f},
+    {"20", 5, VALUE_IN_LIST},
+    {"a6216d9", 0, VALUE_IN_LIST},
+    {"a6216d9", 0, VALUE_PASTED},
+    {"y/Q5Jg", 0, VALUE_IN_LIST},
+    {"y/Q5Jg=", 0, VALUE_PASTED},
+    {"y/Q5Jh==", 0, VALUE_IN_LIST}, /* bits to spare that are not zero */
+    {"y/Q5Jg==", 16, VALUE_IN_LIST},
+    {"y/Q5Jg==-0", 0, VALUE_IN_LIST},
+    {"cbf43926:18446744073709551616", 0, VALUE_IN_LIST},
+    {"cbf43926:", 0, VALUE_IN_LIST},
+    {"0x", 0, VALUE_PASTED},
+    {"", 0, VALUE_IN_SFV},
+};
+
+START_TEST(values_are_read_or_refused)
+{
+    struct value value;
+    const bool read =
+        value_read(span_of(values[_i].text), values[_i].given_width, values[_i].place, &value);
+    ck_assert_msg(read == (values[_i].width > 0), "%s", values[_i].text);
+    ck_assert(!read || (value.width == values[_i].width && value.crc == values[_i].crc &&
+                        value.parts == values[_i].parts && value.size == values[_i].size));
 }
 END_TEST
 
 void add_line_tests(Suite *suite)
 {
-    tcase_add_test(add_case(suite, "lines"), parsing_undoes_formatting);
+    TCase *lines = add_case(suite, "lines");
+    tcase_add_test(lines, parsing_undoes_formatting);
+    tcase_add_loop_test(lines, values_are_read_or_refused, 0, sizeof values / sizeof *values);
 }

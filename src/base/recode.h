@@ -1,0 +1,18 @@
+/* iconv, into a buffer. */
+#ifndef BASE_RECODE_H
+#define BASE_RECODE_H
+
+#include "base/buffer.h"
+
+#include <iconv.h>
+
+/* To UTF-8 from the named encoding. Returns 0 or an errno value. */
+int recode_open(iconv_t *converter, const char *encoding);
+
+/*
+ * Takes what it can off the input. Returns 0, ENOMEM, EILSEQ, or EINVAL if the input ends within
+ * a character.
+ */
+int recode(iconv_t converter, struct span *input, struct buffer *out);
+
+#endif

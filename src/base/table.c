@@ -1,0 +1,91 @@
+#include "base/table.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct table_node {
+    struct table_node *next;
+    const char *key; /* it follows the value */
+    size_t key_size;
+    uint64_t hash;
+    uint64_t value[];
+};
+
+/* FNV-1a, with its better half mixed into the bits that choose the bucket. */
+uint64_t table_hash(const void *key, size_t size)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)key)[i]) * UINT64_C(0x100000001b3);
+    return hash ^ hash >> 32;
+}
+
+static struct table_node **bucket_of(const struct table *table, uint64_t hash)
+{
+    return &table->buckets[hash & (table->bucket_count - 1)];
+}
+
+void *table_find(const struct table *table, const void *key, size_t key_size)
+{
+    const uint64_t hash = table_hash(key, key_size);
+    struct table_node *node = table->count > 0 ? *bucket_of(table, hash) : NULL;
+    for (; node; node = node->next)
+        if (node->hash == hash && node->key_size == key_size &&
+            memcmp(node->key, key, key_size) == 0)
+            return node->value;
+    return NULL;
+}
+
+static void link_node(struct table *table, struct table_node *node)
+{
+    struct table_node **bucket = bucket_of(table, node->hash);
+    node->next = *bucket;
+    *bucket = node;
+    table->count++;
+}
+
+static struct table_node *unlink_first(struct table_node **bucket)
+{
+    struct table_node *node = *bucket;
+    *bucket = node->next;
+    return node;
+}
+
+static bool grow(struct table *table)
+{
+    const size_t bucket_count = table->bucket_count > 0 ? 2 * table->bucket_count : 16;
+    struct table larger = {calloc(bucket_count, sizeof(struct table_node *)), bucket_count};
+    if (!larger.buckets)
+        return false;
+    for (size_t i = 0; i < table->bucket_count; i++)
+        while (table->buckets[i])
+            link_node(&larger, unlink_first(&table->buckets[i]));
+    free(table->buckets);
+    *table = larger;
+    return true;
+}
+
+void *table_add(struct table *table, const void *key, size_t key_size, size_t value_size)
+{
+    void *value = table_find(table, key, key_size);
+    if (value || (table->count == table->bucket_count && !grow(table)))
+        return value;
+    struct table_node *node = calloc(1, sizeof *node + value_size + key_size);
+    if (!node)
+        return NULL;
+    node->key = memcpy((char *)node->value + value_size, key, key_size);
+    node->key_size = key_size;
+    node->hash = table_hash(key, key_size);
+    link_node(table, node);
+    return node->value;
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->bucket_count; i++)
+        while (table->buckets[i])
+            free(unlink_first(&table->buckets[i]));
+    free(table->buckets);
+    *table = (struct table){0};
+}

@@ -1,0 +1,18 @@
+/* The shapes of a list's lines. */
+#ifndef LIST_LAYOUT_H
+#define LIST_LAYOUT_H
+
+enum layout {
+    LAYOUT_DIGEST_FIRST, /* CRC  name */
+    LAYOUT_SFV,          /* name CRC */
+    LAYOUT_DECIMAL,      /* CRC SIZE name */
+    LAYOUT_TAGGED,       /* TAG (name) = CRC; these mix with any one of the others */
+};
+
+enum {
+    LIST_LINE_LIMIT = 65536 /* bytes, without the line end */
+};
+
+#define UTF8_MARK "\xef\xbb\xbf"
+
+#endif

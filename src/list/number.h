@@ -1,0 +1,21 @@
+/* Unsigned numbers as digits, and back. */
+#ifndef LIST_NUMBER_H
+#define LIST_NUMBER_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+#define DECIMAL_DIGITS "0123456789"
+#define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
+
+void number_add_hex(struct buffer *out, uint64_t number, size_t length, bool upper_case);
+void number_add_decimal(struct buffer *out, uint64_t number);
+
+/* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */
+bool number_read(struct span text, unsigned base, uint64_t *number);
+
+/* Takes 0x or 0X off the text, if more follows. */
+bool number_skip_0x(struct span *text);
+
+#endif

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Lists that real tools write, and real tools on our lists.
+# shellcheck disable=SC2016 source=tests/cli/lib.sh
+. "${srcdir:-.}/tests/cli/lib.sh"
+
+setup='mkdir s; cp c "s/a b"; cp c "$(printf "caf\\303\\251")"; cp d "#1"; cp d "20240101 x"; seq 400000 >big
+    set -- "20240101 x" "#1" big caf* nil s/*
+    all_pass() { crcsum -c --strict "$1" 2>&1 | grep -c ": OK$"; echo >>big; crcsum -c --status "$1" || echo caught; }'
+passed='6\ncaught\n'
+
+for options in '' --simple '--crc32 --bsd' --crc32c '--crc32c --bsd' '--crc32 --simple --base64'; do
+    needs rhash
+    check "rhash $options" "rhash $options"' "$@" >l; all_pass l' "$passed"
+done
+needs cksfv
+check 'cksfv' 'cksfv "$@" >l; all_pass l' "$passed"
+for method in crc32 crc64; do
+    needs 7zz
+    check "7-Zip, $method" "LC_ALL=C.UTF-8 7zz a -thash l.$method"' "$@" >/dev/null; all_pass l.*' "$passed"
+done
+needs cksum
+check 'cksum' 'cksum "$@" >l; all_pass l' "$passed"
+
+ours='cp c ";x"; cp c "*y"; cp c " z"; crcsum --sfv "$@" ";x" "*y" " z" >l.sfv'
+needs rhash
+check 'rhash reads our SFV' "$ours"'; rhash -c l.sfv >out && grep -c "  OK *$" out' '9\n'
+needs cksfv
+check 'cksfv reads our SFV' "$ours"'; cksfv -f l.sfv >out 2>&1 && grep -c "  OK$" out' '9\n'
+needs rhash
+check 'rhash reads our other lists' 'crcsum "$@" >l; crcsum -a crc32c --tag "$@" >m
+    rhash -c l m >out && grep -c "  OK *$" out' '12\n'
