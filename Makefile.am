@@ -18,26 +18,29 @@ src_crc_libcrc_a_SOURCES = \
 # All that lies between the engine and the command line.
 src_libparts_a_SOURCES = \
 	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/recode.c src/base/recode.h \
-	src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h src/io/descriptor.c \
-	src/io/descriptor.h src/io/directory.c src/io/directory.h src/io/finder.c src/io/finder.h \
-	src/io/folders.c src/io/folders.h src/io/input.h src/io/job.c src/io/job.h \
-	src/io/mapping.c src/io/mapping.h src/io/path.c src/io/path.h src/io/pipeline.c \
-	src/io/pipeline.h src/io/pool.c src/io/pool.h src/io/resources.c src/io/resources.h \
+	src/base/sizes.h src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h \
+	src/io/composite.c src/io/composite.h src/io/descriptor.c src/io/descriptor.h \
+	src/io/directory.c src/io/directory.h src/io/finder.c src/io/finder.h src/io/folders.c \
+	src/io/folders.h src/io/input.h src/io/job.c src/io/job.h src/io/mapping.c \
+	src/io/mapping.h src/io/path.c src/io/path.h src/io/pipeline.c src/io/pipeline.h \
+	src/io/pool.c src/io/pool.h src/io/reading.h src/io/resources.c src/io/resources.h \
 	src/io/spelling.c src/io/spelling.h src/io/split.c src/io/storage.c src/io/storage.h \
-	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h \
-	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/layout.h \
-	src/list/number.c src/list/number.h src/list/parse.c src/list/parse.h src/list/reader.c \
-	src/list/reader.h src/list/records.c src/list/records.h src/list/text.c src/list/text.h \
-	src/list/value.c src/list/value.h
+	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h src/io/window.c \
+	src/io/window.h src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h \
+	src/list/layout.h src/list/number.c src/list/number.h src/list/parse.c src/list/parse.h \
+	src/list/reader.c src/list/reader.h src/list/records.c src/list/records.h src/list/text.c \
+	src/list/text.h src/list/value.c src/list/value.h
 
 crcsum_SOURCES = \
-	src/cli/about.c src/cli/audit.c src/cli/audit.h src/cli/benchmark.c src/cli/check.c \
-	src/cli/embedded.c src/cli/engines.c src/cli/engines.h src/cli/main.c src/cli/modes.h \
-	src/cli/moves.c src/cli/moves.h src/cli/option_table.c src/cli/option_table.h \
-	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/places.c \
-	src/cli/places.h src/cli/progress.c src/cli/progress.h src/cli/quote.c src/cli/quote.h \
-	src/cli/race.c src/cli/race.h src/cli/run.c src/cli/run.h src/cli/sources.c \
-	src/cli/sources.h src/cli/sum.c src/cli/sum.h src/cli/verify.c src/cli/verify.h
+	src/cli/about.c src/cli/arguments.c src/cli/arguments.h src/cli/audit.c src/cli/audit.h \
+	src/cli/benchmark.c src/cli/check.c src/cli/combine.c src/cli/combine.h \
+	src/cli/embedded.c src/cli/engines.c src/cli/engines.h src/cli/expect.c src/cli/lines.c \
+	src/cli/main.c src/cli/modes.h src/cli/moves.c src/cli/moves.h src/cli/option_table.c \
+	src/cli/option_table.h src/cli/options.c src/cli/options.h src/cli/output.c \
+	src/cli/output.h src/cli/places.c src/cli/places.h src/cli/progress.c src/cli/progress.h \
+	src/cli/quote.c src/cli/quote.h src/cli/race.c src/cli/race.h src/cli/run.c src/cli/run.h \
+	src/cli/sources.c src/cli/sources.h src/cli/sum.c src/cli/sum.h src/cli/verify.c \
+	src/cli/verify.h
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \

@@ -17,6 +17,9 @@ static bool run(const struct options *options)
         {OPTION_BENCHMARK, run_benchmark},
         {OPTION_CHECK, run_check},
         {OPTION_CHECK_EMBEDDED, run_check_embedded},
+        {OPTION_EXPECT, run_expect},
+        {OPTION_LINES, run_lines},
+        {OPTION_KEYSLOT, run_lines},
     };
     for (size_t i = 0; i < sizeof modes / sizeof *modes; i++)
         if (given(options, modes[i].option))
@@ -29,5 +32,7 @@ int main(int argc, char **argv)
     static struct options options;
     descriptor_guard_standard();
     options_parse(&options, argc, argv);
+    if (given(&options, OPTION_TEE))
+        output_divert();
     output_exit(run(&options));
 }

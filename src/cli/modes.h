@@ -7,6 +7,8 @@
 bool run_sum(const struct options *options);
 bool run_check(const struct options *options);
 bool run_check_embedded(const struct options *options);
+bool run_expect(const struct options *options);
+bool run_lines(const struct options *options);
 bool run_list_algorithms(const struct options *options);
 bool run_list_kernels(const struct options *options);
 bool run_benchmark(const struct options *options);

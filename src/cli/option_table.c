@@ -1,7 +1,11 @@
 #include "cli/option_table.h"
 
 #define VERBOSITIES (ONLY(QUIET) | ONLY(STATUS) | ONLY(WARN))
-#define VERIFYING (ONLY(CHECK) | ONLY(CHECK_EMBEDDED))
+#define CHECKING (ONLY(CHECK) | ONLY(CHECK_EMBEDDED))
+#define VERIFYING (CHECKING | ONLY(EXPECT))
+#define FIXED_LAYOUTS (ONLY(SFV) | ONLY(CKSUM))
+#define LINEWISE (ONLY(LINES) | ONLY(KEYSLOT))
+#define ALL_BUT(set) (~((set) | ONLY(ALGORITHM) | ONLY(DIRECTORY) | ONLY(DEBUG)))
 
 /* clang-format off */
 const struct option_spec option_specs[OPTION_COUNT + 1] = {
@@ -9,7 +13,8 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .heading = "Choose the CRC",
         .help = "crc32 (the default), crc32c, crc16-xmodem, ..."},
     [OPTION_LIST_ALGORITHMS] = {"list-algorithms",
-        .help = "list the names that -a takes, with parameters"},
+        .help = "list the names that -a takes, with parameters",
+        .excludes = ALL_BUT(ONLY(LIST_ALGORITHMS))},
 
     [OPTION_RECURSIVE] = {"recursive", 'r',
         .heading = "Choose the input",
@@ -20,6 +25,16 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .needs = ONLY(RECURSIVE) | ONLY(AUDIT)},
     [OPTION_FILES0_FROM] = {"files0-from", 0, "FILE",
         .help = "take the names from FILE, each ended by NUL"},
+    [OPTION_STRING] = {"string", 0, "TEXT",
+        .help = "read this text in place of a file",
+        .excludes = CHECKING | ONLY(RECURSIVE) | ONLY(FILES0_FROM)},
+    [OPTION_HEX] = {"hex", 0, "BYTES",
+        .help = "read these bytes in place of a file: '31 0x32,33'",
+        .excludes = CHECKING | ONLY(RECURSIVE) | ONLY(FILES0_FROM)},
+    [OPTION_OFFSET] = {"offset", 0, "SIZE",
+        .help = "skip SIZE bytes of each input: 512, 0x200, 8M"},
+    [OPTION_LENGTH] = {"length", 0, "SIZE",
+        .help = "read SIZE bytes; -SIZE stops that far from the end"},
     [OPTION_DIRECTORY] = {"directory", 'C', "DIR",
         .help = "change to DIR before anything else"},
 
@@ -39,9 +54,21 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_CKSUM] = {"cksum",
         .help = "print what POSIX cksum prints",
         .excludes = VERIFYING | ONLY(TAG)},
+    [OPTION_BASE64] = {"base64",
+        .help = "print base64, as cloud storage shows it",
+        .excludes = VERIFYING | FIXED_LAYOUTS},
+    [OPTION_RAW] = {"raw",
+        .help = "write only the value, as big-endian bytes",
+        .excludes = VERIFYING | FIXED_LAYOUTS | ONLY(TAG) | ONLY(BASE64)},
+    [OPTION_NO_NAMES] = {"no-names",
+        .help = "print the value alone",
+        .excludes = VERIFYING | ONLY(TAG) | ONLY(SFV)},
     [OPTION_ZERO] = {"zero", 'z',
         .help = "end lines with NUL, and do not escape names",
         .excludes = ONLY(CHECK_EMBEDDED)},
+    [OPTION_TEE] = {"tee",
+        .help = "copy the input to stdout, and print on stderr",
+        .excludes = ONLY(CHECK) | LINEWISE | ONLY(COMBINE)},
 
     [OPTION_CHECK] = {"check", 'c',
         .heading = "Verify",
@@ -49,6 +76,9 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_AUDIT] = {"audit", 0, "DIR",
         .help = "with -c, also find what is new or has moved in DIR",
         .excludes = ONLY(IGNORE_MISSING), .needs = ONLY(CHECK)},
+    [OPTION_EXPECT] = {"expect", 0, "VALUE",
+        .help = "verify each FILE against this hex or base64",
+        .excludes = CHECKING},
     [OPTION_CHECK_EMBEDDED] = {"check-embedded",
         .help = "verify the CRC in each name, as in 'a [CBF43926]'",
         .excludes = ONLY(CHECK)},
@@ -68,6 +98,25 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "name each malformed line",
         .overrides = VERBOSITIES, .needs = ONLY(CHECK)},
 
+    [OPTION_LINES] = {"lines",
+        .heading = "Hash keys",
+        .help = "print a CRC for each line of the input",
+        .excludes = VERIFYING | ONLY(SFV)},
+    [OPTION_KEYSLOT] = {"keyslot",
+        .help = "print each line's Valkey or Redis cluster slot",
+        .excludes = VERIFYING | FIXED_LAYOUTS | ONLY(TAG) | ONLY(BASE64) | ONLY(RAW)},
+
+    [OPTION_PART_SIZE] = {"part-size", 0, "SIZE",
+        .heading = "Work in pieces",
+        .help = "print or verify Amazon S3's composite value",
+        .excludes = FIXED_LAYOUTS | LINEWISE | ONLY(RAW) | ONLY(CHECK_EMBEDDED)},
+    [OPTION_WITH_SIZE] = {"with-size",
+        .help = "print CRC:BYTES, which --combine reads",
+        .excludes = VERIFYING | FIXED_LAYOUTS | ONLY(RAW) | ONLY(KEYSLOT)},
+    [OPTION_COMBINE] = {"combine",
+        .help = "print the CRC of a whole from its pieces' lines",
+        .excludes = CHECKING | LINEWISE | RANGE_OPTIONS | ONLY(PART_SIZE) | ONLY(IGNORE_MISSING)},
+
     [OPTION_JOBS] = {"jobs", 'j', "N",
         .heading = "Tune and inspect",
         .help = "use up to N threads (default: the usable CPUs)"},
@@ -80,10 +129,11 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_KERNEL] = {"kernel", 'k', "NAME",
         .help = "force a kernel (the default is auto)"},
     [OPTION_LIST_KERNELS] = {"list-kernels",
-        .help = "list the kernels, and which can run here"},
+        .help = "list the kernels, and which can run here",
+        .excludes = ALL_BUT(ONLY(LIST_KERNELS) | ONLY(KERNEL))},
     [OPTION_BENCHMARK] = {"benchmark",
         .help = "time every kernel on this machine",
-        .excludes = VERIFYING | ONLY(KERNEL)},
+        .excludes = ALL_BUT(ONLY(BENCHMARK))},
     [OPTION_DEBUG] = {"debug",
         .help = "say which kernel runs, and how each file is read"},
 

@@ -12,6 +12,10 @@ enum option_id {
     OPTION_RECURSIVE,
     OPTION_DEREFERENCE,
     OPTION_FILES0_FROM,
+    OPTION_STRING,
+    OPTION_HEX,
+    OPTION_OFFSET,
+    OPTION_LENGTH,
     OPTION_DIRECTORY,
 
     OPTION_BINARY,
@@ -19,16 +23,28 @@ enum option_id {
     OPTION_TAG,
     OPTION_SFV,
     OPTION_CKSUM,
+    OPTION_BASE64,
+    OPTION_RAW,
+    OPTION_NO_NAMES,
     OPTION_ZERO,
+    OPTION_TEE,
 
     OPTION_CHECK,
     OPTION_AUDIT,
+    OPTION_EXPECT,
     OPTION_CHECK_EMBEDDED,
     OPTION_IGNORE_MISSING,
     OPTION_QUIET,
     OPTION_STATUS,
     OPTION_STRICT,
     OPTION_WARN,
+
+    OPTION_LINES,
+    OPTION_KEYSLOT,
+
+    OPTION_PART_SIZE,
+    OPTION_WITH_SIZE,
+    OPTION_COMBINE,
 
     OPTION_JOBS,
     OPTION_PROGRESS,
@@ -46,6 +62,13 @@ enum option_id {
 typedef uint64_t option_set;
 
 #define ONLY(name) ((option_set)1 << OPTION_##name)
+
+#define LITERAL_OPTIONS (ONLY(STRING) | ONLY(HEX))
+#define RANGE_OPTIONS (ONLY(OFFSET) | ONLY(LENGTH))
+#define DESCRIBING_OPTIONS (ONLY(LIST_ALGORITHMS) | ONLY(LIST_KERNELS) | ONLY(BENCHMARK))
+#define SHA256SUM_OPTIONS                                                                          \
+    (ONLY(BINARY) | ONLY(TEXT) | ONLY(TAG) | ONLY(ZERO) | ONLY(CHECK) | ONLY(IGNORE_MISSING) |     \
+     ONLY(QUIET) | ONLY(STATUS) | ONLY(STRICT) | ONLY(WARN) | ONLY(HELP) | ONLY(VERSION))
 
 struct option_spec {
     const char *name;

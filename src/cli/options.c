@@ -2,11 +2,11 @@
 
 #include "cli/options.h"
 
+#include "base/sizes.h"
+#include "cli/arguments.h"
 #include "cli/engines.h"
 #include "cli/output.h"
 #include "cli/quote.h"
-
-#include "io/pool.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -57,8 +57,11 @@ static const char *name_options(option_set set)
     return allocated(buffer_string(&names));
 }
 
-/* getopt's own messages would send the word to the terminal unescaped. */
-static _Noreturn void refuse_word(int code, const char *word)
+/*
+ * For a word that getopt refused, whose own messages would send it to the terminal unescaped. An
+ * abbreviation that is clear to sha256sum keeps its meaning; all else is fatal.
+ */
+static enum option_id resolve_word(int code, const char *word)
 {
     if (code == ':')
         fatal("option '--%s' requires an argument" TRY_HELP,
@@ -73,44 +76,68 @@ static _Noreturn void refuse_word(int code, const char *word)
     for (int id = 0; id < OPTION_COUNT; id++)
         if (strncmp(option_specs[id].name, word + 2, strcspn(word + 2, "=")) == 0)
             meanings |= (option_set)1 << id;
+    const option_set inherited = meanings & SHA256SUM_OPTIONS;
+    if (__builtin_popcountll(inherited) == 1 && !strchr(word, '='))
+        return (enum option_id)__builtin_ctzll(inherited);
     if (meanings)
         fatal("option %s is ambiguous; it may be %s" TRY_HELP, always_quoted(word),
               name_options(meanings));
     fatal("unrecognized option %s" TRY_HELP, always_quoted(word));
 }
 
-static size_t parse_jobs(const char *text)
+static void take_length(struct range *range, const char *text)
 {
-    const unsigned long long jobs = strtoull(text, NULL, 10);
-    if (jobs == 0 || text[strspn(text, "0123456789")])
-        fatal("--jobs needs a positive number, not %s", always_quoted(text));
-    return jobs < POOL_MAX_THREADS ? (size_t)jobs : POOL_MAX_THREADS;
+    range->has_length = *text != '-';
+    const uint64_t size = argument_size("length", text, !range->has_length);
+    range->length = range->has_length ? size : 0;
+    range->trailer = range->has_length ? 0 : size;
 }
 
-static void take_option(struct options *options, enum option_id id, const char *argument)
+static void take_argument(struct options *options, enum option_id id, const char *text)
 {
-    options->given = (options->given & ~option_specs[id].overrides) | (option_set)1 << id;
+    static struct buffer trial_bytes;
     switch (id) {
     case OPTION_ALGORITHM:
-        options->model = model_from_text(argument);
+        options->model = model_from_text(text);
         break;
     case OPTION_KERNEL:
-        options->kernel = argument;
+        options->kernel = text;
         break;
     case OPTION_JOBS:
-        options->jobs = parse_jobs(argument);
+        options->reading.jobs = argument_jobs(text);
         break;
     case OPTION_FILES0_FROM:
-        options->names_from = argument;
+        options->names_from = text;
         break;
     case OPTION_DIRECTORY:
-        if (*argument && chdir(argument) != 0)
-            fatal("cannot change to the directory %s: %s", always_quoted(argument),
-                  strerror(errno));
+        if (*text && chdir(text) != 0)
+            fatal("cannot change to the directory %s: %s", always_quoted(text), strerror(errno));
+        break;
+    case OPTION_HEX:
+        argument_hex(text, &trial_bytes); /* a bad one must stop us before any output */
+        break;
+    case OPTION_OFFSET:
+        options->reading.range.offset = argument_size("offset", text, 0);
+        break;
+    case OPTION_LENGTH:
+        take_length(&options->reading.range, text);
+        break;
+    case OPTION_PART_SIZE:
+        options->reading.part_size = argument_size("part-size", text, 0);
+        if (options->reading.part_size == 0)
+            fatal("--part-size must be at least one byte");
         break;
     default:
         break;
     }
+}
+
+static void take_option(struct options *options, enum option_id id)
+{
+    /* The last would win, and the first would pass for done. */
+    if (options->given & (ONLY(EXPECT) | ONLY(FILES0_FROM)) & (option_set)1 << id)
+        fatal("the --%s option may be given only once" TRY_HELP, option_specs[id].name);
+    options->given = (options->given & ~option_specs[id].overrides) | (option_set)1 << id;
 }
 
 /* The wording for --check is sha256sum's. */
@@ -127,21 +154,64 @@ static void check_combination(const struct options *options, const struct option
               name_options(spec->needs));
 }
 
+/* The rules that depend on a third option. */
+static void check_special_combinations(const struct options *options)
+{
+    if (given(options, OPTION_RAW) && given(options, OPTION_ZERO) &&
+        !(options->given & (ONLY(LINES) | ONLY(COMBINE))))
+        fatal("the --zero option is meaningless with --raw" TRY_HELP);
+    if (given(options, OPTION_COMBINE) && given(options, OPTION_CKSUM) &&
+        !given(options, OPTION_ALGORITHM))
+        fatal("--combine with --cksum needs the pieces' --algorithm: crc32-cksum or crc32");
+}
+
 static void settle_algorithm(struct options *options)
 {
-    const struct crc_model *crc32 = crc_model_find("crc32");
+    static const struct {
+        enum option_id option;
+        const char *algorithm;
+        bool is_binding;
+    } implied[] = {
+        {OPTION_SFV, "crc32", true},
+        {OPTION_KEYSLOT, "crc16-xmodem", true},
+        {OPTION_CKSUM, "crc32-cksum", false},
+    };
+    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
+        if (!given(options, implied[i].option))
+            continue;
+        const struct crc_model *model = crc_model_find(implied[i].algorithm);
+        if (!options->model)
+            options->model = model;
+        if (implied[i].is_binding && options->model != model)
+            fatal("--%s is always %s, but the --algorithm is %s",
+                  option_specs[implied[i].option].name, model->name, model_title(options->model));
+    }
     if (!options->model)
-        options->model = given(options, OPTION_CKSUM) ? crc_model_find("crc32-cksum") : crc32;
-    if (given(options, OPTION_SFV) && options->model != crc32)
-        fatal("--sfv holds only crc32, not the --algorithm %s", model_title(options->model));
+        options->model = crc_model_find("crc32");
     if (given(options, OPTION_TAG) && !options->model->name)
         fatal("--tag needs a named algorithm, and a custom --algorithm has no name");
+}
+
+/* A composite of unknown part size is sought among the whole MiB. */
+static void settle_expectation(struct options *options)
+{
+    const struct argument *argument = NULL;
+    if (!next_argument(options, ONLY(EXPECT), &argument))
+        return;
+    options->expected = argument_claim(argument->text, chosen_model(options));
+    if (options->expected.value.parts == 0 || given(options, OPTION_PART_SIZE))
+        return;
+    if (given(options, OPTION_COMBINE))
+        fatal("--combine gives the CRC of a whole, but the value of --expect is a composite");
+    options->reading.part_size = MEBIBYTE;
+    options->reading.keeps_prefixes = true;
 }
 
 static void take_operands(struct options *options, const char *const *operands, size_t count)
 {
     static const char *const standard_input[] = {"-"};
-    const option_set instead = options->given & ONLY(FILES0_FROM);
+    const option_set instead =
+        options->given & (ONLY(FILES0_FROM) | LITERAL_OPTIONS | DESCRIBING_OPTIONS);
     if (instead && count > 0)
         fatal("extra operand %s: file operands cannot be combined with %s" TRY_HELP,
               always_quoted(operands[0]), name_options(instead));
@@ -168,12 +238,14 @@ void options_parse(struct options *options, int argc, char **argv)
     struct argument *argument = allocated(calloc((size_t)argc + 1, sizeof *argument));
     options->arguments = argument;
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
-        const enum option_id id = option_with_code(code);
+        enum option_id id = option_with_code(code);
         if (id == OPTION_COUNT)
-            refuse_word(code, argv[optind - 1]);
-        take_option(options, id, optarg);
-        if (option_specs[id].argument)
+            id = resolve_word(code, argv[optind - 1]);
+        take_option(options, id);
+        if (option_specs[id].argument) {
+            take_argument(options, id, optarg);
             *argument++ = (struct argument){id, optarg};
+        }
         if (id == OPTION_HELP || id == OPTION_VERSION)
             return;
     }
@@ -182,5 +254,7 @@ void options_parse(struct options *options, int argc, char **argv)
     for (int id = 0; id < OPTION_COUNT; id++)
         if (given(options, (enum option_id)id))
             check_combination(options, &option_specs[id]);
+    check_special_combinations(options);
     settle_algorithm(options);
+    settle_expectation(options);
 }

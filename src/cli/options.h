@@ -3,7 +3,8 @@
 #define CLI_OPTIONS_H
 
 #include "cli/option_table.h"
-#include "crc/crc.h"
+#include "io/reading.h"
+#include "list/parse.h"
 
 struct argument {
     enum option_id option;
@@ -14,7 +15,8 @@ struct options {
     option_set given; /* of options that override one another, only the last */
     const struct crc_model *model;
     const char *kernel;
-    size_t jobs; /* 0: by default */
+    struct reading reading; /* as far as the options decide it */
+    struct claim expected;
     const char *names_from;
     const char *const *operands; /* "-" if no input is named at all */
     size_t operand_count;

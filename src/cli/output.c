@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,11 +15,14 @@
 
 static struct buffer pending;
 static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
+static int line_fd = STDOUT_FILENO;
 static bool wrote_stdout;
 static bool message_was_lost;
 
 static int write_clear_of_progress(int fd, const char *text, size_t size)
 {
+    if (progress_is_apart_from(fd))
+        return descriptor_write(fd, text, size);
     progress_suspend();
     const int error = descriptor_write(fd, text, size);
     progress_resume();
@@ -43,19 +47,34 @@ void output_flush(void)
 {
     if (whole_lines == 0)
         return;
-    const int error = write_clear_of_progress(STDOUT_FILENO, pending.data, whole_lines);
+    const int error = write_clear_of_progress(line_fd, pending.data, whole_lines);
+    if (error)
+        write_failed(error);
+    wrote_stdout |= line_fd == STDOUT_FILENO;
+    buffer_consume(&pending, whole_lines);
+    whole_lines = 0;
+}
+
+/* Whoever waits for the verdict must hear that the copy was cut short. */
+void output_divert(void)
+{
+    line_fd = STDERR_FILENO;
+    signal(SIGPIPE, SIG_IGN);
+}
+
+void output_copy(struct span bytes)
+{
+    const int error = write_clear_of_progress(STDOUT_FILENO, bytes.data, bytes.size);
     if (error)
         write_failed(error);
     wrote_stdout = true;
-    buffer_consume(&pending, whole_lines);
-    whole_lines = 0;
 }
 
 enum escaping output_escaping(enum escaping usual)
 {
     static int terminal = -1;
     if (terminal < 0)
-        terminal = isatty(STDOUT_FILENO);
+        terminal = isatty(line_fd);
     return terminal ? ESCAPE_CONTROLS : usual;
 }
 

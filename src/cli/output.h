@@ -16,7 +16,11 @@ enum escaping output_escaping(enum escaping usual);
 /* One line, with its line end. */
 void output_printf(const char *format, ...) PRINTF_LIKE;
 
-/* A failed write is fatal. */
+/* From now on lines go to standard error, which leaves standard output to output_copy. */
+void output_divert(void);
+
+/* For both, a failed write is fatal. */
+void output_copy(struct span bytes);
 void output_flush(void);
 
 /* Flushes and exits: with 0 only if `ok` and every write, to either stream, has succeeded. */

@@ -25,6 +25,7 @@ static struct {
     size_t unsized_count;
     uint64_t total; /* 0 if unknown */
     uint64_t start;
+    bool is_apart_from_output;
     _Atomic uint64_t bytes, files;
     atomic_bool suspended;
     atomic_size_t shown; /* columns */
@@ -148,9 +149,19 @@ static void draw(int signal_number)
     errno = saved_errno;
 }
 
-_Atomic uint64_t *progress_start(const char *const *names, size_t count)
+static bool output_is_elsewhere(bool output_is_data)
+{
+    struct stat output;
+    struct stat error;
+    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &error) == 0 &&
+           (output.st_ino != error.st_ino || output.st_dev != error.st_dev) &&
+           !isatty(STDOUT_FILENO) && (output_is_data || !S_ISFIFO(output.st_mode));
+}
+
+_Atomic uint64_t *progress_start(const char *const *names, size_t count, bool output_is_data)
 {
     if (progress.start == 0) {
+        progress.is_apart_from_output = output_is_elsewhere(output_is_data);
         progress.unsized = names;
         progress.unsized_count = count;
         progress.start = clock_nanoseconds();
@@ -165,6 +176,11 @@ void progress_count_file(void)
 {
     if (progress.start != 0)
         progress.files++;
+}
+
+bool progress_is_apart_from(int fd)
+{
+    return fd == STDOUT_FILENO && progress.is_apart_from_output;
 }
 
 void progress_suspend(void)

@@ -26,8 +26,10 @@ static _Atomic uint64_t *start_progress(const struct options *options)
     if (!given(options, OPTION_PROGRESS) &&
         (options->given & silencers || !isatty(STDERR_FILENO) || reads_the_terminal(options)))
         return NULL;
-    const bool operands_are_all = !(options->given & (ONLY(CHECK) | ONLY(FILES0_FROM)));
-    return progress_start(options->operands, operands_are_all ? options->operand_count : 0);
+    const bool operands_are_all =
+        !(options->given & (ONLY(CHECK) | ONLY(FILES0_FROM) | RANGE_OPTIONS));
+    return progress_start(options->operands, operands_are_all ? options->operand_count : 0,
+                          given(options, OPTION_TEE));
 }
 
 static void report(void *context, const struct job *job, const struct result *result,
@@ -40,20 +42,29 @@ static void report(void *context, const struct job *job, const struct result *re
     run->reporter.report(run->reporter.context, job, result, note);
 }
 
+static bool copy(void *context, struct span block)
+{
+    (void)context;
+    output_copy(block);
+    return true;
+}
+
 void run_start(struct run *run, const struct options *options, struct reporter reporter)
 {
+    static const struct sink tee = {copy, .ignores_range = true};
     struct stat output = {0};
-    const bool output_is_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
-    const struct reading reading = {
-        .jobs = options->jobs,
-        .meter = start_progress(options),
-        .output_is_file = output_is_file,
-        .output_device = output.st_dev,
-        .output_inode = output.st_ino,
-    };
+    struct reading reading = options->reading;
+    reading.meter = start_progress(options);
+    reading.output_is_file = fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
+    reading.output_device = output.st_dev;
+    reading.output_inode = output.st_ino;
     const struct reporter shared = {report, output_flush, run, reporter.note_size};
-    *run = (struct run){options, reading, allocated(pipeline_create(&reading, &shared)), reporter,
-                        true};
+    *run = (struct run){options,
+                        reading,
+                        allocated(pipeline_create(&reading, &shared)),
+                        reporter,
+                        given(options, OPTION_TEE) ? &tee : NULL,
+                        .ok = true};
 }
 
 void run_fail_job(struct run *run, const char *name, int error)

@@ -10,6 +10,7 @@ struct run {
     struct reading reading;
     struct pipeline *pipeline;
     struct reporter reporter;
+    const struct sink *sink; /* for the jobs of for_each_input; --tee sets one */
     bool ok;
 };
 

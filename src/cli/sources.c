@@ -2,6 +2,8 @@
 
 #include "cli/sources.h"
 
+#include "base/sizes.h"
+#include "cli/arguments.h"
 #include "cli/output.h"
 #include "cli/quote.h"
 #include "io/descriptor.h"
@@ -15,7 +17,7 @@
 
 enum {
     SOURCE_BLOCK_SIZE = 64 * 1024,
-    LONGEST_LISTED_NAME = 1024 * 1024 /* only against a list that has no NULs at all */
+    LONGEST_LISTED_NAME = MEBIBYTE /* only against a list that has no NULs at all */
 };
 
 bool source_open(struct source *source, struct run *run, const char *name)
@@ -67,10 +69,32 @@ struct inputs {
     void *context;
 };
 
+static void give(const struct inputs *inputs, struct job job)
+{
+    job.sink = inputs->run->sink;
+    inputs->take(inputs->context, &job);
+}
+
+static void take_literals(const struct inputs *inputs)
+{
+    struct buffer bytes = {0};
+    for (const struct argument *argument = NULL;
+         next_argument(inputs->run->options, LITERAL_OPTIONS, &argument);) {
+        bytes.size = 0;
+        if (argument->option == OPTION_HEX)
+            argument_hex(argument->text, &bytes);
+        else
+            buffer_add_string(&bytes, argument->text);
+        give(inputs, (struct job){argument->text,
+                                  JOB_LITERAL,
+                                  {allocated(buffer_string(&bytes)), bytes.size}});
+    }
+    buffer_free(&bytes);
+}
+
 static void take_walked(void *context, const struct walk_file *file)
 {
-    const struct inputs *inputs = context;
-    inputs->take(inputs->context, &(struct job){.name = file->path, .origin = file->origin});
+    give(context, (struct job){file->path, file->origin});
 }
 
 static void fail_walk(void *context, const char *path, int error)
@@ -87,7 +111,7 @@ static void take_named(struct inputs *inputs, const char *name)
         walk(&(struct walker){given(options, OPTION_DEREFERENCE), take_walked, fail_walk, inputs},
              name);
     else
-        inputs->take(inputs->context, &(struct job){.name = name});
+        give(inputs, (struct job){name});
 }
 
 struct name_list {
@@ -134,6 +158,7 @@ void for_each_input(struct run *run, input_fn *take, void *context)
 {
     const struct options *options = run->options;
     struct inputs inputs = {run, take, context};
+    take_literals(&inputs);
     for (size_t i = 0; i < options->operand_count; i++)
         take_named(&inputs, options->operands[i]);
 
@@ -144,4 +169,21 @@ void for_each_input(struct run *run, input_fn *take, void *context)
         buffer_free(&list.name);
         source_close(&list.source);
     }
+}
+
+struct submission {
+    struct pipeline *pipeline;
+    struct engines engines;
+};
+
+static void submit(void *context, struct job *job)
+{
+    const struct submission *submission = context;
+    job->engines = submission->engines;
+    pipeline_submit(submission->pipeline, job, NULL);
+}
+
+void submit_inputs(struct run *run, struct engines engines)
+{
+    for_each_input(run, submit, &(struct submission){run->pipeline, engines});
 }

@@ -1,13 +1,16 @@
-/* Where a mode's inputs come from: operands, --files0-from and -r. */
+/* Where a mode's inputs come from: operands, --files0-from, -r, --string and --hex. */
 #ifndef CLI_SOURCES_H
 #define CLI_SOURCES_H
 
 #include "cli/run.h"
 
-/* Gets a job that has only its input filled in. */
+/* Gets a job that has only its input and sink filled in. */
 typedef void input_fn(void *context, struct job *job);
 
 void for_each_input(struct run *run, input_fn *take, void *context);
+
+/* Submits a job for each input, without a note. */
+void submit_inputs(struct run *run, struct engines engines);
 
 /* A file of names or entries, which is read between the jobs that it gives rise to. */
 struct source {

@@ -3,11 +3,11 @@
 
 #include "cli/sum.h"
 
+#include "cli/combine.h"
 #include "cli/engines.h"
 #include "cli/modes.h"
 #include "cli/output.h"
 #include "cli/quote.h"
-#include "cli/sources.h"
 
 struct sum {
     struct run run;
@@ -25,22 +25,21 @@ static enum layout layout_for(const struct options *options)
 
 struct format format_for(const struct options *options)
 {
-    const bool escapes = !(options->given & (ONLY(ZERO) | ONLY(SFV) | ONLY(CKSUM)));
+    const bool escapes =
+        !(options->given & (ONLY(ZERO) | ONLY(SFV) | ONLY(CKSUM) | ONLY(LINES) | ONLY(KEYSLOT)));
+    const bool as_cksum_on_stdin =
+        given(options, OPTION_CKSUM) && options->input_is_unnamed && !given(options, OPTION_LINES);
     return (struct format){
         .layout = layout_for(options),
         .engine = engine_for(options, options->model),
-        .no_names = given(options, OPTION_CKSUM) && options->input_is_unnamed,
+        .base64 = given(options, OPTION_BASE64),
+        .raw = given(options, OPTION_RAW),
+        .with_size = given(options, OPTION_WITH_SIZE),
+        .no_names = options->given & (ONLY(NO_NAMES) | ONLY(RAW)) || as_cksum_on_stdin,
         .binary_mark = given(options, OPTION_BINARY),
         .escaping = output_escaping(escapes ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING),
         .line_end = given(options, OPTION_ZERO) ? '\0' : '\n',
     };
-}
-
-static void submit(void *context, struct job *job)
-{
-    const struct sum *sum = context;
-    job->engines = (struct engines){{sum->format.engine}, 1};
-    pipeline_submit(sum->run.pipeline, job, NULL);
 }
 
 static void report(void *context, const struct job *job, const struct result *result,
@@ -61,8 +60,9 @@ static void report(void *context, const struct job *job, const struct result *re
     }
     struct buffer *out = output_begin();
     const size_t start = out->size;
-    format_line(out, &sum->format, result->values[0], 0, result->size, name);
-    const bool checkable = out->size - start <= LIST_LINE_LIMIT + 1;
+    format_line(out, &sum->format, result->parts > 0 ? result->composites[0] : result->values[0],
+                result->parts, result->size, name);
+    const bool checkable = out->size - start <= LIST_LINE_LIMIT + 1 || job->origin == JOB_LITERAL;
     output_end();
     if (!checkable) {
         message("%s: its line is longer than the 65,536 bytes that --check reads",
@@ -75,6 +75,6 @@ bool run_sum(const struct options *options)
 {
     struct sum sum = {.format = format_for(options)};
     run_start(&sum.run, options, (struct reporter){report, .context = &sum});
-    for_each_input(&sum.run, submit, &sum);
+    submit_inputs_or_pieces(&sum.run, engines_for(options, options->model, NULL));
     return run_finish(&sum.run);
 }

@@ -46,8 +46,8 @@ struct value verify_found(const struct value *claimed, const struct job *job,
 {
     struct value found = *claimed;
     found.width = job->engines.each[engine]->model.width;
-    found.crc = result->values[engine];
-    found.parts = 0;
+    found.parts = claimed->parts > 0 ? result->parts : 0;
+    found.crc = found.parts > 0 ? result->composites[engine] : result->values[engine];
     found.size = claimed->has_size ? result->size : 0;
     if (claimed->notation == NOTATION_DECIMAL)
         found.crc = value_as_cksum(job->engines.each[engine], found.crc, result->size);
@@ -115,6 +115,8 @@ bool verify(struct verifier *verifier, const struct claim *claim, const struct j
     }
     verifier->mismatched++;
     print_verdict(options, name, "FAILED", NULL);
+    if (claim->value.parts > 0 && options->reading.part_size == 0 && !given(options, OPTION_STATUS))
+        message("%s: its value is a composite of parts, which needs --part-size", quoted(name));
     return true;
 }
 

@@ -4,16 +4,18 @@
 
 #include "io/pool.h"
 #include "io/storage.h"
-#include "io/tally.h"
+#include "io/window.h"
 
 struct input {
     const struct job *job;
     struct worker *worker;
     int fd;
     struct stat status; /* when it was opened */
-    uint64_t position;
+    bool is_seekable;
+    uint64_t start, position;
     struct tally tally;
-    bool came_short; /* a read ended before the size that the file had claimed */
+    struct window window; /* between the stream and the tally */
+    bool came_short;      /* a read ended before the size that the file had claimed */
     const char *method;
 };
 
@@ -31,7 +33,7 @@ static inline bool input_minds_seeks(const struct input *input)
  */
 int split_read(struct input *input, uint64_t end);
 
-/* From the descriptor's offset to the end of the input, in order. */
+/* From the descriptor's offset to the end of the input or of the range, in order. */
 int stream_read(struct input *input);
 
 #endif

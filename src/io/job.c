@@ -3,6 +3,7 @@
 
 #include "io/job.h"
 
+#include "base/sizes.h"
 #include "io/input.h"
 #include "io/path.h"
 
@@ -13,7 +14,9 @@
 
 enum {
     /* Below this, one plain loop is the fastest, and sizes are often made up (/proc, /sys). */
-    SPLIT_FROM = 4 * 1024 * 1024
+    SPLIT_FROM = 4 * MEBIBYTE,
+    /* A piece lies within one part, and a smaller one is not worth a thread. */
+    SPLIT_PARTS_FROM = MEBIBYTE,
 };
 
 const char *job_error_text(int error)
@@ -25,6 +28,10 @@ const char *job_error_text(int error)
         return "file system loop";
     case JOB_AMBIGUOUS:
         return "no file has exactly this name, and more than one fits it";
+    case JOB_PAST_END:
+        return "the range runs past the end of the input";
+    case JOB_IS_OUTPUT:
+        return "the input is also the output";
     default:
         return strerror(error);
     }
@@ -93,6 +100,8 @@ static int screen(const struct input *input)
         return JOB_LEFT_OUT;
     if (is_output && !input->worker->in_turn)
         return JOB_DEFERRED;
+    if (is_output && input->job->sink)
+        return JOB_IS_OUTPUT;
     /* A directory stands in for a closed standard input, and reading it gives the true error. */
     return S_ISDIR(status->st_mode) && input->fd != STDIN_FILENO ? EISDIR : 0;
 }
@@ -107,7 +116,8 @@ static uint64_t locate(struct input *input)
     const off_t size = device ? lseek(input->fd, 0, SEEK_END) : input->status.st_size;
     if (start < 0 || size < 0 || (device && lseek(input->fd, start, SEEK_SET) < 0))
         return 0;
-    input->position = (uint64_t)start;
+    input->position = input->start = (uint64_t)start;
+    input->is_seekable = true;
     return (uint64_t)size;
 }
 
@@ -127,43 +137,101 @@ static int check_for_shrinking(const struct input *input)
     return now.st_size < input->status.st_size || (input->came_short && changed) ? JOB_SHRANK : 0;
 }
 
+/* With a size that can be believed, the offset is a seek and the trailer is a length. */
+static int apply_range(struct input *input, uint64_t size)
+{
+    struct range *range = &input->window.range;
+    const uint64_t rest = size - input->position;
+    if (range->offset > rest || range->length + range->trailer > rest - range->offset)
+        return JOB_PAST_END;
+    input->position += range->offset;
+    if (range->trailer > 0)
+        *range =
+            (struct range){.has_length = true, .length = size - input->position - range->trailer};
+    range->offset = 0;
+    return 0;
+}
+
+static bool may_split(const struct input *input, uint64_t size)
+{
+    const uint64_t part_size = input->worker->reading->part_size;
+    return size >= SPLIT_FROM && !input->job->sink &&
+           (part_size == 0 || part_size >= SPLIT_PARTS_FROM);
+}
+
+/* Does what it can faster than the stream, and leaves the descriptor where that must go on. */
+static int read_ahead_of_stream(struct input *input, uint64_t size)
+{
+    struct range *range = &input->window.range;
+    int error = apply_range(input, size);
+    const uint64_t end = range->has_length ? input->position + range->length : size;
+    if (!error && may_split(input, end - input->position))
+        error = split_read(input, end);
+    if (range->has_length)
+        range->length = end - input->position;
+    if (lseek(input->fd, (off_t)input->position, SEEK_SET) < 0 && !error &&
+        input->position != input->start)
+        error = errno;
+    return error;
+}
+
 /* The stream has the last word, so a file that grows is read to its end. */
 static int read_input(struct input *input)
 {
     const uint64_t size = locate(input);
-    const uint64_t start = input->position;
-    const bool large = size >= start + SPLIT_FROM;
-    int error = large ? split_read(input, size) : 0;
-    if (large && lseek(input->fd, (off_t)input->position, SEEK_SET) < 0 && !error &&
-        input->position != start)
-        error = errno;
+    const struct sink *sink = input->job->sink;
+    const bool large = size >= input->start + SPLIT_FROM;
+    int error = large && !(sink && sink->ignores_range) ? read_ahead_of_stream(input, size) : 0;
     if (!error)
         error = stream_read(input);
     if (error == JOB_DEFERRED)
-        meter_add(input->worker, start - input->position); /* they will be counted again */
+        meter_add(input->worker, -input->tally.size); /* they will be counted again */
 
-    input->came_short |= input->position < size;
+    input->came_short |= input->position < size && window_wants(&input->window) > 0;
     return !error && (large || input->came_short) ? check_for_shrinking(input) : error;
+}
+
+static int read_file(struct input *input, char **respelled)
+{
+    int error = open_input(input, respelled);
+    if (!error)
+        error = screen(input);
+    if (!error)
+        error = read_input(input);
+    if (input->fd > STDIN_FILENO)
+        close(input->fd);
+    return error;
 }
 
 void job_run(const struct job *job, struct worker *worker, struct result *result)
 {
-    struct input input = {job, worker, .fd = -1, .tally = tally_start(job), .method = "read"};
+    struct input input = {job,
+                          worker,
+                          .fd = -1,
+                          .tally = tally_start(job, worker->reading),
+                          .window = {&input.tally, worker->reading->range},
+                          .method = "read"};
+    const bool literal = job->origin == JOB_LITERAL;
     char *respelled = NULL;
-    int error = open_input(&input, &respelled);
+    int error = literal ? window_take(&input.window, job->literal) : read_file(&input, &respelled);
     if (!error)
-        error = screen(&input);
-    if (!error)
-        error = read_input(&input);
-    if (input.fd > STDIN_FILENO)
-        close(input.fd);
+        error = window_finish(&input.window);
+    window_free(&input.window);
 
-    *result = (struct result){error, .method = input.method, .respelled = respelled};
-    if (!error)
-        tally_finish(&input.tally, result);
+    *result =
+        (struct result){error, .method = literal ? "given" : input.method, .respelled = respelled,
+                        .is_rereadable = literal || input.is_seekable, .start = input.start};
+    tally_finish(&input.tally, result);
+}
+
+bool job_rewind(const struct job *job, const struct result *result)
+{
+    return result->is_rereadable &&
+           (!is_standard_input(job) || lseek(STDIN_FILENO, (off_t)result->start, SEEK_SET) >= 0);
 }
 
 void result_free(struct result *result)
 {
     free(result->respelled);
+    free(result->prefixes);
 }

@@ -100,13 +100,18 @@ static void pause_reporter(struct pipeline *pipeline)
     pipeline->last_pause = clock_nanoseconds();
 }
 
+void pipeline_run_now(struct pipeline *pipeline, const struct job *job, struct result *result)
+{
+    pause_reporter(pipeline);
+    job_run(job, &pipeline->pool.caller, result);
+}
+
 static void report(struct pipeline *pipeline, const struct job *job, struct result *result,
                    const void *note)
 {
     if (result->error == JOB_DEFERRED) {
         result_free(result);
-        pause_reporter(pipeline);
-        job_run(job, &pipeline->pool.caller, result);
+        pipeline_run_now(pipeline, job, result);
     }
     if (result->error != JOB_LEFT_OUT)
         pipeline->reporter.report(pipeline->reporter.context, job, result, note);
@@ -201,12 +206,13 @@ static bool enqueue(struct pipeline *pipeline, const struct job *job, const void
 
 void pipeline_submit(struct pipeline *pipeline, const struct job *job, const void *note)
 {
-    if (!pipeline->ring && pipeline->ran_alone == JOBS_BEFORE_THREADS)
-        start_threads(pipeline);
-    if (pipeline->ring && enqueue(pipeline, job, note))
-        return;
+    if (!job->sink && job->origin != JOB_LITERAL) {
+        if (!pipeline->ring && pipeline->ran_alone++ == JOBS_BEFORE_THREADS)
+            start_threads(pipeline);
+        if (pipeline->ring && enqueue(pipeline, job, note))
+            return;
+    }
     pipeline_drain(pipeline);
-    pipeline->ran_alone++;
     report(pipeline, job, &(struct result){.error = JOB_DEFERRED}, note);
 }
 

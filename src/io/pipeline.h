@@ -26,6 +26,9 @@ struct pipeline *pipeline_create(const struct reading *reading, const struct rep
 /* Copies the job with its name, and may report earlier ones. A reporter must not call it. */
 void pipeline_submit(struct pipeline *pipeline, const struct job *job, const void *note);
 
+/* For a reporter that has a further question. The result is not reported; free it. */
+void pipeline_run_now(struct pipeline *pipeline, const struct job *job, struct result *result);
+
 /* Reports every job submitted so far. */
 void pipeline_drain(struct pipeline *pipeline);
 

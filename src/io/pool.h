@@ -3,33 +3,15 @@
 #define IO_POOL_H
 
 #include "io/path.h"
+#include "io/reading.h"
 
 #include <pthread.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <sys/types.h>
 
 enum {
     /* One read: large enough to spread a system call's cost, and still within a 512 KiB L2. */
     BLOCK_SIZE = 256 * 1024,
     POOL_MAX_THREADS = 256,
 };
-
-/* What every job of a run has in common. */
-struct reading {
-    size_t jobs;             /* 0: a thread for each CPU, but one reader for a rotational disk */
-    _Atomic uint64_t *meter; /* counts the bytes done; may be NULL */
-    bool output_is_file;
-    dev_t output_device;
-    ino_t output_inode;
-};
-
-static inline bool reading_writes_to(const struct reading *reading, const struct stat *file)
-{
-    return reading->output_is_file && file->st_dev == reading->output_device &&
-           file->st_ino == reading->output_inode;
-}
 
 /* One thread's own things. */
 struct worker {

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "base/clock.h"
+#include "base/sizes.h"
 #include "io/input.h"
 #include "io/mapping.h"
 #include "io/resources.h"
@@ -11,7 +12,6 @@
 #include <unistd.h>
 
 enum {
-    MEBIBYTE = 1024 * 1024,
     WAVE_PIECES = 512,
     /* A piece must be worth waking a thread for; a larger one maps no faster. */
     SMALLEST_PIECE = 2 * MEBIBYTE,
@@ -43,11 +43,6 @@ struct split {
     size_t count;
     atomic_size_t claimed;
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static int read_piece(const struct input *input, struct piece *piece, uint8_t *block)
 {
@@ -113,7 +108,9 @@ static struct piece next_piece(struct split *split, uint64_t offset, uint64_t wa
     if (hole > 0)
         return (struct piece){offset, hole, .hole = true};
     const uint64_t end = (offset + wanted) / SMALLEST_PIECE * SMALLEST_PIECE;
-    return (struct piece){offset, smaller(end, split->data_end) - offset};
+    const uint64_t to_part_end =
+        tally_to_part_end(&split->input->tally, offset - split->input->position);
+    return (struct piece){offset, smaller(smaller(end, split->data_end) - offset, to_part_end)};
 }
 
 /* Pieces shrink toward the end, so that the threads finish together. */

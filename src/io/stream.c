@@ -1,6 +1,7 @@
 /* The plain read loop, which works on anything. */
 #include "config.h"
 
+#include "base/sizes.h"
 #include "io/descriptor.h"
 #include "io/input.h"
 
@@ -8,7 +9,7 @@
 #include <fcntl.h>
 
 enum {
-    PIPE_CAPACITY = 1024 * 1024 /* the most that Linux gives an ordinary user, by default */
+    PIPE_CAPACITY = MEBIBYTE /* the most that Linux gives an ordinary user, by default */
 };
 
 static void enlarge_pipe(int fd)
@@ -35,18 +36,21 @@ int stream_read(struct input *input)
 
     uint8_t *block = input->worker->block;
     bool only_cached = !input->worker->in_turn && input->position == 0 && input_minds_seeks(input);
-    for (;; only_cached = false) {
-        ssize_t count = only_cached ? storage_read_cached(input->fd, block, BLOCK_SIZE, -1) : 0;
+    for (size_t wanted; (wanted = (size_t)smaller(window_wants(&input->window), BLOCK_SIZE)) > 0;
+         only_cached = false) {
+        ssize_t count = only_cached ? storage_read_cached(input->fd, block, wanted, -1) : 0;
         if (count < 0 && errno != EOPNOTSUPP && errno != ENOSYS && errno != EINTR)
             return errno == EAGAIN ? JOB_DEFERRED : errno;
         if (count <= 0)
-            count = descriptor_read(input->fd, block, BLOCK_SIZE);
+            count = descriptor_read(input->fd, block, wanted);
         if (count <= 0)
             return count < 0 ? errno : 0;
         input->position += (size_t)count;
         meter_add(input->worker, (size_t)count);
-        tally_add(&input->tally, block, (size_t)count);
-        if (count < BLOCK_SIZE && is_at_stored_size(input))
-            return 0;
+        const int error =
+            window_take(&input->window, (struct span){(const char *)block, (size_t)count});
+        if (error || ((size_t)count < wanted && is_at_stored_size(input)))
+            return error;
     }
+    return 0;
 }

@@ -34,6 +34,13 @@ static inline enum record_status records_next(struct records *records, struct sp
     return record->size > records->limit ? RECORD_TOO_LONG : RECORD_FOUND;
 }
 
+/* Where records end in LF, CRLF will do too. */
+static inline struct span records_without_cr(const struct records *records, struct span record)
+{
+    record.size -= records->end == '\n' && record.size > 0 && record.data[record.size - 1] == '\r';
+    return record;
+}
+
 /* After the last block: the record that had no end, if there is one. */
 bool records_last(struct records *records, struct span *record);
 

@@ -1,0 +1,15 @@
+#ifndef BASE_SIZES_H
+#define BASE_SIZES_H
+
+#include <stdint.h>
+
+enum {
+    MEBIBYTE = 1024 * 1024
+};
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+#endif
