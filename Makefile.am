@@ -27,9 +27,9 @@ src_libparts_a_SOURCES = \
 	src/io/spelling.c src/io/spelling.h src/io/split.c src/io/storage.c src/io/storage.h \
 	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h src/io/window.c \
 	src/io/window.h src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h \
-	src/list/layout.h src/list/number.c src/list/number.h src/list/parse.c src/list/parse.h \
-	src/list/reader.c src/list/reader.h src/list/records.c src/list/records.h src/list/text.c \
-	src/list/text.h src/list/value.c src/list/value.h
+	src/list/keys.c src/list/keys.h src/list/layout.h src/list/number.c src/list/number.h \
+	src/list/parse.c src/list/parse.h src/list/reader.c src/list/reader.h src/list/records.c \
+	src/list/records.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h
 
 crcsum_SOURCES = \
 	src/cli/about.c src/cli/arguments.c src/cli/arguments.h src/cli/audit.c src/cli/audit.h \

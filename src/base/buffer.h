@@ -32,6 +32,26 @@ static inline bool buffer_reserve(struct buffer *buffer, size_t more)
     return more < buffer->capacity - buffer->size || buffer_grow(buffer, more);
 }
 
+/*
+ * For many small additions: room for up to `most` bytes, or NULL. Fill it with the _put functions,
+ * each of which returns where it ended, and give the last end to buffer_close.
+ */
+static inline char *buffer_open(struct buffer *buffer, size_t most)
+{
+    return buffer_reserve(buffer, most) ? buffer->data + buffer->size : NULL;
+}
+
+static inline void buffer_close(struct buffer *buffer, const char *end)
+{
+    buffer->size = (size_t)(end - buffer->data);
+}
+
+static inline char *span_put(char *at, struct span bytes)
+{
+    memcpy(at, bytes.data, bytes.size);
+    return at + bytes.size;
+}
+
 static inline void buffer_add(struct buffer *buffer, const void *data, size_t size)
 {
     if (size > 0 && buffer_reserve(buffer, size)) {

@@ -7,46 +7,94 @@
 #include "cli/quote.h"
 #include "cli/sources.h"
 #include "cli/sum.h"
-#include "list/number.h"
+#include "list/keys.h"
 #include "list/records.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 
 enum {
     LONGEST_KEY = 512 * MEBIBYTE, /* Valkey's limit */
-    SLOT_COUNT = 16384,
+    /* Each block wakes the threads once, so it must hold a millisecond of work. */
+    SLICE_SIZE = 64 * 1024,
+    MOST_SLICES = 32,
+    LINES_BLOCK_SIZE = MOST_SLICES * SLICE_SIZE,
+    /* Short lines swell tenfold and more. What does not fit is done later, in its turn. */
+    SLICE_OUTPUT = 2 * SLICE_SIZE,
+};
+
+struct slice {
+    _Alignas(64) struct span text; /* whole lines */
+    struct buffer out;
+    uint64_t count;
 };
 
 struct lines {
+    struct task task; /* first, so that a helper finds the slices from it */
+    struct slice slices[MOST_SLICES];
+    size_t slice_count;
+    atomic_size_t claimed;
+
     struct run run;
-    struct format format;
-    bool are_keys;
-    struct records records;
-    uint64_t count; /* in this input */
+    struct keys keys;
+    struct records records; /* for a line that straddles two blocks */
+    uint64_t count;         /* in this input */
 };
 
-/* The text between the first '{' and the next '}', unless there is none. */
-static struct span hashed_part(struct span key)
+static void format_slice(const struct lines *lines, struct slice *slice)
 {
-    const char *open = memchr(key.data, '{', key.size);
-    const char *close = open ? memchr(open, '}', (size_t)(key.data + key.size - open)) : NULL;
-    return close && close > open + 1 ? (struct span){open + 1, (size_t)(close - open - 1)} : key;
+    slice->out.size = 0;
+    slice->count = keys_add_lines(&slice->out, &lines->keys, &slice->text, SLICE_OUTPUT);
+}
+
+static void format_slices(struct task *task, struct worker *worker)
+{
+    (void)worker;
+    struct lines *lines = (struct lines *)task;
+    for (size_t i; (i = lines->claimed++) < lines->slice_count;)
+        format_slice(lines, &lines->slices[i]);
+}
+
+static void print_slice(struct lines *lines, struct slice *slice)
+{
+    const struct format *format = &lines->keys.format;
+    for (;; format_slice(lines, slice)) {
+        output_many(&slice->out, format->line_end,
+                    format->raw ? crc_bytes(format->engine->model.width) : 0);
+        lines->count += slice->count;
+        if (slice->text.size == 0)
+            return;
+    }
+}
+
+static void cut_slices(struct lines *lines, struct span *text)
+{
+    for (lines->slice_count = 0; lines->slice_count < MOST_SLICES && text->size > 0;) {
+        const size_t least = (size_t)smaller(SLICE_SIZE, text->size) - 1;
+        const char *last = memchr(text->data + least, lines->records.end, text->size - least);
+        const size_t size = (size_t)(last + 1 - text->data);
+        lines->slices[lines->slice_count++].text = (struct span){text->data, size};
+        *text = (struct span){last + 1, text->size - size};
+    }
+    lines->claimed = 0;
+}
+
+static void print_whole_lines(struct lines *lines, struct span text)
+{
+    while (text.size > 0) {
+        cut_slices(lines, &text);
+        pipeline_share(lines->run.pipeline, &lines->task, lines->slice_count);
+        for (size_t i = 0; i < lines->slice_count; i++)
+            print_slice(lines, &lines->slices[i]);
+    }
 }
 
 static bool print_line(struct lines *lines, struct span line)
 {
     if (line.size > LONGEST_KEY)
         return false;
-    const struct format *format = &lines->format;
-    const struct span hashed = lines->are_keys ? hashed_part(line) : line;
-    const uint64_t crc = crc_compute(format->engine, hashed.data, hashed.size);
-    struct buffer *out = output_begin();
-    if (lines->are_keys) {
-        number_add_decimal(out, crc % SLOT_COUNT);
-        format_name(out, format, line);
-    } else {
-        format_line(out, format, crc, 0, line.size, line);
-    }
+    keys_add(output_begin(), &lines->keys, line);
     output_end();
     lines->count++;
     return true;
@@ -56,10 +104,13 @@ static bool take_block(void *context, struct span block)
 {
     struct lines *lines = context;
     struct span line;
-    enum record_status status;
-    while ((status = records_next(&lines->records, &block, &line)) == RECORD_FOUND)
-        if (!print_line(lines, records_without_cr(&lines->records, line)))
+    enum record_status status = records_next(&lines->records, &block, &line);
+    if (status == RECORD_FOUND) {
+        if (!print_line(lines, records_without_cr(line, lines->records.end)))
             return false;
+        print_whole_lines(lines, records_all_whole(&lines->records, &block));
+        status = records_next(&lines->records, &block, &line);
+    }
     if (status == RECORD_NO_MEMORY)
         out_of_memory();
     output_flush(); /* the next key may wait for this answer */
@@ -86,10 +137,13 @@ static void end_input(void *context, const struct job *job, const struct result 
 
 bool run_lines(const struct options *options)
 {
-    struct lines lines = {.format = format_for(options),
-                          .are_keys = given(options, OPTION_KEYSLOT)};
-    lines.records = (struct records){lines.format.line_end, LONGEST_KEY + 1}; /* with a CR */
-    const struct sink sink = {take_block, &lines};
+    static struct lines lines;
+    lines.task.run = format_slices;
+    keys_init(&lines.keys, format_for(options));
+    lines.records = (struct records){lines.keys.format.line_end, LONGEST_KEY + 1}; /* with a CR */
+    static struct sink sink = {take_block, &lines, .block_size = LINES_BLOCK_SIZE};
+    sink.block = allocated(aligned_alloc(4096, LINES_BLOCK_SIZE));
+
     run_start(&lines.run, options, (struct reporter){end_input, .context = &lines});
     lines.run.sink = &sink;
     submit_inputs(&lines.run, (struct engines){0});

@@ -43,16 +43,48 @@ static _Noreturn void write_failed(int error)
     _exit(EXIT_FAILURE);
 }
 
+static void write_output(int fd, struct span bytes)
+{
+    const int error = write_clear_of_progress(fd, bytes.data, bytes.size);
+    if (error)
+        write_failed(error);
+    wrote_stdout |= fd == STDOUT_FILENO;
+}
+
 void output_flush(void)
 {
     if (whole_lines == 0)
         return;
-    const int error = write_clear_of_progress(line_fd, pending.data, whole_lines);
-    if (error)
-        write_failed(error);
-    wrote_stdout |= line_fd == STDOUT_FILENO;
+    write_output(line_fd, (struct span){pending.data, whole_lines});
     buffer_consume(&pending, whole_lines);
     whole_lines = 0;
+}
+
+/* As many whole lines as fit PIPE_BUF, or else the first. */
+static size_t first_write_size(struct span lines, char line_end, size_t fixed_size)
+{
+    if (lines.size <= PIPE_BUF)
+        return lines.size;
+    if (fixed_size > 0)
+        return PIPE_BUF - PIPE_BUF % fixed_size;
+    size_t size = PIPE_BUF;
+    while (size > 0 && lines.data[size - 1] != line_end)
+        size--;
+    return size > 0
+               ? size
+               : (size_t)((const char *)memchr(lines.data, line_end, lines.size) + 1 - lines.data);
+}
+
+void output_many(const struct buffer *lines, char line_end, size_t fixed_size)
+{
+    if (lines->failed)
+        out_of_memory();
+    output_flush();
+    for (size_t done = 0, size = 0; done < lines->size; done += size) {
+        size = first_write_size((struct span){lines->data + done, lines->size - done}, line_end,
+                                fixed_size);
+        write_output(line_fd, (struct span){lines->data + done, size});
+    }
 }
 
 /* Whoever waits for the verdict must hear that the copy was cut short. */
@@ -64,10 +96,7 @@ void output_divert(void)
 
 void output_copy(struct span bytes)
 {
-    const int error = write_clear_of_progress(STDOUT_FILENO, bytes.data, bytes.size);
-    if (error)
-        write_failed(error);
-    wrote_stdout = true;
+    write_output(STDOUT_FILENO, bytes);
 }
 
 enum escaping output_escaping(enum escaping usual)

@@ -10,6 +10,9 @@
 struct buffer *output_begin(void);
 void output_end(void);
 
+/* Writes a buffer of many lines, or of records of a fixed size unless that is 0. */
+void output_many(const struct buffer *lines, char line_end, size_t fixed_size);
+
 /* The escaping to use in place of this one: a terminal must not obey a name. */
 enum escaping output_escaping(enum escaping usual);
 

@@ -34,6 +34,7 @@ struct format format_for(const struct options *options)
         .engine = engine_for(options, options->model),
         .base64 = given(options, OPTION_BASE64),
         .raw = given(options, OPTION_RAW),
+        .slot = given(options, OPTION_KEYSLOT),
         .with_size = given(options, OPTION_WITH_SIZE),
         .no_names = options->given & (ONLY(NO_NAMES) | ONLY(RAW)) || as_cksum_on_stdin,
         .binary_mark = given(options, OPTION_BINARY),

@@ -27,6 +27,8 @@ struct sink {
     bool (*take)(void *context, struct span block); /* never empty; false ends the job */
     void *context;
     bool ignores_range;
+    uint8_t *block; /* to read into, if it wants more at a time than is usual */
+    size_t block_size;
 };
 
 struct job {

@@ -216,6 +216,11 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job, const voi
     report(pipeline, job, &(struct result){.error = JOB_DEFERRED}, note);
 }
 
+void pipeline_share(struct pipeline *pipeline, struct task *task, size_t threads)
+{
+    pool_share(&pipeline->pool.caller, task, threads);
+}
+
 void pipeline_drain(struct pipeline *pipeline)
 {
     report_down_to(pipeline, 0);

@@ -29,6 +29,9 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job, const voi
 /* For a reporter that has a further question. The result is not reported; free it. */
 void pipeline_run_now(struct pipeline *pipeline, const struct job *job, struct result *result);
 
+/* pool_share, for a sink. */
+void pipeline_share(struct pipeline *pipeline, struct task *task, size_t threads);
+
 /* Reports every job submitted so far. */
 void pipeline_drain(struct pipeline *pipeline);
 

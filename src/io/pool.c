@@ -2,6 +2,7 @@
 
 #include "io/pool.h"
 
+#include "base/sizes.h"
 #include "io/resources.h"
 
 #include <signal.h>
@@ -135,7 +136,7 @@ bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
         task->next = pool->tasks;
         pool->tasks = task;
     }
-    task->wanted = helpers < width ? helpers : width;
+    task->wanted = (size_t)smaller(helpers, width);
     for (size_t i = 0; i < task->wanted && i < pool->idle; i++)
         pthread_cond_signal(&pool->offered);
     while (pool->idle < task->wanted && pool->started < width && !pool->exhausted)
@@ -145,7 +146,8 @@ bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
     return staffed;
 }
 
-void pool_withdraw(struct pool *pool, struct task *task)
+/* Waits until no thread runs the task, or will. */
+static void withdraw(struct pool *pool, struct task *task)
 {
     pthread_mutex_lock(&pool->mutex);
     struct task **link = link_to(pool, task);
@@ -154,4 +156,15 @@ void pool_withdraw(struct pool *pool, struct task *task)
     while (task->running > 0)
         pthread_cond_wait(&pool->returned, &pool->mutex);
     pthread_mutex_unlock(&pool->mutex);
+}
+
+void pool_share(struct worker *worker, struct task *task, size_t threads)
+{
+    struct pool *pool = worker->pool;
+    const bool wants_help = threads > 1 && pool_width(pool) > 1;
+    if (wants_help)
+        pool_offer(pool, task, (size_t)smaller(threads, pool_width(pool)) - 1);
+    task->run(task, worker);
+    if (wants_help)
+        withdraw(pool, task);
 }

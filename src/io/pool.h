@@ -51,8 +51,8 @@ size_t pool_width(struct pool *pool);
 /* Asks up to that many threads to run the task. False if the pool has no thread at all. */
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers);
 
-/* Waits until no thread runs the task, or will. */
-void pool_withdraw(struct pool *pool, struct task *task);
+/* Runs the task on the worker's thread and on others, up to `threads` in all, until it is done. */
+void pool_share(struct worker *worker, struct task *task, size_t threads);
 
 static inline void meter_add(const struct worker *worker, uint64_t bytes)
 {

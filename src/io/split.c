@@ -161,7 +161,6 @@ static int join(struct input *input, const struct piece *piece)
 static int run_wave(struct split *split, bool map)
 {
     struct input *input = split->input;
-    struct pool *pool = input->worker->pool;
     const bool cold = plan_wave(split);
     if (cold && !input->worker->in_turn)
         return JOB_DEFERRED;
@@ -169,11 +168,8 @@ static int run_wave(struct split *split, bool map)
     if (cold) {
         input->method = "read front to back, from a rotational disk";
         storage_expect_sequential(input->fd);
-    } else if (split->count > 1 && split->width > 1) {
-        pool_offer(pool, &split->task, (size_t)smaller(split->count, split->width) - 1);
     }
-    compute_pieces(&split->task, input->worker);
-    pool_withdraw(pool, &split->task);
+    pool_share(input->worker, &split->task, cold ? 1 : split->count);
 
     int error = 0;
     for (size_t i = 0; i < split->count && !error; i++)

@@ -40,8 +40,9 @@ void escape_add(struct buffer *out, struct span text, enum escaping escaping)
         if (has_letter(*name)) {
             buffer_add_char(out, letters[strchr(escaped, *name) - escaped]);
         } else {
-            buffer_add_char(out, 'x');
-            number_add_hex(out, (uint8_t)*name, 2, false);
+            char code[3] = "x";
+            number_put_hex(code + 1, (uint8_t)*name, 2, false);
+            buffer_add(out, code, sizeof code);
         }
     }
 }

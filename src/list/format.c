@@ -13,6 +13,9 @@ static struct value value_for(const struct format *format, uint64_t crc, uint64_
         value.has_size = true;
     } else if (format->layout == LAYOUT_SFV) {
         value.notation = NOTATION_UPPER_HEX;
+    } else if (format->slot) {
+        value.crc %= FORMAT_SLOT_COUNT;
+        value.notation = NOTATION_DECIMAL;
     } else if (format->raw) {
         value.notation = NOTATION_RAW;
     } else if (format->base64 || parts > 0) {
@@ -54,46 +57,50 @@ const char *format_sfv_objection(struct span name)
                                                                      : NULL;
 }
 
-void format_name(struct buffer *out, const struct format *format, struct span name)
-{
-    if (!format->no_names) {
-        buffer_add_char(out, ' ');
-        if (format->layout != LAYOUT_DECIMAL)
-            buffer_add_char(out, format->binary_mark ? '*' : ' ');
-        escape_add(out, name, format->escaping);
-    }
-    buffer_add_char(out, format->line_end);
-}
-
 /* What stands before the value in the layouts that end in it. */
-static void add_head(struct buffer *out, const struct format *format, struct span name)
+static char *put_head(char *at, const struct format *format, struct span name)
 {
     if (format->layout == LAYOUT_SFV) {
-        buffer_add_string(out, needs_dot_in_sfv(name) ? "./" : "");
-        escape_add(out, name, format->escaping);
-        buffer_add_char(out, ' ');
-        return;
+        at = span_put(at, span_of(needs_dot_in_sfv(name) ? "./" : ""));
+        return span_put(span_put(at, name), span_of(" "));
     }
     for (const char *c = format->engine->model.name; *c; c++)
-        buffer_add_char(out, (char)toupper((unsigned char)*c));
-    buffer_add_string(out, " (");
-    escape_add(out, name, format->escaping);
-    buffer_add_string(out, ") = ");
+        *at++ = (char)toupper((unsigned char)*c);
+    at = span_put(at, span_of(" ("));
+    return span_put(span_put(at, name), span_of(") = "));
+}
+
+static void add_line(struct buffer *out, const struct format *format, const struct value *value,
+                     struct span name)
+{
+    char *at = buffer_open(out, FORMAT_ROOM + (format->no_names ? 0 : name.size));
+    if (!at)
+        return;
+    if (format->layout == LAYOUT_SFV || format->layout == LAYOUT_TAGGED) {
+        at = value_put(put_head(at, format, name), value);
+        *at++ = format->line_end;
+    } else if (format->raw) {
+        at = value_put(at, value);
+    } else {
+        at = format_put_name(value_put(at, value), format, name);
+    }
+    buffer_close(out, at);
 }
 
 void format_line(struct buffer *out, const struct format *format, uint64_t crc, uint64_t parts,
                  uint64_t size, struct span name)
 {
     const struct value value = value_for(format, crc, parts, size);
-    if (!format->no_names && escape_changes(name, format->escaping))
-        buffer_add_char(out, '\\');
-    if (format->layout == LAYOUT_SFV || format->layout == LAYOUT_TAGGED) {
-        add_head(out, format, name);
-        value_add(out, &value);
-        buffer_add_char(out, format->line_end);
+    if (format->no_names || format->escaping == ESCAPE_NOTHING ||
+        !escape_changes(name, format->escaping)) {
+        add_line(out, format, &value, name);
         return;
     }
-    value_add(out, &value);
-    if (!format->raw)
-        format_name(out, format, name);
+    struct buffer escaped = {0};
+    escape_add(&escaped, name, format->escaping);
+    out->failed |= !buffer_string(&escaped);
+    buffer_add_char(out, '\\');
+    if (!out->failed)
+        add_line(out, format, &value, (struct span){escaped.data, escaped.size});
+    buffer_free(&escaped);
 }

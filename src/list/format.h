@@ -6,10 +6,15 @@
 #include "list/layout.h"
 #include "list/value.h"
 
+enum {
+    FORMAT_ROOM = 64 + LONGEST_VALUE, /* for all of a line but its name */
+    FORMAT_SLOT_COUNT = 16384,        /* in a Valkey or Redis cluster */
+};
+
 struct format {
     enum layout layout;
     const struct crc_engine *engine;
-    bool base64, raw, with_size, no_names, binary_mark;
+    bool base64, raw, slot, with_size, no_names, binary_mark;
     enum escaping escaping;
     char line_end;
 };
@@ -18,8 +23,18 @@ struct format {
 void format_line(struct buffer *out, const struct format *format, uint64_t crc, uint64_t parts,
                  uint64_t size, struct span name);
 
-/* The end of a line whose value is there already: the name, if any, and the line end. */
-void format_name(struct buffer *out, const struct format *format, struct span name);
+/* What follows a value that comes first, for a name that needs no escapes. */
+static inline char *format_put_name(char *at, const struct format *format, struct span name)
+{
+    if (!format->no_names) {
+        *at++ = ' ';
+        if (format->layout != LAYOUT_DECIMAL)
+            *at++ = format->binary_mark ? '*' : ' ';
+        at = span_put(at, name);
+    }
+    *at = format->line_end;
+    return at + 1;
+}
 
 /* Why no SFV reader would get this name back, or NULL. */
 const char *format_sfv_objection(struct span name);

@@ -1,24 +1,21 @@
 #include "list/number.h"
 
-void number_add_hex(struct buffer *out, uint64_t number, size_t length, bool upper_case)
+char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case)
 {
     const char *digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
-    if (!buffer_reserve(out, length))
-        return;
-    char *text = out->data + out->size;
     for (size_t i = length; i-- > 0; number >>= 4)
-        text[i] = digits[number & 0xf];
-    out->size += length;
+        at[i] = digits[number & 0xf];
+    return at + length;
 }
 
-void number_add_decimal(struct buffer *out, uint64_t number)
+char *number_put_decimal(char *at, uint64_t number)
 {
-    char text[20];
-    size_t first = sizeof text;
-    do
-        text[--first] = (char)('0' + number % 10);
-    while ((number /= 10) > 0);
-    buffer_add(out, text + first, sizeof text - first);
+    char *end = at + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
 }
 
 static unsigned digit_of(char c)

@@ -9,8 +9,12 @@
 #define DECIMAL_DIGITS "0123456789"
 #define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
 
-void number_add_hex(struct buffer *out, uint64_t number, size_t length, bool upper_case);
-void number_add_decimal(struct buffer *out, uint64_t number);
+enum {
+    LONGEST_DECIMAL = 20
+};
+
+char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case);
+char *number_put_decimal(char *at, uint64_t number);
 
 /* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */
 bool number_read(struct span text, unsigned base, uint64_t *number);

@@ -25,6 +25,15 @@ enum record_status records_straddle(struct records *records, struct span *block,
     return RECORD_FOUND;
 }
 
+struct span records_all_whole(const struct records *records, struct span *block)
+{
+    struct span whole = *block;
+    while (whole.size > 0 && whole.data[whole.size - 1] != records->end)
+        whole.size--;
+    *block = (struct span){block->data + whole.size, block->size - whole.size};
+    return whole;
+}
+
 bool records_last(struct records *records, struct span *record)
 {
     forget_given(records);

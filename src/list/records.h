@@ -34,10 +34,13 @@ static inline enum record_status records_next(struct records *records, struct sp
     return record->size > records->limit ? RECORD_TOO_LONG : RECORD_FOUND;
 }
 
+/* After a record was found: takes all other whole ones off the block, with their ends. */
+struct span records_all_whole(const struct records *records, struct span *block);
+
 /* Where records end in LF, CRLF will do too. */
-static inline struct span records_without_cr(const struct records *records, struct span record)
+static inline struct span records_without_cr(struct span record, char end)
 {
-    record.size -= records->end == '\n' && record.size > 0 && record.data[record.size - 1] == '\r';
+    record.size -= end == '\n' && record.size > 0 && record.data[record.size - 1] == '\r';
     return record;
 }
 

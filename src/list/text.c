@@ -24,7 +24,7 @@ static enum text_status give_line(struct text *text, struct span record)
         record.size == 0 ? end == '\0' : memchr(record.data, '\0', record.size) != NULL;
     if (record.size >= MARK_SIZE && memcmp(record.data, UTF8_MARK, MARK_SIZE) == 0)
         record = (struct span){record.data + MARK_SIZE, record.size - MARK_SIZE};
-    record = records_without_cr(&text->records, record);
+    record = records_without_cr(record, end);
     if (record.size > LIST_LINE_LIMIT)
         return TEXT_LINE_TOO_LONG;
 

@@ -1,7 +1,5 @@
 #include "list/value.h"
 
-#include "list/number.h"
-
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -23,35 +21,42 @@ static struct base64_shape base64_shape(unsigned width)
     return (struct base64_shape){digits, -digits % 4, 6 * digits - bits};
 }
 
-static void add_base64(struct buffer *out, uint64_t crc, unsigned width)
+static char *put_base64(char *at, uint64_t crc, unsigned width)
 {
     const struct base64_shape shape = base64_shape(width);
     for (size_t later = shape.digits - 1; later > 0; later--)
-        buffer_add_char(out, base64_digits[crc >> (6 * later - shape.spare_bits) & 0x3f]);
-    buffer_add_char(out, base64_digits[crc << shape.spare_bits & 0x3f]);
-    buffer_add(out, "==", shape.padding);
+        *at++ = base64_digits[crc >> (6 * later - shape.spare_bits) & 0x3f];
+    *at++ = base64_digits[crc << shape.spare_bits & 0x3f];
+    return span_put(at, (struct span){"==", shape.padding});
+}
+
+char *value_put(char *at, const struct value *value)
+{
+    if (value->notation == NOTATION_DECIMAL)
+        at = number_put_decimal(at, value->crc);
+    else if (value->notation == NOTATION_BASE64)
+        at = put_base64(at, value->crc, value->width);
+    else if (value->notation == NOTATION_RAW)
+        at += crc_to_bytes((uint8_t *)at, value->crc, value->width);
+    else
+        at = number_put_hex(at, value->crc, hex_length(value->width),
+                            value->notation == NOTATION_UPPER_HEX);
+    if (value->parts > 0) {
+        *at++ = '-';
+        at = number_put_decimal(at, value->parts);
+    }
+    if (value->has_size) {
+        *at++ = value->notation == NOTATION_DECIMAL ? ' ' : ':';
+        at = number_put_decimal(at, value->size);
+    }
+    return at;
 }
 
 void value_add(struct buffer *out, const struct value *value)
 {
-    uint8_t bytes[sizeof value->crc];
-    if (value->notation == NOTATION_DECIMAL)
-        number_add_decimal(out, value->crc);
-    else if (value->notation == NOTATION_BASE64)
-        add_base64(out, value->crc, value->width);
-    else if (value->notation == NOTATION_RAW)
-        buffer_add(out, bytes, crc_to_bytes(bytes, value->crc, value->width));
-    else
-        number_add_hex(out, value->crc, hex_length(value->width),
-                       value->notation == NOTATION_UPPER_HEX);
-    if (value->parts > 0) {
-        buffer_add_char(out, '-');
-        number_add_decimal(out, value->parts);
-    }
-    if (value->has_size) {
-        buffer_add_char(out, value->notation == NOTATION_DECIMAL ? ' ' : ':');
-        number_add_decimal(out, value->size);
-    }
+    char *at = buffer_open(out, LONGEST_VALUE);
+    if (at)
+        buffer_close(out, value_put(at, value));
 }
 
 static bool read_hex(struct span text, unsigned width, enum value_place place, struct value *value)

@@ -2,8 +2,8 @@
 #ifndef LIST_VALUE_H
 #define LIST_VALUE_H
 
-#include "base/buffer.h"
 #include "crc/crc.h"
+#include "list/number.h"
 
 enum notation {
     NOTATION_HEX,
@@ -30,6 +30,11 @@ enum value_place {
     VALUE_PASTED,  /* leading zeros after 0x, and the padding of base64 */
 };
 
+enum {
+    LONGEST_VALUE = 3 * LONGEST_DECIMAL + 2
+};
+
+char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 
 /* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */

@@ -1,0 +1,94 @@
+#include "list/keys.h"
+
+#include "list/records.h"
+
+enum {
+    BATCH_SIZE = 128
+};
+
+void keys_init(struct keys *keys, struct format format)
+{
+    keys->format = format;
+    for (size_t slot = 0; format.slot && slot < FORMAT_SLOT_COUNT; slot++) {
+        struct slot_text *text = &keys->slots[slot];
+        text->size = (uint8_t)(number_put_decimal(text->digits, slot) - text->digits);
+    }
+}
+
+/* The text between the first '{' and the next '}', unless there is none. */
+static struct span hashed_part(struct span key)
+{
+    const char *open = memchr(key.data, '{', key.size);
+    const char *close = open ? memchr(open, '}', (size_t)(key.data + key.size - open)) : NULL;
+    return close && close > open + 1 ? (struct span){open + 1, (size_t)(close - open - 1)} : key;
+}
+
+void keys_add(struct buffer *out, const struct keys *keys, struct span key)
+{
+    const struct format *format = &keys->format;
+    const struct span hashed = format->slot ? hashed_part(key) : key;
+    format_line(out, format, crc_compute(format->engine, hashed.data, hashed.size), 0, key.size,
+                key);
+}
+
+/*
+ * Where a line's output goes depends on the CRC before it, and a CPU may hold back every load
+ * behind a store whose address it does not know. So a batch is hashed, then written.
+ */
+struct batch {
+    size_t count;
+    struct span keys[BATCH_SIZE];
+    uint64_t crcs[BATCH_SIZE];
+};
+
+static void fill(struct batch *batch, const struct format *format, struct span *text, bool has_tags)
+{
+    const struct crc_engine *engine = format->engine;
+    const char line_end = format->line_end;
+    const char *next = text->data;
+    const char *end = next + text->size;
+    size_t count = 0;
+    for (const char *stop; count < BATCH_SIZE && next < end; next = stop + 1, count++) {
+        stop = memchr(next, line_end, (size_t)(end - next));
+        const struct span key =
+            records_without_cr((struct span){next, (size_t)(stop - next)}, line_end);
+        const struct span hashed = has_tags ? hashed_part(key) : key;
+        batch->keys[count] = key;
+        batch->crcs[count] = crc_compute(engine, hashed.data, hashed.size);
+    }
+    batch->count = count;
+    *text = (struct span){next, (size_t)(end - next)};
+}
+
+/* What format_line would write, with the digits from the table. */
+static void add_slots(struct buffer *out, const struct keys *keys, const struct batch *batch,
+                      size_t text_size)
+{
+    const struct format format = keys->format;
+    char *at = buffer_open(out, batch->count * FORMAT_ROOM + text_size);
+    if (!at)
+        return;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const struct slot_text *slot = &keys->slots[batch->crcs[i] % FORMAT_SLOT_COUNT];
+        memcpy(at, slot, sizeof *slot);
+        at = format_put_name(at + slot->size, &format, batch->keys[i]);
+    }
+    buffer_close(out, at);
+}
+
+size_t keys_add_lines(struct buffer *out, const struct keys *keys, struct span *text, size_t enough)
+{
+    const struct format *format = &keys->format;
+    const bool has_tags = format->slot && memchr(text->data, '{', text->size);
+    size_t count = 0;
+    for (struct batch batch; text->size > 0 && out->size < enough; count += batch.count) {
+        const size_t size_before = text->size;
+        fill(&batch, format, text, has_tags);
+        if (format->slot && format->escaping == ESCAPE_NOTHING)
+            add_slots(out, keys, &batch, size_before - text->size);
+        else
+            for (size_t i = 0; i < batch.count; i++)
+                format_line(out, format, batch.crcs[i], 0, batch.keys[i].size, batch.keys[i]);
+    }
+    return count;
+}

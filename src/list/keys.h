@@ -1,0 +1,29 @@
+/* Lines of input -> a line of output for each, with its CRC or its cluster slot. */
+#ifndef LIST_KEYS_H
+#define LIST_KEYS_H
+
+#include "list/format.h"
+
+/* It is immutable after init, so threads may share it. */
+struct keys {
+    struct format format;
+    /* Working out the digits took as long as the CRC. */
+    struct slot_text {
+        char digits[7];
+        uint8_t size;
+    } slots[FORMAT_SLOT_COUNT];
+};
+
+void keys_init(struct keys *keys, struct format format);
+
+/* For one key, without its line end. */
+void keys_add(struct buffer *out, const struct keys *keys, struct span key);
+
+/*
+ * Takes lines, each with its end, off the text, until `out` holds `enough` bytes. Returns their
+ * number.
+ */
+size_t keys_add_lines(struct buffer *out, const struct keys *keys, struct span *text,
+                      size_t enough);
+
+#endif
