@@ -3,6 +3,14 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
 bin_PROGRAMS = crcsum
 dist_man_MANS = man/crcsum.1
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+dist_bashcompletion_DATA = src/completions/crcsum
+dist_zshcompletion_DATA = src/completions/_crcsum
+dist_fishcompletion_DATA = src/completions/crcsum.fish
+
 noinst_LIBRARIES = src/crc/libcrc.a src/libparts.a
 
 src_crc_libcrc_a_SOURCES = \
@@ -70,9 +78,10 @@ tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initia
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
-	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/check.sh tests/cli/files.sh \
-	tests/cli/layouts.sh tests/cli/names.sh tests/cli/peers.sh tests/cli/sum.sh \
-	tests/cli/terminal.sh tests/cli/trees.sh
+	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
+	tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh tests/cli/layouts.sh \
+	tests/cli/names.sh tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh \
+	tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Whole-process times beside cksum, rhash and sha256sum. PEERS is the peers' prefix.
+# Whole-process times beside cksum, rhash, cut and sha256sum. PEERS is the peers' prefix.
 # It needs about 4 GiB in TMPDIR (default /var/tmp) and 1 GiB in /dev/shm.
 set -eu
 PATH=$PWD:${PEERS:-/usr}/bin:$PATH
@@ -96,7 +96,10 @@ overhead=
 compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
 shell=none prepare='dd if=big iflag=nocache count=0'
 against_cksum '1 GiB not cached, over cksum' 0.95 '' big
-prepare=true runs=100
+prepare=true
+awk 'BEGIN { srand(1); while (n++ < 10000000) printf "user:%011d\n", rand() * 2e9 }' >keys
+compare '10,000,000 keys, --keyslot, over cut -c1-5' 2 'crcsum --keyslot --no-names keys' 'cut -c1-5 keys'
+runs=100
 compare 'start-up, over sha256sum' 0.9 'crcsum tiny' 'sha256sum tiny'
 runs=1
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lists that real tools write, and real tools on our lists.
+# Lists that real tools write, real tools on our lists, and a real server's slots.
 # shellcheck disable=SC2016 source=tests/cli/lib.sh
 . "${srcdir:-.}/tests/cli/lib.sh"
 
@@ -29,3 +29,29 @@ check 'cksfv reads our SFV' "$ours"'; cksfv -f l.sfv >out 2>&1 && grep -c "  OK$
 needs rhash
 check 'rhash reads our other lists' 'crcsum "$@" >l; crcsum -a crc32c --tag "$@" >m
     rhash -c l m >out && grep -c "  OK *$" out' '12\n'
+
+# Keys of any bytes, thick with braces, as hex escapes for Redis and as octal ones for printf.
+cat >"$scratch/keys.awk" <<'END'
+BEGIN {
+    srand(1)
+    for (key = 0; key < 10000; key++) {
+        hex = octal = ""
+        for (left = int(rand() * rand() * 80); left > 0; left--) {
+            byte = rand() < 0.2 ? 123 + 2 * int(rand() * 2) : 1 + int(rand() * 255)
+            hex = hex sprintf("\\x%02x", byte)
+            octal = octal sprintf("\\%03o", byte)
+        }
+        print "CLUSTER KEYSLOT \"" hex "\"" >"questions"
+        print "printf '" octal "\\000'"
+    }
+}
+END
+# Cluster mode insists on a port for its bus, which nothing here uses.
+needs redis-server redis-cli
+check '10,000 keys beside CLUSTER KEYSLOT' 'awk -f ../keys.awk | sh >keys
+    redis-server --port 0 --unixsocket socket --cluster-enabled yes --save "" \
+        --bind 127.0.0.1 --cluster-port $((20000 + $$ % 10000)) >log &
+    trap "kill $!; wait" EXIT; n=0
+    until [ -S socket ] || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done
+    redis-cli -s socket <questions >slots
+    crcsum --keyslot -z --no-names keys | tr "\\0" "\\n" | cmp - slots && grep -c "^[0-9]" slots' '10000\n'
