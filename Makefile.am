@@ -17,11 +17,10 @@ src_crc_libcrc_a_SOURCES = \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
 	src/crc/fold.h src/crc/fused.h src/crc/instruction.h src/crc/kernel.h src/crc/model.c \
 	src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h src/crc/portable.c \
-	src/crc/sparse.h \
-	src/crc/streams.h src/crc/vector.h src/crc/arm/armcrc.c src/crc/arm/eor3.c \
-	src/crc/arm/folding.h src/crc/arm/instruction.h src/crc/arm/pmull.c src/crc/x86/avx2.c \
-	src/crc/x86/avx512.c src/crc/x86/folding.h src/crc/x86/instruction.h src/crc/x86/lane.h \
-	src/crc/x86/pclmul.c src/crc/x86/sse42.c
+	src/crc/sparse.h src/crc/streams.h src/crc/vector.h src/crc/arm/armcrc.c \
+	src/crc/arm/eor3.c src/crc/arm/folding.h src/crc/arm/instruction.h src/crc/arm/pmull.c \
+	src/crc/x86/avx2.c src/crc/x86/avx512.c src/crc/x86/folding.h src/crc/x86/instruction.h \
+	src/crc/x86/lane.h src/crc/x86/pclmul.c src/crc/x86/sse42.c
 
 # All that lies between the engine and the command line.
 src_libparts_a_SOURCES = \

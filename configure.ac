@@ -92,6 +92,9 @@ AC_ARG_WITH([utf8proc], [AS_HELP_STRING([--without-utf8proc], [match listed name
 AS_HELP_STRING([--with-utf8proc=shared], [never link utf8proc statically])])
 AS_CASE([$with_utf8proc], [no], [candidates=], [shared], [candidates=-lutf8proc],
     [candidates='-l:libutf8proc.a -lutf8proc'])
+AS_IF([test -n "$candidates" && $PKG_CONFIG --exists libutf8proc], [
+    CPPFLAGS="$CPPFLAGS `$PKG_CONFIG --cflags-only-I libutf8proc`"
+    LDFLAGS="$LDFLAGS `$PKG_CONFIG --libs-only-L libutf8proc`"])
 AC_MSG_CHECKING([for utf8proc])
 utf8proc=no
 for candidate in $candidates; do

@@ -43,7 +43,7 @@ bool run_version(const struct options *options)
 
 static void describe_model(const struct crc_model *model)
 {
-    const int digits = (int)(model->width + 3) / 4;
+    const int digits = (int)value_hex_digits(model->width);
     output_printf("%-23s width=%u poly=0x%0*" PRIx64 " init=0x%0*" PRIx64 " refin=%s refout=%s"
                   " xorout=0x%0*" PRIx64 " check=0x%0*" PRIx64 "%s%s\n",
                   model->name, model->width, digits, model->poly, digits, model->init,

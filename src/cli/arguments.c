@@ -57,13 +57,6 @@ uint64_t argument_size(const char *option, const char *text, size_t sign_length)
     return size;
 }
 
-static _Noreturn void refuse_group(struct span group, const char *problem)
-{
-    static char *copy;
-    copy = allocated(strndup(group.data, group.size));
-    fatal("--hex: %s %s", always_quoted(copy), problem);
-}
-
 void argument_hex(const char *text, struct buffer *bytes)
 {
     static const char separators[] = SPACES ",:";
@@ -72,9 +65,9 @@ void argument_hex(const char *text, struct buffer *bytes)
         struct span digits = group;
         number_skip_0x(&digits);
         if (strspn(digits.data, HEX_DIGITS) < digits.size)
-            refuse_group(group, "is not hex");
+            fatal("--hex: %s is not hex", span_quoted(group));
         if (digits.size % 2 != 0)
-            refuse_group(group, "has an odd number of digits; each byte needs two");
+            fatal("--hex: %s has an odd number of digits; each byte needs two", span_quoted(group));
         for (uint64_t byte = 0; number_read((struct span){digits.data, 2}, 16, &byte);
              digits.data += 2)
             buffer_add_char(bytes, (char)byte);
@@ -92,7 +85,7 @@ struct claim argument_claim(const char *text, const struct crc_model *model)
         return claim;
     if (model)
         fatal("--expect: %s is no value of %s, which has %u hex digits or their base64",
-              always_quoted(text), model_title(model), (model->width + 3) / 4);
+              always_quoted(text), model_title(model), value_hex_digits(model->width));
     fatal("--expect: %s is not 4, 8 or 16 hex digits, or their base64; other widths need -a",
           always_quoted(text));
 }

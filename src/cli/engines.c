@@ -24,10 +24,9 @@ static const struct crc_model *custom_model(const char *text)
         refuse_width(text);
     if (status == CRC_WRONG_CHECK)
         fatal("custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
-              (int)(model.width + 3) / 4, model.check);
-    static char *parameter;
-    parameter = allocated(strndup(error.parameter, error.parameter_length));
-    fatal("custom CRC: %s %s", always_quoted(parameter), error.problem);
+              (int)value_hex_digits(model.width), model.check);
+    fatal("custom CRC: %s %s", span_quoted((struct span){error.parameter, error.parameter_length}),
+          error.problem);
 }
 
 static _Noreturn void refuse_name(const char *name)

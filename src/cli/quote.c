@@ -33,7 +33,7 @@ static void add_control(struct buffer *out, char c)
     buffer_add_string(out, escape);
 }
 
-const char *always_quoted(const char *text)
+const char *span_quoted(struct span span)
 {
     static struct buffer results[4];
     static size_t turn;
@@ -42,7 +42,7 @@ const char *always_quoted(const char *text)
 
     enum quoting quoting = BARE;
     switch_quoting(out, &quoting, SINGLE);
-    for (const char *end = text + strlen(text); text < end;) {
+    for (const char *text = span.data, *end = text + span.size; text < end;) {
         const size_t printable = utf8_printable_length(text, (size_t)(end - text));
         if (printable == 0) {
             switch_quoting(out, &quoting, DOLLAR);
@@ -59,6 +59,11 @@ const char *always_quoted(const char *text)
     }
     switch_quoting(out, &quoting, BARE);
     return allocated(buffer_string(out));
+}
+
+const char *always_quoted(const char *text)
+{
+    return span_quoted(span_of(text));
 }
 
 const char *quoted(const char *name)

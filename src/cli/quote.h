@@ -2,11 +2,14 @@
 #ifndef CLI_QUOTE_H
 #define CLI_QUOTE_H
 
-/* Both results last for three more calls. */
+#include "base/buffer.h"
+
+/* Each result lasts for three more calls. */
 
 /* Quoted only if a shell would need it. */
 const char *quoted(const char *name);
 
 const char *always_quoted(const char *text);
+const char *span_quoted(struct span span);
 
 #endif

@@ -3,11 +3,6 @@
 static const char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-static size_t hex_length(unsigned width)
-{
-    return (width + 3) / 4;
-}
-
 /* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
 struct base64_shape {
     size_t digits, padding;
@@ -39,7 +34,7 @@ char *value_put(char *at, const struct value *value)
     else if (value->notation == NOTATION_RAW)
         at += crc_to_bytes((uint8_t *)at, value->crc, value->width);
     else
-        at = number_put_hex(at, value->crc, hex_length(value->width),
+        at = number_put_hex(at, value->crc, value_hex_digits(value->width),
                             value->notation == NOTATION_UPPER_HEX);
     if (value->parts > 0) {
         *at++ = '-';
@@ -66,7 +61,7 @@ static bool read_hex(struct span text, unsigned width, enum value_place place, s
         width = 16;
     else if (width == 0)
         width = text.size <= 8 ? 32 : 64;
-    const size_t full = hex_length(width);
+    const size_t full = value_hex_digits(width);
     value->width = width;
     value->notation = NOTATION_HEX;
     value->dropped_zeros = text.size < full ? full - text.size : 0;

@@ -34,6 +34,11 @@ enum {
     LONGEST_VALUE = 3 * LONGEST_DECIMAL + 2
 };
 
+static inline unsigned value_hex_digits(unsigned width)
+{
+    return (width + 3) / 4;
+}
+
 char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 
