@@ -25,7 +25,7 @@ enum {
 };
 
 struct slice {
-    _Alignas(64) struct span text; /* whole lines */
+    struct span text; /* whole lines */
     struct buffer out;
     uint64_t count;
 };
@@ -42,10 +42,13 @@ struct lines {
     uint64_t count;         /* in this input */
 };
 
+/* On a copy, since neighbouring slices share a cache line and not a thread. */
 static void format_slice(const struct lines *lines, struct slice *slice)
 {
-    slice->out.size = 0;
-    slice->count = keys_add_lines(&slice->out, &lines->keys, &slice->text, SLICE_OUTPUT);
+    struct slice own = *slice;
+    own.out.size = 0;
+    own.count = keys_add_lines(&own.out, &lines->keys, &own.text, SLICE_OUTPUT);
+    *slice = own;
 }
 
 static void format_slices(struct task *task, struct worker *worker)
@@ -142,7 +145,7 @@ bool run_lines(const struct options *options)
     keys_init(&lines.keys, format_for(options));
     lines.records = (struct records){lines.keys.format.line_end, LONGEST_KEY + 1}; /* with a CR */
     static struct sink sink = {take_block, &lines, .block_size = LINES_BLOCK_SIZE};
-    sink.block = allocated(aligned_alloc(4096, LINES_BLOCK_SIZE));
+    sink.block = allocated(aligned_alloc(BLOCK_ALIGNMENT, LINES_BLOCK_SIZE));
 
     run_start(&lines.run, options, (struct reporter){end_input, .context = &lines});
     lines.run.sink = &sink;

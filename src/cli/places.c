@@ -101,7 +101,8 @@ void places_hint(const struct places *places, const struct options *options, enu
     struct buffer command = {0};
     struct buffer path = {0};
     char *list = path_from_shell(places, options, &path);
-    const option_set kept = ONLY(ALGORITHM) | (sfv ? ONLY(DIRECTORY) : 0);
+    const option_set kept =
+        ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | (sfv ? ONLY(DIRECTORY) : 0);
     for (const struct argument *argument = NULL; next_argument(options, kept, &argument);) {
         buffer_add_string(&command, " --");
         buffer_add_string(&command, option_specs[argument->option].name);

@@ -205,12 +205,14 @@ static int read_file(struct input *input, char **respelled)
 
 void job_run(const struct job *job, struct worker *worker, struct result *result)
 {
-    struct input input = {job,
-                          worker,
-                          .fd = -1,
-                          .tally = tally_start(job, worker->reading),
-                          .window = {&input.tally, worker->reading->range},
-                          .method = "read"};
+    struct input input = {
+        .job = job,
+        .worker = worker,
+        .fd = -1,
+        .tally = tally_start(job, worker->reading),
+        .window = {&input.tally, worker->reading->range},
+        .method = "read",
+    };
     const bool literal = job->origin == JOB_LITERAL;
     char *respelled = NULL;
     int error = literal ? window_take(&input.window, job->literal) : read_file(&input, &respelled);
@@ -218,9 +220,13 @@ void job_run(const struct job *job, struct worker *worker, struct result *result
         error = window_finish(&input.window);
     window_free(&input.window);
 
-    *result =
-        (struct result){error, .method = literal ? "given" : input.method, .respelled = respelled,
-                        .is_rereadable = literal || input.is_seekable, .start = input.start};
+    *result = (struct result){
+        .error = error,
+        .method = literal ? "given" : input.method,
+        .respelled = respelled,
+        .is_rereadable = literal || input.is_seekable,
+        .start = input.start,
+    };
     tally_finish(&input.tally, result);
 }
 

@@ -9,13 +9,12 @@
 #include <stdlib.h>
 
 enum {
-    STACK_SIZE = 256 * 1024,
-    PAGE_ALIGNMENT = 4096
+    STACK_SIZE = 256 * 1024
 };
 
 static bool equip(struct worker *worker, struct pool *pool, const struct reading *reading)
 {
-    *worker = (struct worker){pool, reading, aligned_alloc(PAGE_ALIGNMENT, BLOCK_SIZE)};
+    *worker = (struct worker){pool, reading, aligned_alloc(BLOCK_ALIGNMENT, BLOCK_SIZE)};
     return worker->block != NULL;
 }
 

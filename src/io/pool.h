@@ -10,6 +10,7 @@
 enum {
     /* One read: large enough to spread a system call's cost, and still within a 512 KiB L2. */
     BLOCK_SIZE = 256 * 1024,
+    BLOCK_ALIGNMENT = 4096, /* the kernel copies at less than half the speed to malloc's offset */
     POOL_MAX_THREADS = 256,
 };
 
