@@ -18,7 +18,8 @@ enum {
     MAX_TERMS = 3,
     CCITT_DEGREE = 16, /* so few that the ring lives in registers */
     CRC32_DEGREE = 300,
-    RING_GROUP = 8, /* steps between two tests of the loop */
+    IS_WIDE = VECTOR_SIZE > 16,
+    RING_GROUP = IS_WIDE ? 4 : 8, /* steps between two tests of the loop */
 };
 
 struct multiple {
@@ -38,7 +39,14 @@ struct turn {
     const vector *ring;
     vector *out;  /* the ring again, unless this is the last turn */
     bool is_last; /* its vectors are kept, so they owe nothing to each other */
+    bool prefetching;
 };
+
+INLINE void ring_prefetch(struct turn turn, const uint8_t *data, size_t i, size_t steps)
+{
+    if (turn.prefetching)
+        prefetch(data + i * VECTOR_SIZE + PREFETCH_DISTANCE, steps * VECTOR_SIZE);
+}
 
 /* Adds what earlier vectors owe vector i. The first `wrapped` terms reach into this very turn. */
 INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
@@ -65,12 +73,12 @@ INLINE void ring_turn(struct turn turn, const uint8_t *data)
         const size_t end =
             multiple->degree - (arc < multiple->term_count ? multiple->terms[arc] : 0);
         const size_t grouped = start + (end - start) % RING_GROUP;
-        prefetch(data + start * VECTOR_SIZE + PREFETCH_DISTANCE, (grouped - start) * VECTOR_SIZE);
+        ring_prefetch(turn, data, start, grouped - start);
         UNROLLED
         for (size_t i = start; i < grouped; i++)
             ring_step(turn, data, i, arc);
         for (size_t group = grouped; group < end; group += RING_GROUP) {
-            prefetch(data + group * VECTOR_SIZE + PREFETCH_DISTANCE, RING_GROUP * VECTOR_SIZE);
+            ring_prefetch(turn, data, group, RING_GROUP);
             UNROLLED
             for (size_t i = 0; i < RING_GROUP; i++)
                 ring_step(turn, data, group + i, arc);
@@ -81,7 +89,7 @@ INLINE void ring_turn(struct turn turn, const uint8_t *data)
 /* Needs more than `degree` vectors. The ring and `left` hold that many, and may be the same. */
 INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                               size_t size, const struct multiple *multiple, vector *ring,
-                              vector *left)
+                              vector *left, bool prefetching)
 {
     const size_t turn_size = multiple->degree * VECTOR_SIZE;
     state = update_to_alignment(engine, state, &data, &size);
@@ -91,8 +99,8 @@ INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, c
         ring[i] = vector_of(0);
 
     for (; size >= 2 * turn_size; data += turn_size, size -= turn_size)
-        ring_turn((struct turn){multiple, ring, ring, false}, data);
-    ring_turn((struct turn){multiple, ring, left, true}, data);
+        ring_turn((struct turn){multiple, ring, ring, false, prefetching}, data);
+    ring_turn((struct turn){multiple, ring, left, true, prefetching}, data);
     state = crc_update(engine, 0, left, turn_size);
     return crc_update(engine, state, data + turn_size, size - turn_size);
 }
@@ -101,14 +109,17 @@ ENTRY_POINT(bulk_ccitt)
 {
     vector ring[CCITT_DEGREE];
     vector left[CCITT_DEGREE]; /* apart, since a ring whose address is taken stays in memory */
-    return update_by_xor(engine, state, data, size, &ccitt_multiple, ring, left);
+    return update_by_xor(engine, state, data, size, &ccitt_multiple, ring, left, true);
 }
 
-/* Arm has an instruction for CRC-32, and no use for this. */
+/*
+ * Loads bound this one, and a prefetch is a load. Wide kernels can do without, since they use it
+ * only within the cache. Arm has an instruction for CRC-32, and no use for it at all.
+ */
 __attribute__((unused)) ENTRY_POINT(bulk_crc32)
 {
     vector ring[CRC32_DEGREE];
-    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, ring);
+    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, ring, !IS_WIDE);
 }
 
 /* Hands inputs of `from` bytes or more to `bulk`, if the model has this generator. */

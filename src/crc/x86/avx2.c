@@ -13,13 +13,12 @@ typedef __m256i vector;
 
 enum {
     ACCUMULATORS = 4,
-    STREAM_STRIDE = 40, /* on Zen 3, 15 crc32 instructions for 16 cycles of multiplies */
+    STREAM_STRIDE = 48, /* on Zen 3, 18 crc32 instructions for 16 cycles of multiplies */
     /* Cross-overs, measured on Zen 3; fused.h and sparse.h say what each one trades. */
     INSTRUCTION_BELOW = 176,
-    FUSED_FROM = 768,
+    FUSED_FROM = 1280,
     CCITT_XOR_FROM = 1792,
     CRC32_XOR_FROM = 40960,
-    CRC32_XOR_UP_TO = 1 << 20, /* from main memory, folding is a fifth faster */
 };
 
 INLINE vector vector_of(uint64_t word)

@@ -19,7 +19,6 @@ enum {
     FUSED_FROM = 2048,
     CCITT_XOR_FROM = 4096,
     CRC32_XOR_FROM = 98304,
-    CRC32_XOR_UP_TO = 1 << 20, /* from main memory, folding is a fifth faster */
 };
 
 INLINE vector vector_of(uint64_t word)

@@ -8,9 +8,14 @@
 DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)
 DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48)
 
+enum {
+    CACHED_UP_TO = 1 << 20
+};
+
+/* From main memory, folding on wide vectors is a fifth faster than XOR. */
 ENTRY_POINT(bulk_crc32_or_far)
 {
-    return (size <= CRC32_XOR_UP_TO ? bulk_crc32 : bulk_far)(engine, state, data, size);
+    return (IS_WIDE && size > CACHED_UP_TO ? bulk_far : bulk_crc32)(engine, state, data, size);
 }
 
 static void prepare_folding(struct crc_engine *engine, uint32_t features)

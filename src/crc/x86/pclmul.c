@@ -17,7 +17,6 @@ enum {
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,
     CRC32_XOR_FROM = 20480,
-    CRC32_XOR_UP_TO = INT32_MAX, /* the multiplier is slower than main memory */
 };
 
 INLINE vector vector_of(uint64_t word)
