@@ -20,8 +20,8 @@ enum {
     /* Independent states, which take turns at the words: enough to hide a lookup's latency. */
     STRANDS = 5,
     BRAID_SIZE = STRANDS * 8,
-    /* Cross-overs, measured on Zen 5; sparse.h says what they trade. */
-    CCITT_XOR_FROM = 384,
+    /* Cross-overs, measured on Zen 3; sparse.h says what they trade. */
+    CCITT_XOR_FROM = 448,
     CRC32_XOR_FROM = 5120,
 };
 
