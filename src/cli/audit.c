@@ -120,9 +120,8 @@ void audit_end_list(struct audit *audit, struct verifier *verifier, int list_fd)
     for (size_t at = 0; at < audit->unsettled.size; at += sizeof(struct unsettled)) {
         struct unsettled entry;
         memcpy(&entry, audit->unsettled.data + at, sizeof entry);
-        const struct engines engines = verify_engines(verifier, &entry.claim);
-        for (size_t i = 0; i < engines.count; i++)
-            moves_seek(&audit->moves, entry.missing, engines.each[i], &entry.claim.value);
+        moves_seek(&audit->moves, entry.missing, verify_engines(verifier, &entry.claim),
+                   &entry.claim.value);
     }
     buffer_free(&audit->unsettled);
 }

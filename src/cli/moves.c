@@ -4,21 +4,14 @@
 
 #include "cli/output.h"
 
-#include <stdlib.h>
-
 /* The missing entries that have one value, in the order of their lists. */
 struct queue {
-    struct seeker *first, *last;
+    struct stray *first, *last;
 };
 
-struct seeker {
-    struct stray *missing;
-    struct seeker *next_in_queue, *next;
-};
-
-/* An engine and a form of value. Most lists need one. */
+/* Engines and a form of value. Most lists need one. */
 struct probe {
-    const struct crc_engine *engine;
+    struct engines engines;
     struct value form;
 };
 
@@ -52,29 +45,33 @@ static bool have_one_form(const struct value *a, const struct value *b)
            (a->parts > 0) == (b->parts > 0) && a->has_size == b->has_size;
 }
 
-static size_t probe_for(struct moves *moves, const struct crc_engine *engine,
-                        const struct value *value)
+static size_t probe_for(struct moves *moves, struct engines engines, const struct value *value)
 {
     for (size_t i = 0; i < probe_count(moves); i++)
-        if (probe_at(moves, i)->engine == engine && have_one_form(&probe_at(moves, i)->form, value))
+        if (memcmp(probe_at(moves, i)->engines.each, engines.each, sizeof engines.each) == 0 &&
+            have_one_form(&probe_at(moves, i)->form, value))
             return i;
-    const struct probe probe = {engine, *value};
+    const struct probe probe = {engines, *value};
     buffer_add(&moves->probes, &probe, sizeof probe);
     if (moves->probes.failed)
         out_of_memory();
     return probe_count(moves) - 1;
 }
 
-void moves_seek(struct moves *moves, struct stray *missing, const struct crc_engine *engine,
+void moves_seek(struct moves *moves, struct stray *missing, struct engines engines,
                 const struct value *value)
 {
-    const struct key key = key_of(probe_for(moves, engine, value), value);
+    const struct key key = key_of(probe_for(moves, engines, value), value);
     struct queue *queue = allocated(table_add(&moves->by_value, &key, sizeof key, sizeof *queue));
-    struct seeker *seeker = allocated(malloc(sizeof *seeker));
-    *seeker = (struct seeker){missing, .next = moves->seekers};
-    moves->seekers = seeker;
-    *(queue->first ? &queue->last->next_in_queue : &queue->first) = seeker;
-    queue->last = seeker;
+    *(queue->first ? &queue->last->next_alike : &queue->first) = missing;
+    queue->last = missing;
+}
+
+static void pair_with_first(struct queue *queue, struct stray *new_file)
+{
+    new_file->partner = queue->first;
+    queue->first->partner = new_file;
+    queue->first = queue->first->next_alike;
 }
 
 static void report(void *context, const struct job *job, const struct result *result,
@@ -84,16 +81,15 @@ static void report(void *context, const struct job *job, const struct result *re
     const struct note *note = opaque_note;
     if (result->error && note->probe == 0)
         run_fail_job(moves->run, job->name, result->error);
-    if (result->error || result->size == 0 || note->new_file->partner)
+    if (result->error || result->size == 0)
         return;
-    const struct value found = verify_found(&probe_at(moves, note->probe)->form, job, result, 0);
-    const struct key key = key_of(note->probe, &found);
-    struct queue *queue = table_find(&moves->by_value, &key, sizeof key);
-    while (queue && queue->first && queue->first->missing->partner)
-        queue->first = queue->first->next_in_queue;
-    if (queue && queue->first) {
-        note->new_file->partner = queue->first->missing;
-        queue->first->missing->partner = note->new_file;
+    for (size_t i = 0; i < job->engines.count && !note->new_file->partner; i++) {
+        const struct value found =
+            verify_found(&probe_at(moves, note->probe)->form, job, result, i);
+        const struct key key = key_of(note->probe, &found);
+        struct queue *queue = table_find(&moves->by_value, &key, sizeof key);
+        if (queue && queue->first)
+            pair_with_first(queue, note->new_file);
     }
 }
 
@@ -106,15 +102,13 @@ void moves_start_run(struct moves *moves, struct run *run, const struct options 
 void moves_offer(struct moves *moves, struct stray *new_file, struct job job)
 {
     for (size_t i = 0; i < probe_count(moves); i++) {
-        job.engines = (struct engines){{probe_at(moves, i)->engine}, 1};
+        job.engines = probe_at(moves, i)->engines;
         pipeline_submit(moves->run->pipeline, &job, &(struct note){new_file, i});
     }
 }
 
 void moves_free(struct moves *moves)
 {
-    for (struct seeker *seeker; (seeker = moves->seekers); free(seeker))
-        moves->seekers = seeker->next;
     table_free(&moves->by_value);
     buffer_free(&moves->probes);
 }

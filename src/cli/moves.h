@@ -9,6 +9,7 @@
 struct stray {
     struct stray *next; /* of the same kind, in order */
     struct stray *partner;
+    struct stray *next_alike; /* a missing entry with the same value */
     char name[];
 };
 
@@ -16,12 +17,11 @@ struct stray {
 struct moves {
     struct run *run;
     struct table by_value;
-    struct buffer probes;   /* the ways in which a new file must be summed */
-    struct seeker *seekers; /* all of them, to be freed */
+    struct buffer probes; /* the ways in which a new file must be summed */
 };
 
-/* Looks for a file for which this engine gives the value. An entry may have several engines. */
-void moves_seek(struct moves *moves, struct stray *missing, const struct crc_engine *engine,
+/* Looks for a file for which one of the engines gives the value. */
+void moves_seek(struct moves *moves, struct stray *missing, struct engines engines,
                 const struct value *value);
 
 /* Starts the run that moves_offer needs. */

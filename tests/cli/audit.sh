@@ -20,6 +20,9 @@ check 'moves by any algorithm' 'mkdir e; cp c e/1; cp d e/2; cp c e/3; cp c e/4
     printf "e3069283  a\\nXMODEM (b) = 9dd6\\n" >l; printf "930766865 9 x\\n930766865 8 y\\n" >m
     crcsum -c --audit=e l m' \
     'a: MOVED to e/1\nb: MOVED to e/2\nx: MOVED to e/3\ny: MISSING\ne/4: NEW\n' 1 '3 moved'
+check 'a new file is read once, for both candidates' 'mkdir e; cp c e/1; cp c e/2
+    printf "e3069283  a\\ne3069283  b\\n" | crcsum -c --debug --audit=e 2>err; grep -c ": read$" err' \
+    'a: MOVED to e/1\nb: MOVED to e/2\n2\n'
 check 'not by an algorithm that has lost' 'mkdir e; cp c e/1; printf "e3069283  a\\n352441c2  d\\n" | crcsum -c --audit=e' \
     'd: OK\na: MISSING\ne/1: NEW\n' 1 '0 moved'
 check 'every path to a file is one' 'ln -s t u; for tree in ./t/ "$PWD/t" u t/s/..; do
