@@ -30,6 +30,13 @@ char *buffer_string(struct buffer *buffer)
     return buffer->data;
 }
 
+char *buffer_set(struct buffer *buffer, struct span text)
+{
+    buffer->size = 0;
+    buffer_add(buffer, text.data, text.size);
+    return buffer_string(buffer);
+}
+
 void buffer_consume(struct buffer *buffer, size_t size)
 {
     buffer->size -= size;

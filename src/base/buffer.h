@@ -73,6 +73,9 @@ static inline void buffer_add_string(struct buffer *buffer, const char *text)
 /* The contents with a NUL after them, or NULL if any allocation has failed. */
 char *buffer_string(struct buffer *buffer);
 
+/* Replaces the contents, and returns buffer_string. */
+char *buffer_set(struct buffer *buffer, struct span text);
+
 /* Removes the first `size` bytes. */
 void buffer_consume(struct buffer *buffer, size_t size);
 

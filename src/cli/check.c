@@ -61,7 +61,7 @@ static void take_malformed(void *context, uint64_t line)
 static void take_entry(void *context, uint64_t line, const struct entry *entry)
 {
     struct list *list = context;
-    if (list->source.fd == STDIN_FILENO && strcmp(entry->name, "-") == 0) {
+    if (list->source.fd == STDIN_FILENO && path_is_stdin(entry->name)) {
         take_malformed(list, line);
         return;
     }

@@ -33,7 +33,7 @@ static struct job job_in(struct places *places, struct buffer *path, const char 
                          enum layout layout, bool elsewhere)
 {
     const bool sfv = layout == LAYOUT_SFV;
-    const bool beside = sfv != elsewhere && *name != '/' && strcmp(name, "-") != 0;
+    const bool beside = sfv != elsewhere && *name != '/' && !path_is_stdin(name);
     const struct search search = {&places->finder, beside ? places->directory_size : 0, sfv};
     if (search.base_size > 0) {
         path->size = 0;

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "io/descriptor.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -83,7 +84,7 @@ static void find_total(void)
     for (; progress.unsized_count > 0; progress.unsized_count--) {
         const char *name = *progress.unsized++;
         struct stat status;
-        if ((strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
+        if ((path_is_stdin(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
             continue;
         if (!S_ISREG(status.st_mode)) {
             progress.total = progress.unsized_count = 0;

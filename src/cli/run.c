@@ -13,9 +13,9 @@
 static bool reads_the_terminal(const struct options *options)
 {
     if (options->names_from)
-        return strcmp(options->names_from, "-") == 0 && isatty(STDIN_FILENO);
+        return path_is_stdin(options->names_from) && isatty(STDIN_FILENO);
     for (size_t i = 0; i < options->operand_count; i++)
-        if (strcmp(options->operands[i], "-") == 0)
+        if (path_is_stdin(options->operands[i]))
             return isatty(STDIN_FILENO);
     return false;
 }

@@ -23,7 +23,7 @@ enum {
 bool source_open(struct source *source, struct run *run, const char *name)
 {
     output_flush();
-    if (strcmp(name, "-") == 0)
+    if (path_is_stdin(name))
         *source = (struct source){run, "standard input", STDIN_FILENO};
     else
         *source = (struct source){run, name, path_open(AT_FDCWD, name, 0)};
@@ -106,7 +106,7 @@ static void take_named(struct inputs *inputs, const char *name)
 {
     const struct options *options = inputs->run->options;
     struct stat status;
-    if (given(options, OPTION_RECURSIVE) && strcmp(name, "-") != 0 &&
+    if (given(options, OPTION_RECURSIVE) && !path_is_stdin(name) &&
         path_stat(AT_FDCWD, name, &status, 0) == 0 && S_ISDIR(status.st_mode))
         walk(&(struct walker){given(options, OPTION_DEREFERENCE), take_walked, fail_walk, inputs},
              name);
@@ -125,12 +125,10 @@ struct name_list {
 static void take_listed(struct name_list *list, struct span record)
 {
     list->count++;
-    list->name.size = 0;
-    buffer_add(&list->name, record.data, record.size);
-    const char *name = allocated(buffer_string(&list->name));
+    const char *name = allocated(buffer_set(&list->name, record));
     if (!*name)
         source_refuse(&list->source, list->count, "invalid zero-length file name");
-    else if (list->source.fd == STDIN_FILENO && strcmp(name, "-") == 0)
+    else if (list->source.fd == STDIN_FILENO && path_is_stdin(name))
         source_refuse(&list->source, list->count,
                       "when the names come from standard input, none may be '-'");
     else

@@ -162,12 +162,10 @@ uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t cou
 /* The value of A followed by B, from their values and B's size, in O(log size_b). */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b);
 
-/* Makes an engine that does the work of two, if they have one bit order and 64 bits between them.
- */
+/* An engine that does the work of two, if they have one bit order and 64 bits between them. */
 bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2]);
 
-/* crc_update for both, on at least 8 bytes. It adds the cost of crc_zeros, so it is for long ones.
- */
+/* crc_update for both, on at least 8 bytes. It calls crc_zeros, so it is for long inputs. */
 void crc_pair_update(const struct crc_engine *pair, const struct crc_engine *const engines[2],
                      uint64_t states[2], const void *data, size_t size);
 

@@ -39,7 +39,7 @@ const char *job_error_text(int error)
 
 static bool is_standard_input(const struct job *job)
 {
-    return job->origin == JOB_NAMED && strcmp(job->name, "-") == 0;
+    return job->origin == JOB_NAMED && path_is_stdin(job->name);
 }
 
 /* Should a walked file have become a FIFO since its directory was read, this must not block. */

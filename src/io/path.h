@@ -19,6 +19,11 @@
 int path_open(int directory, const char *path, int flags);
 int path_stat(int directory, const char *path, struct stat *status, int flags);
 
+static inline bool path_is_stdin(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
 /* Whether an errno value says that nothing has such a name. */
 static inline bool path_is_absent(int error)
 {

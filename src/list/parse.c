@@ -133,9 +133,7 @@ bool parse_line(struct parser *parser, enum layout layout, const char *line, str
     else
         name = parse_digest_first(line, &entry->claim);
 
-    parser->name.size = 0;
-    buffer_add(&parser->name, name.data, name.size);
-    entry->name = name.size > 0 ? buffer_string(&parser->name) : NULL;
+    entry->name = name.size > 0 ? buffer_set(&parser->name, name) : NULL;
     return entry->name && (!escaped || escape_undo(parser->name.data));
 }
 

@@ -28,9 +28,7 @@ static enum text_status give_line(struct text *text, struct span record)
     if (record.size > LIST_LINE_LIMIT)
         return TEXT_LINE_TOO_LONG;
 
-    text->line.size = 0;
-    buffer_add(&text->line, record.data, record.size);
-    const char *line = buffer_string(&text->line);
+    const char *line = buffer_set(&text->line, record);
     if (!line)
         return TEXT_NO_MEMORY;
     text->count++;

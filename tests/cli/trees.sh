@@ -27,6 +27,9 @@ deepen='mkdir deep; cp c deep; cp c deep/e; step=$(printf "%0200d" 0)
     for _ in $(seq $levels); do mkdir up; mv deep up/$step; mv up deep; done'
 check 'paths beyond PATH_MAX' "levels=50; $deepen"'
     ulimit -n 12; crcsum -r deep >l && crcsum -c l | sed "s|$step/||g"' 'deep/c: OK\ndeep/e: OK\n'
+check 'a line that --check could not read is written, and fails' "levels=330; $deepen"'
+    crcsum -r deep >l; s=$?; sed "s|$step/||g" l; exit $s' 'cbf43926  deep/c\ncbf43926  deep/e\n' 1 \
+    'longer than the 65,536 bytes'
 check 'more links than the kernel follows at once' 'mkdir 0; cp c 0
     for i in $(seq 60); do mkdir $i; ln -s ../$((i - 1)) $i/l; done
     crcsum -rL 60 | crcsum -c | sed "s|l/||g"' '60/c: OK\n'
