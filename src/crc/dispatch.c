@@ -1,5 +1,5 @@
 /* The table of kernels, and the choice among them. */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 #include "crc/poly.h"
 
 /* Slowest first. */

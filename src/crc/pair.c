@@ -1,5 +1,5 @@
 /* Two CRCs for the price of one: a remainder modulo P Q holds those modulo P and modulo Q. */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2])
 {

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 #include "suites.h"
 
 /* Bit numbers from the Intel SDM, volume 2, under CPUID. */

@@ -2,7 +2,7 @@
 
 #include "trials.h"
 
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 #include "oracle.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
  * cycle, so three parts of a block run as streams side by side, and are then joined:
  * state(A B) = state(A) x^(8 |B|) + state0(B).
  */
-#include "crc/instruction.h"
+#include "crc/kernels/instruction_template.h"
 #include "crc/poly.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("+crc+crypto")))
 #define FEATURES (CPU_ARM_CRC32 | CPU_PMULL)
@@ -11,7 +11,7 @@ enum {
     STREAM_STRIDE = 40,
 };
 
-#include "crc/arm/folding.h"
+#include "crc/kernels/arm/folding.h"
 #endif
 
 const struct crc_kernel crc_pmull = {

@@ -3,10 +3,10 @@
  *
  *     instruction_step(instruction, state, bytes, size)     for a constant size of 1, 2, 4 or 8
  */
-#ifndef CRC_INSTRUCTION_H
-#define CRC_INSTRUCTION_H
+#ifndef CRC_KERNELS_INSTRUCTION_TEMPLATE_H
+#define CRC_KERNELS_INSTRUCTION_TEMPLATE_H
 
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 INLINE uint64_t instruction_next(enum instruction instruction, uint64_t state, const uint8_t *data,
                                  size_t size)

@@ -1,5 +1,5 @@
 /* SSE4.2's crc32 instruction, which knows CRC-32C alone. */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #include <immintrin.h>
 

@@ -1,5 +1,5 @@
 /* Makes a NEON kernel of the tuning numbers that precede it. */
-#include "crc/arm/instruction.h"
+#include "crc/kernels/arm/instruction.h"
 
 #include <arm_neon.h>
 
@@ -60,8 +60,8 @@ INLINE lane add_lanes(vector v)
     return v;
 }
 
-#include "crc/fused.h"
-#include "crc/sparse.h"
+#include "crc/kernels/fused_template.h"
+#include "crc/kernels/xor_template.h"
 
 DEFINE_FUSED(crc32, INSTRUCTION_CRC32, 3, STREAM_STRIDE)
 DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)

@@ -18,11 +18,11 @@
  *     add_lanes(v)
  *     load_short(data, size)        up to a vector of bytes, then zeros; only if HAS_LOAD_SHORT
  */
-#ifndef CRC_FOLD_H
-#define CRC_FOLD_H
+#ifndef CRC_KERNELS_FOLD_TEMPLATE_H
+#define CRC_KERNELS_FOLD_TEMPLATE_H
 
 #include "crc/poly.h"
-#include "crc/vector.h"
+#include "crc/kernels/vector.h"
 
 enum {
     KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */

@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 /* With SHA3 allowed, the compiler makes one eor3 of each a ^ b ^ c. */
 #define TARGET __attribute__((target("arch=armv8.2-a+crc+crypto+sha3")))
@@ -12,7 +12,7 @@ enum {
     STREAM_STRIDE = 16,
 };
 
-#include "crc/arm/folding.h"
+#include "crc/kernels/arm/folding.h"
 #endif
 
 const struct crc_kernel crc_eor3 = {

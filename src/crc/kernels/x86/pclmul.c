@@ -1,18 +1,18 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("sse4.2,pclmul")))
 #define FEATURES (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ)
 
 #if HAVE_KERNEL_PCLMUL
-#include "crc/x86/lane.h"
+#include "crc/kernels/x86/lane.h"
 
 typedef __m128i vector;
 
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 32, /* three crc32 streams take about as long as a round of multiplies */
-    /* Cross-overs, measured on Zen 3; fused.h and sparse.h say what each one trades. */
+    /* Cross-overs, measured on Zen 3; fused_template.h and xor_template.h say what each one trades. */
     INSTRUCTION_BELOW = 480,
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,
@@ -49,7 +49,7 @@ INLINE lane add_lanes(vector v)
     return v;
 }
 
-#include "crc/x86/folding.h"
+#include "crc/kernels/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_pclmul = {

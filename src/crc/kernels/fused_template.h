@@ -6,13 +6,13 @@
  * and each round of folding takes every stream one stride further. The parts are then joined:
  * each one's state, times x^8 for every byte that follows it.
  *
- * The including file defines what fold.h and instruction.h need, and
+ * The including file defines what fold_template.h and instruction_template.h need, and
  *
  *     INSTRUCTION_BELOW     shorter inputs go to the instruction alone: no transfers, no reduction
  *     FUSED_FROM            shorter ones are only folded, as joining would cost more than it gains
  */
-#include "crc/fold.h"
-#include "crc/instruction.h"
+#include "crc/kernels/fold_template.h"
+#include "crc/kernels/instruction_template.h"
 
 enum {
     MAX_STREAMS = 4,

@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("sse4.2")))
 #define FEATURES CPU_SSE42
@@ -10,9 +10,9 @@ static bool has_instruction(const struct crc_model *model)
 }
 
 #if HAVE_KERNEL_SSE42
-#include "crc/x86/instruction.h"
+#include "crc/kernels/x86/instruction.h"
 
-#include "crc/streams.h"
+#include "crc/kernels/streams_template.h"
 
 ENTRY_POINT(update)
 {

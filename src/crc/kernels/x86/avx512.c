@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq")))
 #define FEATURES                                                                                   \
@@ -7,14 +7,14 @@
      CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW | CPU_AVX512VL | CPU_BMI2)
 
 #if HAVE_KERNEL_AVX512
-#include "crc/x86/lane.h"
+#include "crc/kernels/x86/lane.h"
 
 typedef __m512i vector;
 
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 24, /* short, since Intel's round of multiplies takes only 8 cycles */
-    /* Cross-overs, measured on Zen 5; fused.h and sparse.h say what each one trades. */
+    /* Cross-overs, measured on Zen 5; fused_template.h and xor_template.h say what each one trades. */
     INSTRUCTION_BELOW = 144,
     FUSED_FROM = 2048,
     CCITT_XOR_FROM = 4096,
@@ -60,7 +60,7 @@ INLINE lane add_lanes(vector v)
     return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
 }
 
-#include "crc/x86/folding.h"
+#include "crc/kernels/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx512 = {

@@ -2,7 +2,7 @@
  * Plain C, eight bytes a step. The state is kept in message order, and the tables with it,
  * so one loop serves both bit orders.
  */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 #include "crc/poly.h"
 
 #define TARGET
@@ -14,13 +14,13 @@ INLINE vector vector_of(uint64_t word)
     return word;
 }
 
-#include "crc/sparse.h"
+#include "crc/kernels/xor_template.h"
 
 enum {
     /* Independent states, which take turns at the words: enough to hide a lookup's latency. */
     STRANDS = 5,
     BRAID_SIZE = STRANDS * 8,
-    /* Cross-overs, measured on Zen 3; sparse.h says what they trade. */
+    /* Cross-overs, measured on Zen 3; xor_template.h says what they trade. */
     CCITT_XOR_FROM = 448,
     CRC32_XOR_FROM = 5120,
 };

@@ -1,6 +1,6 @@
 /* What a kernel gives the dispatcher, and the few tools that all kernels use. */
-#ifndef CRC_KERNEL_H
-#define CRC_KERNEL_H
+#ifndef CRC_KERNELS_KERNEL_H
+#define CRC_KERNELS_KERNEL_H
 
 #include "crc/cpu.h"
 #include "crc/crc.h"

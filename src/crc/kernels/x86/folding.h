@@ -1,8 +1,8 @@
 /* Makes an x86 kernel of the primitives and tuning numbers that precede it. */
-#include "crc/x86/instruction.h"
+#include "crc/kernels/x86/instruction.h"
 
-#include "crc/fused.h"
-#include "crc/sparse.h"
+#include "crc/kernels/fused_template.h"
+#include "crc/kernels/xor_template.h"
 
 /* Three streams fill one crc32 unit. With three units, more than these measured slower. */
 DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)

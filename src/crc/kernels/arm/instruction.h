@@ -1,5 +1,5 @@
 /* Armv8's CRC instructions, for CRC-32 and CRC-32C. */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #include <arm_acle.h>
 

@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("avx2,pclmul,vpclmulqdq")))
 #define FEATURES                                                                                   \
@@ -7,14 +7,14 @@
      CPU_VPCLMULQDQ)
 
 #if HAVE_KERNEL_AVX2
-#include "crc/x86/lane.h"
+#include "crc/kernels/x86/lane.h"
 
 typedef __m256i vector;
 
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 48, /* on Zen 3, 18 crc32 instructions for 16 cycles of multiplies */
-    /* Cross-overs, measured on Zen 3; fused.h and sparse.h say what each one trades. */
+    /* Cross-overs, measured on Zen 3; fused_template.h and xor_template.h say what each one trades. */
     INSTRUCTION_BELOW = 176,
     FUSED_FROM = 1280,
     CCITT_XOR_FROM = 1792,
@@ -51,7 +51,7 @@ INLINE lane add_lanes(vector v)
     return _mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1);
 }
 
-#include "crc/x86/folding.h"
+#include "crc/kernels/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx2 = {

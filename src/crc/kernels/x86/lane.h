@@ -1,5 +1,5 @@
 /* The 128-bit primitives that all x86 folding kernels share. */
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #include <immintrin.h>
 

@@ -9,10 +9,10 @@
  * Clearing the ring and reducing what is left is a fixed cost, which inputs repay from the lengths
  * that each kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM.
  */
-#ifndef CRC_SPARSE_H
-#define CRC_SPARSE_H
+#ifndef CRC_KERNELS_XOR_TEMPLATE_H
+#define CRC_KERNELS_XOR_TEMPLATE_H
 
-#include "crc/vector.h"
+#include "crc/kernels/vector.h"
 
 enum {
     MAX_TERMS = 3,

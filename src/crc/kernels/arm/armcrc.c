@@ -1,5 +1,5 @@
 #include "config.h"
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("+crc")))
 #define FEATURES CPU_ARM_CRC32
@@ -10,9 +10,9 @@ static bool has_instruction(const struct crc_model *model)
 }
 
 #if HAVE_KERNEL_ARMCRC
-#include "crc/arm/instruction.h"
+#include "crc/kernels/arm/instruction.h"
 
-#include "crc/streams.h"
+#include "crc/kernels/streams_template.h"
 
 ENTRY_POINT(update)
 {

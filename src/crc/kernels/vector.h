@@ -1,8 +1,8 @@
 /* What needs no instruction of its own, for the `vector` type that the including file defines. */
-#ifndef CRC_VECTOR_H
-#define CRC_VECTOR_H
+#ifndef CRC_KERNELS_VECTOR_H
+#define CRC_KERNELS_VECTOR_H
 
-#include "crc/kernel.h"
+#include "crc/kernels/kernel.h"
 
 enum {
     VECTOR_SIZE = sizeof(vector),
