@@ -27,28 +27,36 @@ src_crc_libcrc_a_SOURCES = \
 
 # All that lies between the engine and main, so that the unit tests can link it.
 src_libparts_a_SOURCES = \
-	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/recode.c src/base/recode.h \
-	src/base/sizes.h src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h \
-	src/cli/about.c src/cli/arguments.c src/cli/arguments.h src/cli/audit.c src/cli/audit.h \
-	src/cli/benchmark.c src/cli/check.c src/cli/combine.c src/cli/combine.h src/cli/embedded.c \
-	src/cli/engines.c src/cli/engines.h src/cli/expect.c src/cli/lines.c src/cli/modes.h \
-	src/cli/moves.c src/cli/moves.h src/cli/option_table.c src/cli/option_table.h \
-	src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h src/cli/places.c \
-	src/cli/places.h src/cli/progress.c src/cli/progress.h src/cli/quote.c src/cli/quote.h \
-	src/cli/race.c src/cli/race.h src/cli/run.c src/cli/run.h src/cli/sources.c \
-	src/cli/sources.h src/cli/sum.c src/cli/sum.h src/cli/verify.c src/cli/verify.h \
-	src/io/composite.c src/io/composite.h src/io/descriptor.c src/io/descriptor.h \
-	src/io/directory.c src/io/directory.h src/io/finder.c src/io/finder.h src/io/folders.c \
-	src/io/folders.h src/io/input.h src/io/job.c src/io/job.h src/io/mapping.c \
-	src/io/mapping.h src/io/path.c src/io/path.h src/io/pipeline.c src/io/pipeline.h \
-	src/io/pool.c src/io/pool.h src/io/reading.h src/io/resources.c src/io/resources.h \
-	src/io/spelling.c src/io/spelling.h src/io/split.c src/io/storage.c src/io/storage.h \
-	src/io/stream.c src/io/tally.c src/io/tally.h src/io/walk.c src/io/walk.h src/io/window.c \
-	src/io/window.h \
+	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/number.c src/base/number.h \
+	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
+	src/base/utf8.c src/base/utf8.h \
+	src/cli/bench.c src/cli/bench.h src/cli/inputs.c src/cli/inputs.h src/cli/run.c \
+	src/cli/run.h \
+	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
+	src/cli/modes/combine.c src/cli/modes/combine.h src/cli/modes/embedded.c \
+	src/cli/modes/expect.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/sum.c \
+	src/cli/modes/sum.h \
+	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
+	src/cli/options/arguments.h src/cli/options/option_table.c src/cli/options/option_table.h \
+	src/cli/options/options.c src/cli/options/options.h \
+	src/cli/output/output.c src/cli/output/output.h src/cli/output/progress.c \
+	src/cli/output/progress.h src/cli/output/quote.c src/cli/output/quote.h \
 	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/keys.c \
-	src/list/keys.h src/list/layout.h src/list/number.c src/list/number.h src/list/parse.c \
-	src/list/parse.h src/list/reader.c src/list/reader.h src/list/records.c src/list/records.h \
-	src/list/text.c src/list/text.h src/list/value.c src/list/value.h
+	src/list/keys.h src/list/layout.h src/list/parse.c src/list/parse.h src/list/reader.c \
+	src/list/reader.h src/list/records.c src/list/records.h src/list/text.c src/list/text.h \
+	src/list/value.c src/list/value.h \
+	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
+	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/resources.c \
+	src/os/resources.h src/os/storage.c src/os/storage.h \
+	src/read/accumulator.c src/read/accumulator.h src/read/input.h src/read/job.c \
+	src/read/job.h src/read/pieces.c src/read/pipeline.c src/read/pipeline.h src/read/pool.c \
+	src/read/pool.h src/read/range_filter.c src/read/range_filter.h src/read/read_config.h \
+	src/read/stream.c \
+	src/tree/dir_index.c src/tree/dir_index.h src/tree/list_base.c src/tree/list_base.h \
+	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
+	src/tree/walk.c src/tree/walk.h \
+	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
+	src/verify/composite.c src/verify/composite.h src/verify/moves.c src/verify/moves.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "cli/modes.h"
-#include "cli/output.h"
-#include "io/descriptor.h"
+#include "cli/modes/modes.h"
+#include "cli/output/output.h"
+#include "os/descriptor.h"
 
 static bool run(const struct options *options)
 {

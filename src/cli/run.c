@@ -2,9 +2,9 @@
 
 #include "cli/run.h"
 
-#include "cli/output.h"
-#include "cli/progress.h"
-#include "cli/quote.h"
+#include "cli/output/output.h"
+#include "cli/output/progress.h"
+#include "cli/output/quote.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
-#include "cli/options.h"
-#include "io/pipeline.h"
+#include "cli/options/options.h"
+#include "read/pipeline.h"
 
 struct run {
     const struct options *options;

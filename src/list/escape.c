@@ -1,7 +1,7 @@
 #include "list/escape.h"
 
+#include "base/number.h"
 #include "base/utf8.h"
-#include "list/number.h"
 
 static const char escaped[] = "\\\n\r";
 static const char letters[] = "\\nr";

@@ -1,7 +1,7 @@
 #include "list/parse.h"
 
+#include "base/number.h"
 #include "list/escape.h"
-#include "list/number.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -2,8 +2,8 @@
 #ifndef LIST_VALUE_H
 #define LIST_VALUE_H
 
+#include "base/number.h"
 #include "crc/crc.h"
-#include "list/number.h"
 
 enum notation {
     NOTATION_HEX,

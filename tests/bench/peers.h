@@ -2,7 +2,7 @@
 #ifndef BENCH_PEERS_H
 #define BENCH_PEERS_H
 
-#include "cli/race.h"
+#include "cli/bench.h"
 
 typedef uint64_t run_fn(const void *context, const struct course *course);
 

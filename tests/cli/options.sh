@@ -4,7 +4,7 @@
 . "${srcdir:-.}/tests/cli/lib.sh"
 
 # An option to a line, sorted, as "name", "name=", "name -n" or "name= -n".
-tr -d '\n' <"$srcdir/src/cli/option_table.c" | tr '[' '\n' | sed -n '
+tr -d '\n' <"$srcdir/src/cli/options/option_table.c" | tr '[' '\n' | sed -n '
     s/^OPTION_[A-Z0-9_]*] = {"\([a-z0-9-]*\)", *\([^ ]*\) *\("\)\{0,1\}.*/\1\3 \2/
     t found
     b

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "io/resources.h"
+#include "os/resources.h"
 #include "suites.h"
 
 #include <stdio.h>

@@ -1,0 +1,49 @@
+#include "base/number.h"
+
+char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case)
+{
+    const char *digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
+    for (size_t i = length; i-- > 0; number >>= 4)
+        at[i] = digits[number & 0xf];
+    return at + length;
+}
+
+char *number_put_decimal(char *at, uint64_t number)
+{
+    char *end = at + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
+static unsigned digit_of(char c)
+{
+    const unsigned digit = (unsigned)(c - '0');
+    const unsigned letter = (unsigned)((c | ' ') - 'a');
+    if (digit < 10)
+        return digit;
+    return letter < 6 ? 10 + letter : UINT8_MAX;
+}
+
+bool number_read(struct span text, unsigned base, uint64_t *number)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const unsigned digit = digit_of(text.data[i]);
+        if (digit >= base || __builtin_mul_overflow(sum, base, &sum) ||
+            __builtin_add_overflow(sum, digit, &sum))
+            return false;
+    }
+    *number = sum;
+    return text.size > 0;
+}
+
+bool number_skip_0x(struct span *text)
+{
+    if (text->size <= 2 || text->data[0] != '0' || (text->data[1] | ' ') != 'x')
+        return false;
+    *text = (struct span){text->data + 2, text->size - 2};
+    return true;
+}

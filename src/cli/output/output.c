@@ -1,0 +1,198 @@
+#include "config.h"
+
+#include "cli/output/output.h"
+
+#include "cli/output/progress.h"
+#include "os/descriptor.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static struct buffer pending;
+static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
+static int line_fd = STDOUT_FILENO;
+static bool wrote_stdout;
+static bool message_was_lost;
+
+static int write_clear_of_progress(int fd, const char *text, size_t size)
+{
+    if (progress_is_apart_from(fd))
+        return descriptor_write(fd, text, size);
+    progress_suspend();
+    const int error = descriptor_write(fd, text, size);
+    progress_resume();
+    return error;
+}
+
+static void write_message(const char *text, size_t size)
+{
+    if (write_clear_of_progress(STDERR_FILENO, text, size) != 0)
+        message_was_lost = true;
+}
+
+static _Noreturn void write_failed(int error)
+{
+    char text[128];
+    snprintf(text, sizeof text, "crcsum: write error: %.100s\n", strerror(error));
+    write_message(text, strlen(text));
+    _exit(EXIT_FAILURE);
+}
+
+static void write_output(int fd, struct span bytes)
+{
+    const int error = write_clear_of_progress(fd, bytes.data, bytes.size);
+    if (error)
+        write_failed(error);
+    wrote_stdout |= fd == STDOUT_FILENO;
+}
+
+void output_flush(void)
+{
+    if (whole_lines == 0)
+        return;
+    write_output(line_fd, (struct span){pending.data, whole_lines});
+    buffer_consume(&pending, whole_lines);
+    whole_lines = 0;
+}
+
+/* As many whole lines as fit PIPE_BUF, or else the first. */
+static size_t first_write_size(struct span lines, char line_end, size_t fixed_size)
+{
+    if (lines.size <= PIPE_BUF)
+        return lines.size;
+    if (fixed_size > 0)
+        return PIPE_BUF - PIPE_BUF % fixed_size;
+    size_t size = PIPE_BUF;
+    while (size > 0 && lines.data[size - 1] != line_end)
+        size--;
+    return size > 0
+               ? size
+               : (size_t)((const char *)memchr(lines.data, line_end, lines.size) + 1 - lines.data);
+}
+
+void output_many(const struct buffer *lines, char line_end, size_t fixed_size)
+{
+    if (lines->failed)
+        out_of_memory();
+    output_flush();
+    for (size_t done = 0, size = 0; done < lines->size; done += size) {
+        size = first_write_size((struct span){lines->data + done, lines->size - done}, line_end,
+                                fixed_size);
+        write_output(line_fd, (struct span){lines->data + done, size});
+    }
+}
+
+/* Whoever waits for the verdict must hear that the copy was cut short. */
+void output_divert(void)
+{
+    line_fd = STDERR_FILENO;
+    signal(SIGPIPE, SIG_IGN);
+}
+
+void output_copy(struct span bytes)
+{
+    write_output(STDOUT_FILENO, bytes);
+}
+
+enum escaping output_escaping(enum escaping usual)
+{
+    static int terminal = -1;
+    if (terminal < 0)
+        terminal = isatty(line_fd);
+    return terminal ? ESCAPE_CONTROLS : usual;
+}
+
+struct buffer *output_begin(void)
+{
+    return &pending;
+}
+
+/* A pipe keeps a write of up to PIPE_BUF bytes in one piece, among those of other processes. */
+void output_end(void)
+{
+    if (pending.failed)
+        out_of_memory();
+    if (pending.size > PIPE_BUF)
+        output_flush();
+    whole_lines = pending.size;
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(struct buffer *out,
+                                                                const char *format, va_list values)
+{
+    va_list again;
+    va_copy(again, values);
+    const size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (buffer_reserve(out, length))
+        out->size += (size_t)vsnprintf(out->data + out->size, length + 1, format, values);
+}
+
+void output_printf(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    add_formatted(output_begin(), format, values);
+    va_end(values);
+    output_end();
+}
+
+void output_exit(bool ok)
+{
+    output_flush();
+    progress_suspend();
+    /* A network file system may report a full disk only now. */
+    if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
+        write_failed(errno);
+    exit(ok && !message_was_lost ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list values)
+{
+    struct buffer line = {0};
+    buffer_add_string(&line, "crcsum: ");
+    add_formatted(&line, format, values);
+    buffer_add_char(&line, '\n');
+    if (line.failed)
+        out_of_memory();
+    output_flush();
+    write_message(line.data, line.size);
+    buffer_free(&line);
+}
+
+void message(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(format, values);
+    va_end(values);
+}
+
+void fatal(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    say(format, values);
+    va_end(values);
+    output_exit(false);
+}
+
+void out_of_memory(void)
+{
+    static const char text[] = "crcsum: memory exhausted\n";
+    output_flush();
+    write_message(text, sizeof text - 1);
+    output_exit(false);
+}
+
+void *allocated(void *pointer)
+{
+    if (!pointer)
+        out_of_memory();
+    return pointer;
+}

@@ -1,0 +1,24 @@
+/* The progress line. A timer's signal draws it, so it needs no thread and outlasts any stall. */
+#ifndef CLI_OUTPUT_PROGRESS_H
+#define CLI_OUTPUT_PROGRESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/*
+ * Returns the meter to count bytes on. If the names are all regular files, they are the total.
+ * Text in a pipe may well end up on the terminal; data will not.
+ */
+_Atomic uint64_t *progress_start(const char *const *names, size_t count, bool output_is_data);
+
+void progress_count_file(void);
+
+/* Whether what is written there cannot meet the line, which then need not flicker. */
+bool progress_is_apart_from(int fd);
+
+/* Erases the line, and keeps it away until progress_resume. */
+void progress_suspend(void);
+void progress_resume(void);
+
+#endif

@@ -1,0 +1,68 @@
+#include "config.h"
+
+#include "os/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* After a failed call: whether to try it again, having waited for the event if need be. */
+static bool may_retry(int fd, short event)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    struct pollfd wanted = {.fd = fd, .events = event};
+    return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+}
+
+ssize_t descriptor_read(int fd, void *data, size_t size)
+{
+    ssize_t count;
+    do
+        count = read(fd, data, size);
+    while (count < 0 && may_retry(fd, POLLIN));
+    return count;
+}
+
+bool descriptor_is_ready(int fd)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+void descriptor_read_small_file(const char *path, char *text, size_t room)
+{
+    const int fd = open(path, O_RDONLY);
+    const ssize_t count = fd >= 0 ? descriptor_read(fd, text, room - 1) : 0;
+    text[count > 0 ? count : 0] = '\0';
+    if (fd >= 0)
+        close(fd);
+}
+
+int descriptor_write(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(fd, (const char *)data + done, size - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0)
+            return ENOSPC;
+        else if (!may_retry(fd, POLLOUT))
+            return errno;
+    }
+    return 0;
+}
+
+void descriptor_guard_standard(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) >= 0)
+            continue;
+#ifdef O_PATH
+        /* Not /dev/null, which would make /dev/stdin read as an empty file. */
+        (void)open("/", O_PATH);
+#else
+        (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+#endif
+    }
+}

@@ -1,0 +1,27 @@
+/* System calls on descriptors, without their interruptions and short counts. */
+#ifndef OS_DESCRIPTOR_H
+#define OS_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+/* Like read, but waits out EINTR and EAGAIN. */
+ssize_t descriptor_read(int fd, void *data, size_t size);
+
+/* Whether a read would return at once. */
+bool descriptor_is_ready(int fd);
+
+/* A file of /proc or /sys as a string; an empty one if it cannot be read. */
+void descriptor_read_small_file(const char *path, char *text, size_t room);
+
+/* Writes everything. Returns 0 or an errno value. */
+int descriptor_write(int fd, const void *data, size_t size);
+
+/*
+ * Fills any closed standard descriptor with one that can be neither read nor written, so that no
+ * file takes its number and is mistaken for it.
+ */
+void descriptor_guard_standard(void);
+
+#endif

@@ -1,0 +1,69 @@
+#include "config.h"
+
+#include "os/directory.h"
+
+#include "os/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int collect(struct directory *directory, DIR *stream)
+{
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(stream);
+        if (!entry && errno != EINTR)
+            return directory->text.failed ? ENOMEM : errno;
+        if (!entry || strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        buffer_add_char(&directory->text, (char)entry->d_type);
+        buffer_add(&directory->text, entry->d_name, strlen(entry->d_name) + 1);
+        directory->count++;
+    }
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int sort(struct directory *directory)
+{
+    directory->names = calloc(directory->count + 1, sizeof *directory->names);
+    if (!directory->names)
+        return ENOMEM;
+    for (size_t i = 0, at = 1; i < directory->count; i++) {
+        directory->names[i] = directory->text.data + at;
+        at += strlen(directory->names[i]) + 2;
+    }
+    qsort(directory->names, directory->count, sizeof *directory->names, by_bytes);
+    return 0;
+}
+
+int directory_read(struct directory *directory, int base, const char *path, int flags)
+{
+    *directory = (struct directory){0};
+    const int fd = path_open(base, path, O_DIRECTORY | flags);
+    if (fd < 0)
+        return errno;
+    struct stat status;
+    DIR *stream = fstat(fd, &status) == 0 ? fdopendir(fd) : NULL;
+    if (!stream) {
+        const int error = errno;
+        close(fd);
+        return error;
+    }
+    directory->device = status.st_dev;
+    directory->inode = status.st_ino;
+    const int error = collect(directory, stream);
+    closedir(stream);
+    return error ? error : sort(directory);
+}
+
+void directory_free(struct directory *directory)
+{
+    free(directory->names);
+    buffer_free(&directory->text);
+}

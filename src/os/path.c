@@ -1,0 +1,119 @@
+#include "config.h"
+
+#include "os/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Opens if `status` is NULL. */
+static int reach(int directory, const char *path, int flags, struct stat *status)
+{
+    int result;
+    do
+        result = status ? fstatat(directory, path, status, flags)
+                        : openat(directory, path, O_RDONLY | O_NOCTTY | flags);
+    while (result < 0 && errno == EINTR);
+    return result;
+}
+
+/* The length of the longest prefix of under `limit` bytes that ends in '/' before a name, or 0. */
+static size_t leading_directories(const char *path, size_t limit)
+{
+    size_t length = strnlen(path, limit - 1);
+    while (length > 0 && (path[length - 1] != '/' || path[length] == '/' || !path[length]))
+        length--;
+    return length;
+}
+
+/* Opens as much of the path's directories as the kernel takes at once, and moves *path past it. */
+static int descend(int directory, const char **path)
+{
+    char prefix[PATH_MAX];
+    for (size_t length = sizeof prefix; (length = leading_directories(*path, length)) > 0;) {
+        memcpy(prefix, *path, length);
+        prefix[length] = '\0';
+        const int next = reach(directory, prefix, PATH_SEARCH, NULL);
+        if (next >= 0 || errno != ELOOP) {
+            *path += length;
+            return next;
+        }
+    }
+    return -1;
+}
+
+static int reach_in_stages(int start, const char *path, int flags, struct stat *status)
+{
+    int directory = start;
+    for (;;) {
+        const int result = reach(directory, path, flags, status);
+        const bool too_far = result < 0 && (errno == ENAMETOOLONG || errno == ELOOP);
+        const int next = too_far ? descend(directory, &path) : -1;
+        if (directory != start) {
+            const int error = errno;
+            close(directory);
+            errno = error;
+        }
+        if (next < 0)
+            return result;
+        directory = next;
+    }
+}
+
+int path_open(int directory, const char *path, int flags)
+{
+    return reach_in_stages(directory, path, flags, NULL);
+}
+
+int path_stat(int directory, const char *path, struct stat *status, int flags)
+{
+    return reach_in_stages(directory, path, flags, status);
+}
+
+void path_append(struct buffer *path, const char *name)
+{
+    if (*name == '/')
+        path->size = 0;
+    if (path->size > 0 && path->data[path->size - 1] != '/')
+        buffer_add_char(path, '/');
+    buffer_add_string(path, name);
+}
+
+static void close_shortcut(struct shortcut *shortcut)
+{
+    if (shortcut->open)
+        close(shortcut->fd);
+    shortcut->open = false;
+    shortcut->directory.size = 0;
+}
+
+/* Opening the directory pays only from the second path in it. */
+int shortcut_take(struct shortcut *shortcut, const char **path)
+{
+    const size_t size = path_directory_size(*path);
+    if (size == 0 || !(*path)[size]) {
+        close_shortcut(shortcut);
+        return AT_FDCWD;
+    }
+    if (size != shortcut->directory.size || memcmp(*path, shortcut->directory.data, size) != 0) {
+        close_shortcut(shortcut);
+        buffer_add(&shortcut->directory, *path, size);
+        return AT_FDCWD;
+    }
+    if (!shortcut->open && buffer_string(&shortcut->directory)) {
+        shortcut->fd = path_open(AT_FDCWD, shortcut->directory.data, PATH_SEARCH);
+        shortcut->open = shortcut->fd >= 0;
+    }
+    if (!shortcut->open)
+        return AT_FDCWD;
+    *path += size;
+    return shortcut->fd;
+}
+
+void shortcut_forget(struct shortcut *shortcut)
+{
+    close_shortcut(shortcut);
+    buffer_free(&shortcut->directory);
+}

@@ -1,0 +1,141 @@
+#include "config.h"
+
+#include "os/resources.h"
+
+#include "os/descriptor.h"
+#include "read/pool.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    /* A file and a directory on the way to it, or the walk's pair of those, and a list. */
+    THREAD_DESCRIPTORS = 2,
+    SPARE_DESCRIPTORS = 6,
+    /* A mapped window, a malloc arena, a stack and a block, with room to spare. */
+    THREAD_ADDRESS_SPACE = 128 << 20,
+};
+
+static size_t smaller(size_t a, uint64_t b)
+{
+    return a < b ? a : (size_t)b;
+}
+
+/* The number in a control file, and in *second the next one. 0 for "max" or no file. */
+static long long read_control(const char *directory, const char *file, long long *second)
+{
+    char path[PATH_MAX];
+    char text[64] = "";
+    if (snprintf(path, sizeof path, "%s/%s", directory, file) < (int)sizeof path)
+        descriptor_read_small_file(path, text, sizeof text);
+    char *rest;
+    const long long first = strtoll(text, &rest, 10);
+    if (second)
+        *second = strtoll(rest, NULL, 10);
+    return first;
+}
+
+static size_t quota_in(const char *directory)
+{
+    long long period;
+    long long quota = read_control(directory, "cpu.max", &period);
+    if (quota <= 0) {
+        quota = read_control(directory, "cpu.cfs_quota_us", NULL);
+        period = quota > 0 ? read_control(directory, "cpu.cfs_period_us", NULL) : 0;
+    }
+    return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
+}
+
+static size_t quota_above(const char *root, const char *controllers, const char *group)
+{
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%s/%s%s", root, controllers, group);
+    const char *mount_end = directory + strlen(root) + strlen(controllers);
+    size_t cpus = quota_in(directory);
+    for (char *slash; (slash = strrchr(directory, '/')) && slash > mount_end;) {
+        *slash = '\0';
+        cpus = smaller(cpus, quota_in(directory));
+    }
+    return cpus;
+}
+
+/* Version 2's line names no controller. */
+static bool governs_cpu(const char *controllers)
+{
+    char list[256];
+    snprintf(list, sizeof list, ",%s,", controllers);
+    return !*controllers || strstr(list, ",cpu,");
+}
+
+size_t resources_cgroup_cpus(const char *membership, const char *root)
+{
+    char text[2 * PATH_MAX];
+    descriptor_read_small_file(membership, text, sizeof text);
+    size_t cpus = SIZE_MAX;
+    char *rest;
+    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        char *controllers = strchr(line, ':'); /* ID:CONTROLLERS:GROUP */
+        char *group = controllers ? strchr(++controllers, ':') : NULL;
+        if (!group)
+            continue;
+        *group++ = '\0';
+        if (governs_cpu(controllers))
+            cpus = smaller(cpus, quota_above(root, controllers, group));
+    }
+    return cpus;
+}
+
+static size_t allowed_cpus(void)
+{
+#ifdef CPU_COUNT_S
+    cpu_set_t sets[8]; /* 8192 CPUs */
+    if (sched_getaffinity(0, sizeof sets, sets) == 0)
+        return (size_t)CPU_COUNT_S(sizeof sets, sets);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (size_t)online : 1;
+}
+
+size_t resources_cpus(void)
+{
+    return smaller(allowed_cpus(), resources_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+static uint64_t address_space(void)
+{
+    struct rlimit all = {RLIM_INFINITY};
+    struct rlimit data = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &data);
+    return all.rlim_cur < data.rlim_cur ? all.rlim_cur : data.rlim_cur;
+}
+
+/* Inherited descriptors count against the limit too, so the only way to know is to try. */
+static size_t free_descriptors(size_t wanted)
+{
+    int taken[POOL_MAX_THREADS * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS];
+    size_t count = 0;
+    while (count < wanted && (taken[count] = dup(STDERR_FILENO)) >= 0)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        close(taken[i]);
+    return count;
+}
+
+size_t resources_threads(size_t wanted)
+{
+    wanted = smaller(smaller(wanted, POOL_MAX_THREADS), address_space() / THREAD_ADDRESS_SPACE);
+    const size_t available = free_descriptors(wanted * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS);
+    return available > SPARE_DESCRIPTORS ? (available - SPARE_DESCRIPTORS) / THREAD_DESCRIPTORS : 0;
+}
+
+bool resources_allow_mapping(void)
+{
+    return address_space() >= THREAD_ADDRESS_SPACE;
+}

@@ -1,0 +1,20 @@
+/* Where a file's bytes are. Without an answer: in the cache, on a disk that seeks for free. */
+#ifndef OS_STORAGE_H
+#define OS_STORAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+bool storage_is_rotational(const struct stat *status);
+
+/* Like pread, or read for an offset of -1, but fails with EAGAIN rather than wait for the disk. */
+ssize_t storage_read_cached(int fd, void *data, size_t size, off_t offset);
+
+bool storage_is_cached(int fd, uint64_t offset);
+
+/* Asks for a longer read-ahead. */
+void storage_expect_sequential(int fd);
+
+#endif

@@ -1,0 +1,165 @@
+#include "config.h"
+
+#include "tree/name_match.h"
+
+#include "base/utf8.h"
+#include "os/path.h"
+#include "read/job.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    /* Links to "." in two spellings would double the paths at every step. */
+    MOST_PATHS = 64
+};
+
+/* The first of these that finds anything decides. */
+enum leeway {
+    SAME_BYTES,
+    SAME_CHARACTERS,
+    SAME_LETTERS,
+};
+
+/* Each leeway is tried on the name with and without each of these. */
+enum repair {
+    TRIM_BLANKS = 1,
+    TURN_BACKSLASHES = 2,
+    ALL_REPAIRS = 3,
+};
+
+struct findings {
+    char *path;
+    struct stat status;
+    int error;
+};
+
+/* Two spellings that lead to one file are no doubt. */
+static void consider(struct findings *findings, const char *path)
+{
+    struct stat status;
+    if (findings->error)
+        return;
+    if (path_stat(AT_FDCWD, path, &status, 0) != 0) {
+        findings->error = path_is_absent(errno) ? 0 : errno;
+    } else if (!findings->path) {
+        findings->path = strdup(path);
+        findings->status = status;
+        findings->error = findings->path ? 0 : ENOMEM;
+    } else if (status.st_ino != findings->status.st_ino ||
+               status.st_dev != findings->status.st_dev) {
+        findings->error = JOB_AMBIGUOUS;
+    }
+}
+
+/* Paths stand one after another in a buffer, each with its NUL. */
+#define FOR_EACH_PATH(path, paths)                                                                 \
+    for (const char *(path) = (paths)->data;                                                       \
+         (paths)->size > 0 && (path) < (paths)->data + (paths)->size; (path) += strlen(path) + 1)
+
+static int append_to_each(struct buffer *paths, struct span text)
+{
+    struct buffer longer = {0};
+    size_t count = 0;
+    FOR_EACH_PATH(path, paths) {
+        buffer_add_string(&longer, path);
+        buffer_add(&longer, text.data, text.size);
+        buffer_add_char(&longer, '\0');
+        count++;
+    }
+    longer.failed |= paths->failed;
+    buffer_free(paths);
+    *paths = longer;
+    return count > MOST_PATHS ? JOB_AMBIGUOUS : 0;
+}
+
+static int descend_in_each(struct finder *finder, struct buffer *paths, struct span name,
+                           bool any_case)
+{
+    struct buffer longer = {.failed = paths->failed};
+    int error = 0;
+    pthread_mutex_lock(&finder->mutex);
+    FOR_EACH_PATH(path, paths)
+        error = error ? error : folders_match(&finder->folders, path, name, any_case, &longer);
+    pthread_mutex_unlock(&finder->mutex);
+    buffer_free(paths);
+    *paths = longer;
+    return error;
+}
+
+static void consider_spellings(struct findings *findings, struct search search, const char *path,
+                               bool any_case)
+{
+    struct buffer paths = {0};
+    buffer_add(&paths, path, search.base_size);
+    buffer_add_char(&paths, '\0');
+    for (path += search.base_size; *path && paths.size > 0 && !paths.failed && !findings->error;) {
+        const struct span step = {path, *path == '/' ? 1 : strcspn(path, "/")};
+        /* "/", "." and ".." are in no listing. */
+        const bool as_it_is = *path == '/' || (step.size <= 2 && strspn(path, ".") == step.size) ||
+                              (!any_case && utf8_is_ascii(step.data, step.size));
+        findings->error = as_it_is ? append_to_each(&paths, step)
+                                   : descend_in_each(search.finder, &paths, step, any_case);
+        path += step.size;
+    }
+    if (paths.failed)
+        findings->error = ENOMEM;
+    FOR_EACH_PATH(candidate, &paths)
+        consider(findings, candidate);
+    buffer_free(&paths);
+}
+
+/* False if one of the repairs has nothing to do, or leaves nothing. */
+static bool repair(char *name, unsigned repairs)
+{
+    if (repairs & TRIM_BLANKS) {
+        size_t size = strlen(name);
+        while (size > 0 && strchr(" \t\r", name[size - 1]))
+            size--;
+        if (size == 0 || !name[size])
+            return false;
+        name[size] = '\0';
+    }
+    if (repairs & TURN_BACKSLASHES) {
+        if (!strchr(name, '\\'))
+            return false;
+        while ((name = strchr(name, '\\')))
+            *name = '/';
+    }
+    return true;
+}
+
+int finder_find(struct search search, const char *path, char **found)
+{
+    const size_t size = strlen(path) + 1;
+    char *repaired = malloc(size);
+    struct findings findings = {.error = repaired ? 0 : ENOMEM};
+    const enum leeway most = search.any_case ? SAME_LETTERS : SAME_CHARACTERS;
+    for (enum leeway leeway = SAME_BYTES; leeway <= most && !findings.path; leeway++) {
+        if (leeway == SAME_CHARACTERS && utf8_is_ascii(path, size))
+            continue;
+        for (unsigned repairs = leeway == SAME_BYTES; repairs <= ALL_REPAIRS && !findings.error;
+             repairs++) {
+            memcpy(repaired, path, size);
+            if (!repair(repaired + search.base_size, repairs))
+                continue;
+            if (leeway == SAME_BYTES)
+                consider(&findings, repaired);
+            else
+                consider_spellings(&findings, search, repaired, leeway == SAME_LETTERS);
+        }
+    }
+    free(repaired);
+    if (findings.error || !findings.path) {
+        free(findings.path);
+        return findings.error ? findings.error : ENOENT;
+    }
+    *found = findings.path;
+    return 0;
+}
+
+void finder_free(struct finder *finder)
+{
+    folders_free(&finder->folders);
+    finder->folders = (struct folders){0};
+}
