@@ -51,26 +51,28 @@ static const struct crc_model *model_of_tag(struct parser *parser, struct span t
     return parser->last_tagged;
 }
 
-static bool read_claim(struct span text, enum value_place place, struct claim *claim)
+static bool read_expected(struct span text, enum value_place place, struct expected_crc *expected)
 {
-    return value_read(text, claim->model ? claim->model->width : 0, place, &claim->value);
+    return value_read(text, expected->model ? expected->model->width : 0, place, &expected->value);
 }
 
 /* Each of these returns the name, which is empty if the line does not fit. */
 
 static const struct span no_name = {""};
 
-static struct span parse_tagged(struct parser *parser, const char *line, struct claim *claim)
+static struct span parse_tagged(struct parser *parser, const char *line,
+                                struct expected_crc *expected)
 {
     struct tagged parts;
-    claim->model = split_tagged(line, &parts) ? model_of_tag(parser, parts.tag) : NULL;
-    return claim->model && read_claim(parts.value, VALUE_IN_LIST, claim) ? parts.name : no_name;
+    expected->model = split_tagged(line, &parts) ? model_of_tag(parser, parts.tag) : NULL;
+    return expected->model && read_expected(parts.value, VALUE_IN_LIST, expected) ? parts.name
+                                                                                  : no_name;
 }
 
-static struct span parse_digest_first(const char *line, struct claim *claim)
+static struct span parse_digest_first(const char *line, struct expected_crc *expected)
 {
     const size_t length = strcspn(line, BLANKS);
-    if (!line[length] || !read_claim((struct span){line, length}, VALUE_IN_LIST, claim))
+    if (!line[length] || !read_expected((struct span){line, length}, VALUE_IN_LIST, expected))
         return no_name;
     const char *name = line + length + 1;
     return span_of(name + ((*name == ' ' || *name == '*') && name[1]));
@@ -82,12 +84,13 @@ static struct span parse_sfv(const char *line, struct entry *entry)
     const char *value = end;
     while (value > line && !is_blank(value[-1]))
         value--;
-    struct claim *claim = &entry->claim;
+    struct expected_crc *expected = &entry->expected;
     struct tagged of_another_digest;
     if (split_tagged(line, &of_another_digest) ||
-        !read_claim(between(value, end), VALUE_IN_SFV, claim))
+        !read_expected(between(value, end), VALUE_IN_SFV, expected))
         return no_name;
-    entry->doubtful = claim->value.dropped_zeros > 1 || (!claim->model && claim->value.width != 32);
+    entry->doubtful =
+        expected->value.dropped_zeros > 1 || (!expected->model && expected->value.width != 32);
 
     const struct span name = between(line, value);
     const bool quoted = name.size > 2 && name.data[0] == '"' && name.data[name.size - 1] == '"';
@@ -102,10 +105,10 @@ static bool take_decimal(const char **line, uint64_t *number)
 }
 
 /* cksum gives standard input no name. */
-static struct span parse_decimal(const char *line, struct claim *claim)
+static struct span parse_decimal(const char *line, struct expected_crc *expected)
 {
-    struct value *value = &claim->value;
-    *value = (struct value){.width = claim->model ? claim->model->width : 32,
+    struct value *value = &expected->value;
+    *value = (struct value){.width = expected->model ? expected->model->width : 32,
                             .notation = NOTATION_DECIMAL,
                             .has_size = true};
     if (!take_decimal(&line, &value->crc) || value->crc >> (value->width - 1) > 1)
@@ -118,20 +121,20 @@ static struct span parse_decimal(const char *line, struct claim *claim)
 
 bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry)
 {
-    *entry = (struct entry){.claim.model = parser->model};
+    *entry = (struct entry){.expected.model = parser->model};
     line += strspn(line, BLANKS);
     const bool escaped = *line == '\\' && layout != LAYOUT_SFV;
     line += escaped;
 
     struct span name;
     if (layout == LAYOUT_TAGGED)
-        name = parse_tagged(parser, line, &entry->claim);
+        name = parse_tagged(parser, line, &entry->expected);
     else if (layout == LAYOUT_SFV)
         name = parse_sfv(line, entry);
     else if (layout == LAYOUT_DECIMAL)
-        name = parse_decimal(line, &entry->claim);
+        name = parse_decimal(line, &entry->expected);
     else
-        name = parse_digest_first(line, &entry->claim);
+        name = parse_digest_first(line, &entry->expected);
 
     entry->name = name.size > 0 ? buffer_set(&parser->name, name) : NULL;
     return entry->name && (!escaped || escape_undo(parser->name.data));

@@ -8,14 +8,14 @@
 #define BLANKS " \t"
 
 /* What a line says of its file. */
-struct claim {
+struct expected_crc {
     struct value value;
     const struct crc_model *model; /* NULL: one of those that are usual for such a value */
 };
 
 struct entry {
     const char *name; /* lasts until the parser's next call */
-    struct claim claim;
+    struct expected_crc expected;
     bool doubtful; /* ordinary prose has this shape too: "Backup 2024" */
 };
 

@@ -81,39 +81,39 @@ void path_append(struct buffer *path, const char *name)
     buffer_add_string(path, name);
 }
 
-static void close_shortcut(struct shortcut *shortcut)
+static void close_cached(struct dirfd_cache *cache)
 {
-    if (shortcut->open)
-        close(shortcut->fd);
-    shortcut->open = false;
-    shortcut->directory.size = 0;
+    if (cache->open)
+        close(cache->fd);
+    cache->open = false;
+    cache->directory.size = 0;
 }
 
 /* Opening the directory pays only from the second path in it. */
-int shortcut_take(struct shortcut *shortcut, const char **path)
+int dirfd_cache_get(struct dirfd_cache *cache, const char **path)
 {
     const size_t size = path_directory_size(*path);
     if (size == 0 || !(*path)[size]) {
-        close_shortcut(shortcut);
+        close_cached(cache);
         return AT_FDCWD;
     }
-    if (size != shortcut->directory.size || memcmp(*path, shortcut->directory.data, size) != 0) {
-        close_shortcut(shortcut);
-        buffer_add(&shortcut->directory, *path, size);
+    if (size != cache->directory.size || memcmp(*path, cache->directory.data, size) != 0) {
+        close_cached(cache);
+        buffer_add(&cache->directory, *path, size);
         return AT_FDCWD;
     }
-    if (!shortcut->open && buffer_string(&shortcut->directory)) {
-        shortcut->fd = path_open(AT_FDCWD, shortcut->directory.data, PATH_SEARCH);
-        shortcut->open = shortcut->fd >= 0;
+    if (!cache->open && buffer_string(&cache->directory)) {
+        cache->fd = path_open(AT_FDCWD, cache->directory.data, PATH_SEARCH);
+        cache->open = cache->fd >= 0;
     }
-    if (!shortcut->open)
+    if (!cache->open)
         return AT_FDCWD;
     *path += size;
-    return shortcut->fd;
+    return cache->fd;
 }
 
-void shortcut_forget(struct shortcut *shortcut)
+void dirfd_cache_free(struct dirfd_cache *cache)
 {
-    close_shortcut(shortcut);
-    buffer_free(&shortcut->directory);
+    close_cached(cache);
+    buffer_free(&cache->directory);
 }

@@ -41,15 +41,15 @@ static inline size_t path_directory_size(const char *path)
 void path_append(struct buffer *path, const char *name);
 
 /* The directory of recent paths, kept open so that the kernel need not find it each time. */
-struct shortcut {
+struct dirfd_cache {
     struct buffer directory; /* with its '/' */
     bool open;
     int fd;
 };
 
-/* Returns the directory to start from, and moves *path past it. All zeros is a new shortcut. */
-int shortcut_take(struct shortcut *shortcut, const char **path);
+/* Returns the directory to start from, and moves *path past it. All zeros is a new cache. */
+int dirfd_cache_get(struct dirfd_cache *cache, const char **path);
 
-void shortcut_forget(struct shortcut *shortcut);
+void dirfd_cache_free(struct dirfd_cache *cache);
 
 #endif

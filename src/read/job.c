@@ -55,8 +55,9 @@ static int open_file(int directory, const char *path, enum job_origin origin)
 static int open_path(struct input *input, const char *path)
 {
     struct worker *worker = input->worker;
-    const int directory = worker->in_turn ? AT_FDCWD : shortcut_take(&worker->shortcut, &path);
-    const bool look_first = input->job->origin == JOB_NAMED && !worker->in_turn;
+    const int directory =
+        worker->is_main_thread ? AT_FDCWD : dirfd_cache_get(&worker->cache, &path);
+    const bool look_first = input->job->origin == JOB_NAMED && !worker->is_main_thread;
     if (look_first && path_stat(directory, path, &input->status, 0) != 0)
         return errno;
     if (look_first && !S_ISREG(input->status.st_mode))
@@ -86,7 +87,7 @@ static int open_input(struct input *input, char **respelled)
 {
     if (!is_standard_input(input->job))
         return open_any_spelling(input, respelled);
-    if (!input->worker->in_turn)
+    if (!input->worker->is_main_thread)
         return JOB_DEFERRED;
     input->fd = STDIN_FILENO;
     return fstat(input->fd, &input->status) == 0 ? 0 : errno;
@@ -98,7 +99,7 @@ static int screen(const struct input *input)
     const bool is_output = reading_writes_to(input->worker->reading, status);
     if (input->job->origin != JOB_NAMED && (is_output || !S_ISREG(status->st_mode)))
         return JOB_LEFT_OUT;
-    if (is_output && !input->worker->in_turn)
+    if (is_output && !input->worker->is_main_thread)
         return JOB_DEFERRED;
     if (is_output && input->job->sink)
         return JOB_IS_OUTPUT;

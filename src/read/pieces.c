@@ -162,7 +162,7 @@ static int run_wave(struct split *split, bool map)
 {
     struct input *input = split->input;
     const bool cold = plan_wave(split);
-    if (cold && !input->worker->in_turn)
+    if (cold && !input->worker->is_main_thread)
         return JOB_DEFERRED;
     split->mapped = map && !cold;
     if (cold) {

@@ -73,7 +73,7 @@ static void run_queued_jobs(struct task *task, struct worker *worker)
             run_slot(pipeline, slot_of(pipeline, first), worker);
     }
     /* The next job may be long in coming, and its directory another by then. */
-    shortcut_forget(&worker->shortcut);
+    dirfd_cache_free(&worker->cache);
 }
 
 struct pipeline *pipeline_create(const struct reading *reading, const struct reporter *reporter)

@@ -26,7 +26,7 @@ bool pool_init(struct pool *pool, const struct reading *reading)
         .returned = PTHREAD_COND_INITIALIZER,
     };
     const bool equipped = equip(&pool->caller, pool, reading);
-    pool->caller.in_turn = true;
+    pool->caller.is_main_thread = true;
     return equipped;
 }
 

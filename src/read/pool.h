@@ -19,8 +19,8 @@ struct worker {
     struct pool *pool;
     const struct reading *reading;
     uint8_t *block;
-    bool in_turn; /* the calling thread, which runs a job only after all earlier ones */
-    struct shortcut shortcut;
+    bool is_main_thread; /* the calling thread, which runs a job only after all earlier ones */
+    struct dirfd_cache cache;
     pthread_t thread;
     struct worker *next;
 };

@@ -37,7 +37,8 @@ int stream_read(struct input *input)
     const struct sink *sink = input->job->sink;
     uint8_t *block = sink && sink->block ? sink->block : input->worker->block;
     const size_t room = sink && sink->block ? sink->block_size : BLOCK_SIZE;
-    bool only_cached = !input->worker->in_turn && input->position == 0 && input_minds_seeks(input);
+    bool only_cached =
+        !input->worker->is_main_thread && input->position == 0 && input_minds_seeks(input);
     for (size_t wanted; (wanted = (size_t)smaller(window_wants(&input->window), room)) > 0;
          only_cached = false) {
         ssize_t count = only_cached ? storage_read_cached(input->fd, block, wanted, -1) : 0;

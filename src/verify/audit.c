@@ -12,13 +12,13 @@
 #include <unistd.h>
 
 struct strays {
-    struct stray *first, **end;
+    struct unmatched_file *first, **end;
 };
 
 /* A missing entry of the list that is being read. */
 struct unsettled {
-    struct stray *missing;
-    struct claim claim;
+    struct unmatched_file *missing;
+    struct expected_crc expected;
 };
 
 struct identity {
@@ -94,17 +94,17 @@ void audit_add_listed(struct audit *audit, const char *path)
     learn(audit, status->st_dev, status->st_ino, path + size);
 }
 
-static struct stray *add_stray(struct strays *strays, const char *name)
+static struct unmatched_file *add_stray(struct strays *strays, const char *name)
 {
     const size_t size = strlen(name) + 1;
-    struct stray *stray = allocated(calloc(1, sizeof *stray + size));
+    struct unmatched_file *stray = allocated(calloc(1, sizeof *stray + size));
     memcpy(stray->name, name, size);
     *strays->end = stray;
     strays->end = &stray->next;
     return stray;
 }
 
-void audit_add_missing(struct audit *audit, const char *name, const struct claim *claim)
+void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *claim)
 {
     const struct unsettled entry = {add_stray(&audit->missing, name), *claim};
     buffer_add(&audit->unsettled, &entry, sizeof entry);
@@ -120,8 +120,8 @@ void audit_end_list(struct audit *audit, struct verifier *verifier, int list_fd)
     for (size_t at = 0; at < audit->unsettled.size; at += sizeof(struct unsettled)) {
         struct unsettled entry;
         memcpy(&entry, audit->unsettled.data + at, sizeof entry);
-        moves_seek(&audit->moves, entry.missing, verify_engines(verifier, &entry.claim),
-                   &entry.claim.value);
+        moves_seek(&audit->moves, entry.missing, verify_engines(verifier, &entry.expected),
+                   &entry.expected.value);
     }
     buffer_free(&audit->unsettled);
 }
@@ -178,14 +178,14 @@ static bool give_verdicts(const struct audit *audit)
     uint64_t missing = 0;
     uint64_t moved = 0;
     uint64_t new_files = 0;
-    for (const struct stray *entry = audit->missing.first; entry; entry = entry->next) {
+    for (const struct unmatched_file *entry = audit->missing.first; entry; entry = entry->next) {
         if (entry->partner)
             print_verdict(options, entry->name, "MOVED to ", entry->partner->name);
         else
             print_verdict(options, entry->name, "MISSING", NULL);
         ++*(entry->partner ? &moved : &missing);
     }
-    for (const struct stray *file = audit->new_files.first; file; file = file->next) {
+    for (const struct unmatched_file *file = audit->new_files.first; file; file = file->next) {
         if (!file->partner)
             print_verdict(options, file->name, "NEW", NULL);
         new_files += !file->partner;
@@ -205,7 +205,7 @@ static bool give_verdicts(const struct audit *audit)
 
 static void free_strays(struct strays *strays)
 {
-    for (struct stray *stray; (stray = strays->first); free(stray))
+    for (struct unmatched_file *stray; (stray = strays->first); free(stray))
         strays->first = stray->next;
 }
 

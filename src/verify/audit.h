@@ -10,7 +10,7 @@ struct audit *audit_start(const struct options *options);
 
 /* Each entry goes to one of these. The verdict on a missing one is the audit's to give. */
 void audit_add_listed(struct audit *audit, const char *path);
-void audit_add_missing(struct audit *audit, const char *name, const struct claim *claim);
+void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *claim);
 
 /* Only at its end is it known which algorithm a list has. */
 void audit_end_list(struct audit *audit, struct verifier *verifier, int list_fd);

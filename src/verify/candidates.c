@@ -35,7 +35,7 @@ static struct candidates *candidates_for(struct verifier *verifier, const struct
     return candidates;
 }
 
-struct engines verify_engines(struct verifier *verifier, const struct claim *claim)
+struct engines verify_engines(struct verifier *verifier, const struct expected_crc *claim)
 {
     return claim->model ? engines_for(verifier->run->options, claim->model, NULL)
                         : candidates_for(verifier, &claim->value)->engines;
@@ -73,8 +73,8 @@ static void settle(const struct verifier *verifier, struct candidates *candidate
 }
 
 /* A job that was queued before the settlement still has the loser's value, which must not count. */
-static bool matches(struct verifier *verifier, const struct claim *claim, const struct job *job,
-                    const struct result *result)
+static bool matches(struct verifier *verifier, const struct expected_crc *claim,
+                    const struct job *job, const struct result *result)
 {
     if (claim->model)
         return agrees(&claim->value, job, result, 0);
@@ -94,7 +94,7 @@ static bool matches(struct verifier *verifier, const struct claim *claim, const 
     return count > 0;
 }
 
-bool verify(struct verifier *verifier, const struct claim *claim, const struct job *job,
+bool verify(struct verifier *verifier, const struct expected_crc *claim, const struct job *job,
             const struct result *result)
 {
     const struct options *options = verifier->run->options;

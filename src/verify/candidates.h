@@ -26,14 +26,14 @@ struct verifier {
 };
 
 /* Those that the claim may still mean. */
-struct engines verify_engines(struct verifier *verifier, const struct claim *claim);
+struct engines verify_engines(struct verifier *verifier, const struct expected_crc *claim);
 
 /* What one of the job's engines found, in the form of the claimed value. */
 struct value verify_found(const struct value *claimed, const struct job *job,
                           const struct result *result, size_t engine);
 
 /* Prints and counts the verdict. Returns whether the input was read and did not match. */
-bool verify(struct verifier *verifier, const struct claim *claim, const struct job *job,
+bool verify(struct verifier *verifier, const struct expected_crc *claim, const struct job *job,
             const struct result *result);
 
 /* Prints the closing warnings, and returns whether no verdict was bad. */

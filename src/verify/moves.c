@@ -6,7 +6,7 @@
 
 /* The missing entries that have one value, in the order of their lists. */
 struct queue {
-    struct stray *first, *last;
+    struct unmatched_file *first, *last;
 };
 
 /* Engines and a form of value. Most lists need one. */
@@ -16,7 +16,7 @@ struct probe {
 };
 
 struct note {
-    struct stray *new_file;
+    struct unmatched_file *new_file;
     size_t probe;
 };
 
@@ -58,7 +58,7 @@ static size_t probe_for(struct moves *moves, struct engines engines, const struc
     return probe_count(moves) - 1;
 }
 
-void moves_seek(struct moves *moves, struct stray *missing, struct engines engines,
+void moves_seek(struct moves *moves, struct unmatched_file *missing, struct engines engines,
                 const struct value *value)
 {
     const struct key key = key_of(probe_for(moves, engines, value), value);
@@ -67,7 +67,7 @@ void moves_seek(struct moves *moves, struct stray *missing, struct engines engin
     queue->last = missing;
 }
 
-static void pair_with_first(struct queue *queue, struct stray *new_file)
+static void pair_with_first(struct queue *queue, struct unmatched_file *new_file)
 {
     new_file->partner = queue->first;
     queue->first->partner = new_file;
@@ -99,7 +99,7 @@ void moves_start_run(struct moves *moves, struct run *run, const struct options 
     run_start(run, options, (struct reporter){report, NULL, moves, sizeof(struct note)});
 }
 
-void moves_offer(struct moves *moves, struct stray *new_file, struct job job)
+void moves_offer(struct moves *moves, struct unmatched_file *new_file, struct job job)
 {
     for (size_t i = 0; i < probe_count(moves); i++) {
         job.engines = probe_at(moves, i)->engines;

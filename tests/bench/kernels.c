@@ -49,39 +49,40 @@ static bool takes_part(const struct peer *peer, const struct match *match)
 }
 
 /* Prints one row, in GB/s. Returns our speed over the best peer's, or NAN without a peer. */
-static double compare(const char *label, struct match match, struct course course)
+static double compare(const char *label, struct match match, struct workload workload)
 {
     static struct crc_engine engine;
     prepare(&engine, match.model, match.kernel ? match.kernel : kernel_under_test);
-    struct runner runners[RACE_MAX_RUNNERS] = {
-        {match.in_two ? engine_in_two : race_engine, &engine}};
+    struct contender contenders[BENCH_MAX_CONTENDERS] = {
+        {match.in_two ? engine_in_two : bench_engine, &engine}};
     size_t count = 1;
     for (const struct peer *peer = peers; peer < peers + peer_count; peer++)
         if (takes_part(peer, &match))
-            runners[count++] = (struct runner){match.in_two ? peer->in_two : peer->whole, peer};
-    race(runners, count, &course);
+            contenders[count++] =
+                (struct contender){match.in_two ? peer->in_two : peer->whole, peer};
+    bench_compare(contenders, count, &workload);
 
     double size = 0;
-    for (size_t i = 0; i < course.count; i++)
-        size += (double)course.messages[i].size / (double)course.count;
+    for (size_t i = 0; i < workload.count; i++)
+        size += (double)workload.messages[i].size / (double)workload.count;
     printf("%-13s", match.model);
     if (label)
         printf("%9s", label);
     else
         printf("%9.0f", size);
-    printf("  %-8s %6.2f", engine.kernel, size / runners[0].nanoseconds);
+    printf("  %-8s %6.2f", engine.kernel, size / contenders[0].nanoseconds);
 
     double best = NAN;
     for (size_t i = 1; i < count; i++) {
-        const struct peer *peer = runners[i].context;
+        const struct peer *peer = contenders[i].context;
         prepare(&engine, peer->model, "auto");
-        require_agreement(peer->name, runners[i].sum,
-                          match.peer_model ? race_engine(&engine, &course) : runners[0].sum);
-        printf("  %s %6.2f", peer->name, size / runners[i].nanoseconds);
-        best = fmin(best, runners[i].nanoseconds);
+        require_agreement(peer->name, contenders[i].sum,
+                          match.peer_model ? bench_engine(&engine, &workload) : contenders[0].sum);
+        printf("  %s %6.2f", peer->name, size / contenders[i].nanoseconds);
+        best = fmin(best, contenders[i].nanoseconds);
     }
-    printf("  ratio %.2f\n", best / runners[0].nanoseconds);
-    return best / runners[0].nanoseconds;
+    printf("  ratio %.2f\n", best / contenders[0].nanoseconds);
+    return best / contenders[0].nanoseconds;
 }
 
 struct sweep {
@@ -91,13 +92,13 @@ struct sweep {
 static struct sweep sweep(const char *model)
 {
     struct sweep result = {0, NAN, NAN};
-    for (size_t i = 0; i < RACE_LENGTH_COUNT; i++) {
-        result.longest = compare(NULL, (struct match){model}, race_course(race_lengths[i]));
+    for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
+        result.longest = compare(NULL, (struct match){model}, bench_workload(bench_lengths[i]));
         result.worst = fmin(result.worst, result.longest);
-        result.mean += log(result.longest) / RACE_LENGTH_COUNT;
+        result.mean += log(result.longest) / BENCH_LENGTH_COUNT;
     }
     result.mean = exp(result.mean);
-    compare("20+1400", (struct match){model, .in_two = true}, race_course(1420));
+    compare("20+1400", (struct match){model, .in_two = true}, bench_workload(1420));
     return result;
 }
 
@@ -111,19 +112,19 @@ static size_t mixed_length(void)
     return random_below(5) > 0 ? 1 + random_below(255) : 256 + random_below(8192 - 255);
 }
 
-static struct course unpredictable(size_t (*length)(void))
+static struct workload unpredictable(size_t (*length)(void))
 {
     static struct message messages[UNPREDICTABLE_COUNT];
     for (size_t i = 0; i < UNPREDICTABLE_COUNT; i++)
-        messages[i] = (struct message){race_data(i), length()};
-    return (struct course){messages, UNPREDICTABLE_COUNT};
+        messages[i] = (struct message){bench_data(i), length()};
+    return (struct workload){messages, UNPREDICTABLE_COUNT};
 }
 
 /* The worst ratio of auto's speed to any forced kernel's. */
 static double automatic_choice(const char *model)
 {
-    static struct crc_engine engines[RACE_MAX_RUNNERS];
-    struct runner runners[RACE_MAX_RUNNERS] = {{race_engine, &engines[0]}};
+    static struct crc_engine engines[BENCH_MAX_CONTENDERS];
+    struct contender contenders[BENCH_MAX_CONTENDERS] = {{bench_engine, &engines[0]}};
     prepare(&engines[0], model, "auto");
     size_t count = 1;
     struct crc_kernel_report report;
@@ -131,19 +132,19 @@ static double automatic_choice(const char *model)
         if (report.status != CRC_OK || strcmp(report.name, engines[0].kernel) == 0)
             continue;
         prepare(&engines[count], model, report.name);
-        runners[count] = (struct runner){race_engine, &engines[count]};
+        contenders[count] = (struct contender){bench_engine, &engines[count]};
         count++;
     }
 
     double worst = NAN;
     printf("%-13s auto over the best other:", model);
-    for (size_t i = 0; i < RACE_LENGTH_COUNT; i++) {
-        const struct course course = race_course(race_lengths[i]);
-        race(runners, count, &course);
+    for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
+        const struct workload workload = bench_workload(bench_lengths[i]);
+        bench_compare(contenders, count, &workload);
         double ratio = NAN;
         for (size_t k = 1; k < count; k++) {
-            require_agreement(engines[k].kernel, runners[k].sum, runners[0].sum);
-            ratio = fmin(ratio, runners[k].nanoseconds / runners[0].nanoseconds);
+            require_agreement(engines[k].kernel, contenders[k].sum, contenders[0].sum);
+            ratio = fmin(ratio, contenders[k].nanoseconds / contenders[0].nanoseconds);
         }
         printf(" %.2f", ratio);
         worst = fmin(worst, ratio);
@@ -174,15 +175,15 @@ static void measure_long_inputs(void)
 {
     const struct sweep crc32c = sweep("crc32c");
     const struct sweep crc32 = sweep("crc32");
-    const struct course course = race_course(LONG_SIZE);
+    const struct workload workload = bench_workload(LONG_SIZE);
     target("crc32c, 256 KiB", 1, 1.5, crc32c.longest);
     target("crc32, 256 KiB", 1, 1.3, crc32.longest);
     target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 3.5,
-           compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, course));
-    target("crc64-nvme, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc64-nvme"}, course));
-    target("crc32-bzip2, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc32-bzip2"}, course));
+           compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, workload));
+    target("crc64-nvme, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc64-nvme"}, workload));
+    target("crc32-bzip2, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc32-bzip2"}, workload));
     target("portable crc32, 256 KiB, over zlib", 1, 1,
-           compare(NULL, (struct match){"crc32", "portable", "zlib"}, course));
+           compare(NULL, (struct match){"crc32", "portable", "zlib"}, workload));
     target("crc32c, geometric mean", 1.2, 1.2, crc32c.mean);
     target("crc32c, worst length", 0.9, 0.9, crc32c.worst);
     target("crc32, geometric mean", 1.05, 1.05, crc32.mean);
@@ -195,17 +196,17 @@ static void measure_short_inputs(void)
     target("crc16-xmodem, keys, over the byte table", 4, 4,
            compare("10 to 20", table, unpredictable(key_length)));
     target("crc16-xmodem, 3 bytes, over the byte table", 0.9, 0.9,
-           compare(NULL, table, race_course(3)));
+           compare(NULL, table, bench_workload(3)));
 
     const struct match loop = {"crc32c", .peer = "SSE4.2 loop"};
-    const struct course mixed = unpredictable(mixed_length);
+    const struct workload mixed = unpredictable(mixed_length);
     compare("mixed", (struct match){"crc32"}, mixed);
     compare("mixed", (struct match){"crc32c"}, mixed);
     target("crc32c, mixed, over the SSE4.2 loop", 2.5, 2.5, compare("mixed", loop, mixed));
     static const size_t lengths[] = {64, 65, 72, 80, 96, 128, 131, 136, 192, 200, 255};
     double worst = NAN;
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
-        worst = fmin(worst, compare(NULL, loop, race_course(lengths[i])));
+        worst = fmin(worst, compare(NULL, loop, bench_workload(lengths[i])));
     target("crc32c, worst of 64 to 255 bytes, over that loop", 1, 1, worst);
 }
 

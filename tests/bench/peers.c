@@ -16,19 +16,19 @@ enum {
 
 /* The two loops around `call`, which continues a CRC that starts and ends XORed with `mask`. */
 #define DEFINE_RUNS(call, mask)                                                                    \
-    static uint64_t call##_whole(const void *context, const struct course *course)                 \
+    static uint64_t call##_whole(const void *context, const struct workload *workload)             \
     {                                                                                              \
         uint64_t sum = 0;                                                                          \
-        const struct message *end = course->messages + course->count;                              \
-        for (const struct message *m = course->messages; m < end; m++)                             \
+        const struct message *end = workload->messages + workload->count;                          \
+        for (const struct message *m = workload->messages; m < end; m++)                           \
             sum += call(context, mask, m->data, m->size) ^ (mask);                                 \
         return sum;                                                                                \
     }                                                                                              \
-    static uint64_t call##_in_two(const void *context, const struct course *course)                \
+    static uint64_t call##_in_two(const void *context, const struct workload *workload)            \
     {                                                                                              \
         uint64_t sum = 0;                                                                          \
-        const struct message *end = course->messages + course->count;                              \
-        for (const struct message *m = course->messages; m < end; m++) {                           \
+        const struct message *end = workload->messages + workload->count;                          \
+        for (const struct message *m = workload->messages; m < end; m++) {                         \
             const uint64_t head = call(context, mask, m->data, FIRST_FRAGMENT);                    \
             sum +=                                                                                 \
                 call(context, head, m->data + FIRST_FRAGMENT, m->size - FIRST_FRAGMENT) ^ (mask);  \
@@ -36,11 +36,11 @@ enum {
         return sum;                                                                                \
     }
 
-uint64_t engine_in_two(const void *context, const struct course *course)
+uint64_t engine_in_two(const void *context, const struct workload *workload)
 {
     uint64_t sum = 0;
-    const struct message *end = course->messages + course->count;
-    for (const struct message *m = course->messages; m < end; m++) {
+    const struct message *end = workload->messages + workload->count;
+    for (const struct message *m = workload->messages; m < end; m++) {
         const uint64_t head = crc_update(context, crc_start(context), m->data, FIRST_FRAGMENT);
         sum += crc_finish(
             context, crc_update(context, head, m->data + FIRST_FRAGMENT, m->size - FIRST_FRAGMENT));

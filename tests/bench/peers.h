@@ -4,7 +4,7 @@
 
 #include "cli/bench.h"
 
-typedef uint64_t run_fn(const void *context, const struct course *course);
+typedef uint64_t run_fn(const void *context, const struct workload *workload);
 
 struct peer {
     const char *name;
@@ -20,7 +20,7 @@ extern const size_t peer_count;
 /* Looks in PREFIX/lib, then where the system does. */
 void peers_load(const char *prefix);
 
-/* Like race_engine, with each message in two fragments. */
+/* Like bench_engine, with each message in two fragments. */
 run_fn engine_in_two;
 
 #endif

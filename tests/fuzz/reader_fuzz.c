@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void require_round_trip(const struct entry *entry)
 {
     static struct crc_engine engine; /* only its model is used */
-    const struct value *value = &entry->claim.value;
+    const struct value *value = &entry->expected.value;
     engine.model = (struct crc_model){.width = value->width};
     const struct format format = {LAYOUT_DIGEST_FIRST, &engine, .with_size = value->has_size,
                                   .escaping = ESCAPE_CONTROLS};
@@ -24,8 +24,8 @@ static void require_round_trip(const struct entry *entry)
     struct entry again;
     REQUIRE(parse_line(&parser, LAYOUT_DIGEST_FIRST, line.data, &again));
     REQUIRE(strcmp(again.name, entry->name) == 0);
-    REQUIRE(again.claim.value.crc == value->crc && again.claim.value.parts == value->parts &&
-            again.claim.value.size == value->size);
+    REQUIRE(again.expected.value.crc == value->crc && again.expected.value.parts == value->parts &&
+            again.expected.value.size == value->size);
     parser_free(&parser);
     buffer_free(&line);
 }
@@ -41,7 +41,7 @@ static void log_entry(void *log, uint64_t line, const struct entry *entry)
     require_round_trip(entry);
     buffer_add(log, &line, sizeof line);
     buffer_add_string(log, entry->name);
-    value_add(log, &entry->claim.value);
+    value_add(log, &entry->expected.value);
 }
 
 static bool exists(void *log, const char *name, enum layout layout)

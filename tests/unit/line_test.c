@@ -53,11 +53,11 @@ START_TEST(parsing_undoes_formatting)
         const bool dotted = format.layout == LAYOUT_SFV && strlen(entry.name) > strlen(name);
         ck_assert(!dotted || strncmp(entry.name, "./", 2) == 0);
         ck_assert_str_eq(entry.name + (dotted ? 2 : 0), name);
-        ck_assert_uint_eq(entry.claim.value.crc, crc);
-        ck_assert_uint_eq(entry.claim.value.parts, parts);
-        ck_assert_uint_eq(entry.claim.value.size,
+        ck_assert_uint_eq(entry.expected.value.crc, crc);
+        ck_assert_uint_eq(entry.expected.value.parts, parts);
+        ck_assert_uint_eq(entry.expected.value.size,
                           format.with_size || format.layout == LAYOUT_DECIMAL ? size : 0);
-        ck_assert_str_eq(entry.claim.model->name, engine.model.name);
+        ck_assert_str_eq(entry.expected.model->name, engine.model.name);
     }
     parser_free(&parser);
     buffer_free(&line);

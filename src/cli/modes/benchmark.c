@@ -8,14 +8,15 @@
 
 static bool print_table(const struct options *options, const struct crc_model *model)
 {
-    static struct crc_engine engines[RACE_MAX_RUNNERS];
-    struct runner runners[RACE_MAX_RUNNERS];
+    static struct crc_engine engines[BENCH_MAX_CONTENDERS];
+    struct contender contenders[BENCH_MAX_CONTENDERS];
     size_t count = 0;
     struct crc_kernel_report report;
-    for (size_t i = 0; count < RACE_MAX_RUNNERS && crc_kernel_describe(i, model, &report); i++) {
+    for (size_t i = 0; count < BENCH_MAX_CONTENDERS && crc_kernel_describe(i, model, &report);
+         i++) {
         if (crc_engine_init(&engines[count], model, report.name) != CRC_OK)
             continue;
-        runners[count] = (struct runner){race_engine, &engines[count]};
+        contenders[count] = (struct contender){bench_engine, &engines[count]};
         count++;
     }
 
@@ -26,13 +27,13 @@ static bool print_table(const struct options *options, const struct crc_model *m
     output_printf("\n");
 
     bool agreed = true;
-    for (size_t i = 0; i < RACE_LENGTH_COUNT; i++) {
-        const struct course course = race_course(race_lengths[i]);
-        race(runners, count, &course);
-        output_printf("%8zu", race_lengths[i]);
+    for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
+        const struct workload workload = bench_workload(bench_lengths[i]);
+        bench_compare(contenders, count, &workload);
+        output_printf("%8zu", bench_lengths[i]);
         for (size_t k = 0; k < count; k++) {
-            output_printf(" %9.2f", (double)race_lengths[i] / runners[k].nanoseconds);
-            agreed &= runners[k].sum == runners[0].sum;
+            output_printf(" %9.2f", (double)bench_lengths[i] / contenders[k].nanoseconds);
+            agreed &= contenders[k].sum == contenders[0].sum;
         }
         output_printf("\n");
         output_flush();

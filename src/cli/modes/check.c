@@ -67,8 +67,8 @@ static void take_entry(void *context, uint64_t line, const struct entry *entry)
     }
     list->entries++;
     struct job job = places_job(&list->places, entry->name, list->reader.layout);
-    job.engines = verify_engines(&list->verifier, &entry->claim);
-    pipeline_submit(list->source.run->pipeline, &job, &entry->claim);
+    job.engines = verify_engines(&list->verifier, &entry->expected);
+    pipeline_submit(list->source.run->pipeline, &job, &entry->expected);
 }
 
 static bool exists(void *context, const char *name, enum layout layout)
@@ -201,7 +201,8 @@ static void check_list(void *context, struct job *input)
 bool run_check(const struct options *options)
 {
     struct check check = {.audit = given(options, OPTION_AUDIT) ? audit_start(options) : NULL};
-    run_start(&check.run, options, (struct reporter){report, NULL, &check, sizeof(struct claim)});
+    run_start(&check.run, options,
+              (struct reporter){report, NULL, &check, sizeof(struct expected_crc)});
     for_each_input(&check.run, check_list, &check);
     const bool ok = run_finish(&check.run);
     return (!check.audit || audit_finish(check.audit)) && ok;

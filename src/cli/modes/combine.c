@@ -35,9 +35,9 @@ static const char *read_piece(struct combination *combination, const char *line,
     if (!line)
         return malformed;
     if (parse_line(&combination->parser, LAYOUT_TAGGED, line, &entry)) {
-        if (!model->name || strcmp(entry.claim.model->name, model->name) != 0)
+        if (!model->name || strcmp(entry.expected.model->name, model->name) != 0)
             return "the tag names another algorithm than -a";
-        *piece = entry.claim.value;
+        *piece = entry.expected.value;
     } else {
         line += strspn(line, BLANKS "\\");
         if (!value_read((struct span){line, strcspn(line, BLANKS)}, model->width, VALUE_IN_LIST,

@@ -15,9 +15,9 @@ struct embedded {
 };
 
 /* Moves *rest past the next value in brackets. */
-static bool next_claim(const struct options *options, const char **rest, struct claim *claim)
+static bool next_claim(const struct options *options, const char **rest, struct expected_crc *claim)
 {
-    *claim = (struct claim){.model = options->model};
+    *claim = (struct expected_crc){.model = options->model};
     while ((*rest = strpbrk(*rest, "[("))) {
         const char close = *(*rest)++ == '[' ? ']' : ')';
         const struct span digits = {*rest, strspn(*rest, HEX_DIGITS)};
@@ -33,7 +33,7 @@ static void submit(void *context, struct job *job)
 {
     struct embedded *embedded = context;
     const char *rest = job->name + path_directory_size(job->name);
-    struct claim claim;
+    struct expected_crc claim;
     if (next_claim(embedded->run.options, &rest, &claim)) {
         job->engines = verify_engines(&embedded->verifier, &claim);
         pipeline_submit(embedded->run.pipeline, job, &claim);
@@ -56,7 +56,7 @@ static void report(void *context, const struct job *job, const struct result *re
 {
     struct embedded *embedded = context;
     const char *rest = job->name + path_directory_size(job->name);
-    struct claim claim;
+    struct expected_crc claim;
     bool matching = false;
     while (!matching && next_claim(embedded->run.options, &rest, &claim))
         matching = claim.value.crc == result->values[0];
@@ -67,7 +67,7 @@ bool run_check_embedded(const struct options *options)
 {
     struct embedded embedded = {.verifier = {&embedded.run}};
     run_start(&embedded.run, options,
-              (struct reporter){report, NULL, &embedded, sizeof(struct claim)});
+              (struct reporter){report, NULL, &embedded, sizeof(struct expected_crc)});
     for_each_input(&embedded.run, submit, &embedded);
     const bool ok = run_finish(&embedded.run);
     return verify_conclude(&embedded.verifier) && ok;

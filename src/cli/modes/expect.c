@@ -118,7 +118,7 @@ static void report(void *context, const struct job *job, const struct result *fo
 {
     (void)note;
     struct expect *expect = context;
-    struct claim claim = expect->run.options->expected;
+    struct expected_crc claim = expect->run.options->expected;
     struct result result = *found;
     if (expect->run.reading.keeps_prefixes && !result.error)
         seek_part_size(&expect->run, &claim.value, job, &result);

@@ -75,12 +75,12 @@ void argument_hex(const char *text, struct buffer *bytes)
     }
 }
 
-struct claim argument_claim(const char *text, const struct crc_model *model)
+struct expected_crc argument_claim(const char *text, const struct crc_model *model)
 {
     struct span value = span_of(text + strspn(text, SPACES));
     while (value.size > 0 && strchr(SPACES, value.data[value.size - 1]))
         value.size--;
-    struct claim claim = {.model = model};
+    struct expected_crc claim = {.model = model};
     if (value_read(value, model ? model->width : 0, VALUE_PASTED, &claim.value))
         return claim;
     if (model)

@@ -13,6 +13,6 @@ uint64_t argument_size(const char *option, const char *text, size_t sign_length)
 void argument_hex(const char *text, struct buffer *bytes);
 
 /* The model may be NULL. */
-struct claim argument_claim(const char *text, const struct crc_model *model);
+struct expected_crc argument_claim(const char *text, const struct crc_model *model);
 
 #endif

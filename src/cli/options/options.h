@@ -16,7 +16,7 @@ struct options {
     const struct crc_model *model;
     const char *kernel;
     struct reading reading; /* as far as the options decide it */
-    struct claim expected;
+    struct expected_crc expected;
     const char *names_from;
     const char *const *operands; /* "-" if no input is named at all */
     size_t operand_count;
