@@ -27,20 +27,22 @@ src_crc_libcrc_a_SOURCES = \
 
 # All that lies between the engine and main, so that the unit tests can link it.
 src_libparts_a_SOURCES = \
-	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/number.c src/base/number.h \
-	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
-	src/base/utf8.c src/base/utf8.h \
-	src/cli/bench.c src/cli/bench.h src/cli/inputs.c src/cli/inputs.h src/cli/run.c \
-	src/cli/run.h \
+	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/error.c src/base/error.h \
+	src/base/number.c src/base/number.h src/base/recode.c src/base/recode.h src/base/sizes.h \
+	src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h \
+	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/combine.c src/cli/modes/combine.h src/cli/modes/embedded.c \
-	src/cli/modes/expect.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/sum.c \
-	src/cli/modes/sum.h \
+	src/cli/modes/expect.c src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c \
+	src/cli/modes/modes.h src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
-	src/cli/options/arguments.h src/cli/options/option_table.c src/cli/options/option_table.h \
-	src/cli/options/options.c src/cli/options/options.h \
-	src/cli/output/output.c src/cli/output/output.h src/cli/output/progress.c \
-	src/cli/output/progress.h src/cli/output/quote.c src/cli/output/quote.h \
+	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
+	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
+	src/cli/options/options.h \
+	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c \
+	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
+	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
+	src/cli/output/report.h \
 	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/keys.c \
 	src/list/keys.h src/list/layout.h src/list/parse.c src/list/parse.h src/list/reader.c \
 	src/list/reader.h src/list/records.c src/list/records.h src/list/text.c src/list/text.h \
@@ -48,15 +50,17 @@ src_libparts_a_SOURCES = \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/resources.c \
 	src/os/resources.h src/os/storage.c src/os/storage.h \
-	src/read/accumulator.c src/read/accumulator.h src/read/input.h src/read/job.c \
-	src/read/job.h src/read/pieces.c src/read/pipeline.c src/read/pipeline.h src/read/pool.c \
-	src/read/pool.h src/read/range_filter.c src/read/range_filter.h src/read/read_config.h \
-	src/read/stream.c \
+	src/read/accumulator.c src/read/accumulator.h src/read/engine_cache.c \
+	src/read/engine_cache.h src/read/input.c src/read/input.h src/read/job.c src/read/job.h \
+	src/read/pieces.c src/read/pieces.h src/read/pipeline.c src/read/pipeline.h \
+	src/read/pool.c src/read/pool.h src/read/range_filter.c src/read/range_filter.h \
+	src/read/read_config.h src/read/stage.h src/read/stream.c src/read/stream.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/list_base.c src/tree/list_base.h \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/moves.c src/verify/moves.h
+	src/verify/composite.c src/verify/composite.h src/verify/moves.c src/verify/moves.h \
+	src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -20,6 +21,24 @@ bool buffer_grow(struct buffer *buffer, size_t more)
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
+}
+
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list values)
+{
+    va_list again;
+    va_copy(again, values);
+    const size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (buffer_reserve(buffer, length))
+        buffer->size += (size_t)vsnprintf(buffer->data + buffer->size, length + 1, format, values);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(buffer, format, values);
+    va_end(values);
 }
 
 char *buffer_string(struct buffer *buffer)

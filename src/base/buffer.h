@@ -2,9 +2,13 @@
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+
+/* The arguments are the positions of the format and of the first value. */
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
 /* Bytes that belong to someone else. */
 struct span {
@@ -16,6 +20,16 @@ static inline struct span span_of(const char *text)
 {
     return (struct span){text, strlen(text)};
 }
+
+static inline struct span span_after(struct span text, size_t skipped)
+{
+    return (struct span){text.data + skipped, text.size - skipped};
+}
+
+struct string_list {
+    const char **each;
+    size_t count;
+};
 
 /* All zeros is an empty buffer. */
 struct buffer {
@@ -69,6 +83,9 @@ static inline void buffer_add_string(struct buffer *buffer, const char *text)
 {
     buffer_add(buffer, text, strlen(text));
 }
+
+void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list values) PRINTF_LIKE(2, 0);
 
 /* The contents with a NUL after them, or NULL if any allocation has failed. */
 char *buffer_string(struct buffer *buffer);

@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
 enum {
     MEBIBYTE = 1024 * 1024
 };

@@ -1,38 +1,55 @@
 #include "config.h"
 
 #include "cli/modes/modes.h"
+#include "cli/options/options.h"
 #include "cli/output/output.h"
+#include "cli/output/quote.h"
 #include "os/descriptor.h"
 
-static bool run(const struct options *options)
+#include <stdlib.h>
+#include <unistd.h>
+
+static void (*const modes[])(struct run *run) = {
+    [MODE_SUM] = run_sum,
+    [MODE_LINES] = run_lines,
+    [MODE_CHECK] = run_check,
+    [MODE_CHECK_EMBEDDED] = run_check_embedded,
+    [MODE_EXPECT] = run_expect,
+    [MODE_LIST_ALGORITHMS] = run_list_algorithms,
+    [MODE_LIST_KERNELS] = run_list_kernels,
+    [MODE_BENCHMARK] = run_benchmark,
+    [MODE_HELP] = run_help,
+    [MODE_VERSION] = run_version,
+};
+
+static bool change_directory(const struct string_list *directories)
 {
-    static const struct {
-        enum option_id option;
-        bool (*run)(const struct options *options);
-    } modes[] = {
-        {OPTION_HELP, run_help},
-        {OPTION_VERSION, run_version},
-        {OPTION_LIST_ALGORITHMS, run_list_algorithms},
-        {OPTION_LIST_KERNELS, run_list_kernels},
-        {OPTION_BENCHMARK, run_benchmark},
-        {OPTION_CHECK, run_check},
-        {OPTION_CHECK_EMBEDDED, run_check_embedded},
-        {OPTION_EXPECT, run_expect},
-        {OPTION_LINES, run_lines},
-        {OPTION_KEYSLOT, run_lines},
-    };
-    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++)
-        if (given(options, modes[i].option))
-            return modes[i].run(options);
-    return run_sum(options);
+    for (size_t i = 0; i < directories->count; i++) {
+        if (chdir(directories->each[i]) != 0) {
+            const char *cause = strerror(errno);
+            message("cannot change to the directory %s: %s", always_quoted(directories->each[i]),
+                    cause);
+            return false;
+        }
+    }
+    return true;
 }
 
 int main(int argc, char **argv)
 {
-    static struct options options;
     descriptor_guard_standard();
-    options_parse(&options, argc, argv);
-    if (given(&options, OPTION_TEE))
-        output_divert();
-    output_exit(run(&options));
+    static struct settings settings;
+    static struct buffer error;
+    if (!options_parse(&settings, argc, argv, &error)) {
+        message("%s", output_string(&error));
+        output_exit(EXIT_FAILURE);
+    }
+    if (!change_directory(&settings.directories))
+        output_exit(EXIT_FAILURE);
+
+    output_start(&settings);
+    static struct run run;
+    run_start(&run, &settings);
+    modes[settings.mode](&run);
+    output_exit(run_finish(&run));
 }

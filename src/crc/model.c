@@ -1,4 +1,5 @@
 /* Finds a catalogue model by name, or the models that a refused name may mean. */
+#include "base/sizes.h"
 #include "crc/crc.h"
 
 #include <string.h>
@@ -33,11 +34,6 @@ static void make_key(char key[KEY_SIZE], const char *name, size_t length)
     key[used] = '\0';
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 typedef size_t distance_fn(const char *wanted, const char *key);
 
 static size_t inequality(const char *wanted, const char *key)
@@ -60,7 +56,7 @@ static size_t edit_distance(const char *wanted, const char *key)
         for (size_t j = 1; j <= length; j++) {
             const size_t replaced = diagonal + (*c != key[j - 1]);
             diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+            row[j] = (size_t)smaller(replaced, smaller(row[j], row[j - 1]) + 1);
         }
     }
     return row[length];
@@ -74,7 +70,7 @@ static size_t closest(const char *wanted, const char *names, distance_fn *distan
         const size_t length = strcspn(names, " ");
         char key[KEY_SIZE];
         make_key(key, names, length);
-        best = smaller(best, distance(wanted, key));
+        best = (size_t)smaller(best, distance(wanted, key));
         names += length + (names[length] == ' ');
     }
     return best;
@@ -83,8 +79,8 @@ static size_t closest(const char *wanted, const char *names, distance_fn *distan
 static size_t model_distance(const char *wanted, const struct crc_model *model,
                              distance_fn *distance)
 {
-    return smaller(closest(wanted, model->name, distance),
-                   closest(wanted, model->aliases, distance));
+    return (size_t)smaller(closest(wanted, model->name, distance),
+                           closest(wanted, model->aliases, distance));
 }
 
 const struct crc_model *crc_model_find(const char *name)

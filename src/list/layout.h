@@ -6,7 +6,8 @@ enum layout {
     LAYOUT_DIGEST_FIRST, /* CRC  name */
     LAYOUT_SFV,          /* name CRC */
     LAYOUT_DECIMAL,      /* CRC SIZE name */
-    LAYOUT_TAGGED,       /* TAG (name) = CRC; these mix with any one of the others */
+    LAYOUT_TAGGED,       /* TAG (name) = CRC; these mix with any one of the above */
+    LAYOUT_UNDECIDED,
 };
 
 enum {

@@ -89,7 +89,7 @@ static struct span parse_sfv(const char *line, struct entry *entry)
     if (split_tagged(line, &of_another_digest) ||
         !read_expected(between(value, end), VALUE_IN_SFV, expected))
         return no_name;
-    entry->doubtful =
+    entry->may_be_prose =
         expected->value.dropped_zeros > 1 || (!expected->model && expected->value.width != 32);
 
     const struct span name = between(line, value);

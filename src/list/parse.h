@@ -16,14 +16,14 @@ struct expected_crc {
 struct entry {
     const char *name; /* lasts until the parser's next call */
     struct expected_crc expected;
-    bool doubtful; /* ordinary prose has this shape too: "Backup 2024" */
+    bool may_be_prose; /* as "Backup 2024" may; it is an entry only if its file exists */
 };
 
 /* Set the model, if untagged lines have one, and zero the rest. */
 struct parser {
     const struct crc_model *model;
     struct buffer name;
-    char last_tag[32]; /* a look-up costs as much as a small file */
+    char last_tag[32]; /* cached, since finding a model takes as long as a small file */
     const struct crc_model *last_tagged;
 };
 

@@ -12,8 +12,8 @@ static bool exists(const struct reader *reader, const struct entry *entry, enum 
 
 static bool fits(struct reader *reader, enum layout layout, const char *line, struct entry *entry)
 {
-    return line && parse_line(&reader->parser, layout, line, entry) &&
-           (!entry->doubtful || exists(reader, entry, layout));
+    return line && layout != LAYOUT_UNDECIDED && parse_line(&reader->parser, layout, line, entry) &&
+           (!entry->may_be_prose || exists(reader, entry, layout));
 }
 
 static bool is_hash_line(const char *line)
@@ -21,31 +21,41 @@ static bool is_hash_line(const char *line)
     return line && *line == '#';
 }
 
-static void interpret(struct reader *reader, uint64_t number, const char *line)
+static bool is_semicolon_line(const char *line)
 {
-    const struct listener *listener = &reader->listener;
-    struct entry entry;
-    if (!listener->entry)
-        return;
-    if (is_hash_line(line) && reader->layout != LAYOUT_SFV) {
-        if (reader->layout == LAYOUT_TAGGED && reader->first_dismissed == 0)
-            reader->first_dismissed = number;
-    } else if (fits(reader, LAYOUT_TAGGED, line, &entry) ||
-               fits(reader, reader->layout, line, &entry)) {
-        listener->entry(listener->context, number, &entry);
-    } else {
-        if (line && !reader->foreign)
-            reader->foreign = parse_foreign(&reader->parser, line);
-        listener->malformed(listener->context, number);
-    }
+    return line && line[strspn(line, BLANKS)] == ';';
 }
 
-/* With LAYOUT_TAGGED, it lets the held lines go and decides nothing. */
+static enum line_kind classify(struct reader *reader, const char *line, struct entry *entry)
+{
+    if (is_semicolon_line(line) || (is_hash_line(line) && reader->layout != LAYOUT_SFV))
+        return LINE_COMMENT;
+    return fits(reader, LAYOUT_TAGGED, line, entry) || fits(reader, reader->layout, line, entry)
+               ? LINE_ENTRY
+               : LINE_MALFORMED;
+}
+
+static void interpret(struct reader *reader, uint64_t number, const char *text)
+{
+    if (!reader->listener.line)
+        return;
+    struct list_line line = {number, .text = text};
+    line.kind = classify(reader, text, &line.entry);
+    if (is_hash_line(text) && reader->layout == LAYOUT_UNDECIDED && !reader->first_hash_comment)
+        reader->first_hash_comment = number;
+    if (line.kind == LINE_MALFORMED && text && !reader->foreign)
+        reader->foreign = parse_foreign(&reader->parser, text);
+    reader->listener.line(reader->listener.context, &line);
+}
+
+/* Passes the held lines on. The layout may still be undecided. */
 static void decide(struct reader *reader, enum layout layout)
 {
     reader->layout = layout;
-    if (layout == LAYOUT_SFV && reader->first_dismissed > 0)
-        reader->listener.malformed(reader->listener.context, reader->first_dismissed);
+    /* In an SFV that line was no comment, and it is too late to read it. */
+    if (layout == LAYOUT_SFV && reader->first_hash_comment > 0)
+        reader->listener.line(reader->listener.context,
+                              &(struct list_line){reader->first_hash_comment, LINE_MALFORMED});
     for (size_t i = 0; i < reader->held_count; i++) {
         interpret(reader, reader->held[i].number, reader->held[i].text);
         free(reader->held[i].text);
@@ -54,10 +64,10 @@ static void decide(struct reader *reader, enum layout layout)
 }
 
 /* A comment, or another digest's line, may end in eight hex digits by chance. */
-static void count_support(struct reader *reader, const char *line)
+static void vote(struct reader *reader, const char *line)
 {
     struct entry entry;
-    if (!line || fits(reader, LAYOUT_TAGGED, line, &entry))
+    if (!line || is_semicolon_line(line) || fits(reader, LAYOUT_TAGGED, line, &entry))
         return;
     const bool needs_file = reader->preferred != LAYOUT_SFV &&
                             (is_hash_line(line) || parse_foreign(&reader->parser, line));
@@ -65,40 +75,39 @@ static void count_support(struct reader *reader, const char *line)
         if (!fits(reader, layout, line, &entry))
             continue;
         const bool existing = exists(reader, &entry, layout);
-        reader->support[layout].fitting += existing || !needs_file;
-        reader->support[layout].existing += existing;
+        reader->votes[layout].fitting += existing || !needs_file;
+        reader->votes[layout].existing += existing;
     }
 }
 
-static bool has_more(struct support a, struct support b)
+static bool has_more(struct votes a, struct votes b)
 {
     return a.fitting != b.fitting ? a.fitting > b.fitting : a.existing > b.existing;
 }
 
-/* LAYOUT_TAGGED if no line has fitted any other. */
+/* Undecided if no untagged line has fitted any layout. */
 static enum layout leader(const struct reader *reader)
 {
     enum layout best = reader->preferred;
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
-        if (has_more(reader->support[layout], reader->support[best]))
+        if (has_more(reader->votes[layout], reader->votes[best]))
             best = layout;
-    return reader->support[best].fitting > 0 ? best : LAYOUT_TAGGED;
+    return reader->votes[best].fitting > 0 ? best : LAYOUT_UNDECIDED;
 }
 
 static bool is_clear(const struct reader *reader, enum layout best)
 {
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
-        if (layout != best && !has_more(reader->support[best], reader->support[layout]))
+        if (layout != best && !has_more(reader->votes[best], reader->votes[layout]))
             return false;
-    return reader->support[best].existing > 0;
+    return reader->votes[best].existing > 0;
 }
 
 static void take_line(void *context, uint64_t number, const char *line)
 {
     struct reader *reader = context;
-    if (line && line[strspn(line, BLANKS)] == ';')
-        return;
-    if (reader->layout != LAYOUT_TAGGED) {
+    if (reader->layout != LAYOUT_UNDECIDED ||
+        (reader->held_count == 0 && is_semicolon_line(line))) {
         interpret(reader, number, line);
         return;
     }
@@ -106,9 +115,10 @@ static void take_line(void *context, uint64_t number, const char *line)
     reader->lacked_memory |= line && !copy;
     reader->held[reader->held_count++] = (struct held_line){number, copy};
 
-    count_support(reader, line);
+    vote(reader, line);
     const enum layout best = leader(reader);
-    const bool ready = best == LAYOUT_TAGGED ? !is_hash_line(line) : is_clear(reader, best);
+    const bool ready = best == LAYOUT_UNDECIDED ? !is_hash_line(line) && !is_semicolon_line(line)
+                                                : is_clear(reader, best);
     if (ready || reader->held_count == READER_MOST_HELD)
         decide(reader, best);
 }
@@ -126,7 +136,7 @@ void reader_start(struct reader *reader, struct listener listener, const char *l
 {
     *reader = (struct reader){
         .listener = listener,
-        .layout = LAYOUT_TAGGED,
+        .layout = LAYOUT_UNDECIDED,
         .preferred = layout_of_extension(list_name),
         .text = text_start(take_line, reader, ends_in_nul),
         .parser = {model},

@@ -37,6 +37,7 @@ struct text text_start(text_line_fn *take, void *context, bool ends_in_nul);
 /* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status text_feed(struct text *text, struct span block);
 
+/* NULL for TEXT_OK. */
 const char *text_status_text(enum text_status status);
 
 void text_free(struct text *text);

@@ -5,7 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+enum {
+    PIPE_CAPACITY = 1024 * 1024 /* the most that Linux gives an ordinary user, by default */
+};
 
 /* After a failed call: whether to try it again, having waited for the event if need be. */
 static bool may_retry(int fd, short event)
@@ -28,6 +33,23 @@ ssize_t descriptor_read(int fd, void *data, size_t size)
 bool descriptor_is_ready(int fd)
 {
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+void descriptor_enlarge_pipe(int fd)
+{
+#ifdef F_SETPIPE_SZ
+    if (fcntl(fd, F_GETPIPE_SZ) < PIPE_CAPACITY)
+        fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY);
+#else
+    (void)fd;
+#endif
+}
+
+size_t descriptor_columns(int fd)
+{
+    struct winsize size = {0};
+    ioctl(fd, TIOCGWINSZ, &size);
+    return size.ws_col;
 }
 
 void descriptor_read_small_file(const char *path, char *text, size_t room)

@@ -12,6 +12,12 @@ ssize_t descriptor_read(int fd, void *data, size_t size);
 /* Whether a read would return at once. */
 bool descriptor_is_ready(int fd);
 
+/* Gives a pipe a larger buffer, where the system can. */
+void descriptor_enlarge_pipe(int fd);
+
+/* The width of the terminal, or 0 if it is unknown. Safe in a signal handler. */
+size_t descriptor_columns(int fd);
+
 /* A file of /proc or /sys as a string; an empty one if it cannot be read. */
 void descriptor_read_small_file(const char *path, char *text, size_t room);
 

@@ -2,8 +2,6 @@
 
 #include "os/directory.h"
 
-#include "os/path.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -55,11 +53,15 @@ int directory_read(struct directory *directory, int base, const char *path, int 
         close(fd);
         return error;
     }
-    directory->device = status.st_dev;
-    directory->inode = status.st_ino;
+    directory->id = file_id_of(&status);
     const int error = collect(directory, stream);
     closedir(stream);
     return error ? error : sort(directory);
+}
+
+mode_t directory_type_of(const char *name)
+{
+    return (mode_t)DTTOIF((unsigned char)name[-1]);
 }
 
 void directory_free(struct directory *directory)

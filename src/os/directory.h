@@ -2,13 +2,10 @@
 #ifndef OS_DIRECTORY_H
 #define OS_DIRECTORY_H
 
-#include "base/buffer.h"
-
-#include <sys/types.h>
+#include "os/path.h"
 
 struct directory {
-    dev_t device;
-    ino_t inode;
+    struct file_id id;
     const char **names; /* in byte order, without . and .. */
     size_t count;
     struct buffer text; /* each name, after a byte for its type */
@@ -19,10 +16,7 @@ int directory_read(struct directory *directory, int base, const char *path, int 
 
 void directory_free(struct directory *directory);
 
-/* DT_REG and so on, for one of the names. It may be DT_UNKNOWN. */
-static inline int directory_type_of(const char *name)
-{
-    return name[-1];
-}
+/* S_IFREG, S_IFDIR and so on, for one of the names. 0 if the file system does not say. */
+mode_t directory_type_of(const char *name);
 
 #endif

@@ -10,7 +10,7 @@
 
 static _Thread_local sigjmp_buf *volatile escape;
 
-/* The kernels hold no lock and allocate nothing, so it is safe to jump out of one. */
+/* Setting a flag would not do: on return, the faulting instruction runs again. */
 static void on_bus_error(int number)
 {
     if (escape)
@@ -25,12 +25,11 @@ static void install_handler(void)
     sigaction(SIGBUS, &action, NULL);
 }
 
-static bool add_guarded(struct stretch *stretch, const struct job *job, const uint8_t *data,
-                        size_t size)
+static bool use_guarded(struct span bytes, mapping_fn *use, void *context)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
-    /* A mask is inherited, and a fault that is blocked kills. */
+    /* Our parent may have left SIGBUS blocked, and a blocked fault kills the process. */
     sigset_t bus_error;
     sigemptyset(&bus_error);
     sigaddset(&bus_error, SIGBUS);
@@ -42,21 +41,18 @@ static bool add_guarded(struct stretch *stretch, const struct job *job, const ui
         return false;
     }
     escape = &here;
-    struct stretch longer = *stretch;
-    stretch_add(&longer, job, data, size);
+    use(context, bytes);
     escape = NULL;
-    *stretch = longer;
     return true;
 }
 
-bool mapping_add(struct stretch *stretch, const struct job *job, int fd, uint64_t offset,
-                 size_t size)
+bool mapping_use(int fd, uint64_t offset, size_t size, mapping_fn *use, void *context)
 {
     const size_t lead = (size_t)(offset % (uint64_t)sysconf(_SC_PAGESIZE));
-    uint8_t *window = mmap(NULL, lead + size, PROT_READ, MAP_SHARED, fd, (off_t)(offset - lead));
-    if (window == MAP_FAILED)
+    char *pages = mmap(NULL, lead + size, PROT_READ, MAP_SHARED, fd, (off_t)(offset - lead));
+    if (pages == MAP_FAILED)
         return false;
-    const bool added = add_guarded(stretch, job, window + lead, size);
-    munmap(window, lead + size);
-    return added;
+    const bool used = use_guarded((struct span){pages + lead, size}, use, context);
+    munmap(pages, lead + size);
+    return used;
 }

@@ -2,13 +2,17 @@
 #ifndef OS_MAPPING_H
 #define OS_MAPPING_H
 
-#include "read/accumulator.h"
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+/* A fault jumps out of it, so it must hold no lock and allocate nothing. */
+typedef void mapping_fn(void *context, struct span bytes);
 
 /*
- * False, with the stretch unchanged, if the bytes cannot be mapped, or if the file shrinks or the
- * disk fails under the mapping. Reading them instead will tell which.
+ * Maps the bytes and calls `use` on them. False if they cannot be mapped, or if the file shrinks
+ * or the disk fails meanwhile. Reading them instead will tell which.
  */
-bool mapping_add(struct stretch *stretch, const struct job *job, int fd, uint64_t offset,
-                 size_t size);
+bool mapping_use(int fd, uint64_t offset, size_t size, mapping_fn *use, void *context);
 
 #endif

@@ -8,7 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Opens if `status` is NULL. */
+/* Flags to open a directory only as the start of other paths, which needs no right to read it. */
+#if defined(O_PATH)
+#define PATH_SEARCH (O_PATH | O_DIRECTORY)
+#else
+#define PATH_SEARCH (O_RDONLY | O_DIRECTORY)
+#endif
+
+/* fstatat, or openat if `status` is NULL. */
 static int reach(int directory, const char *path, int flags, struct stat *status)
 {
     int result;

@@ -6,18 +6,27 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <sys/stat.h>
-
-/* Flags to open a directory only as the start of other paths, which needs no right to read it. */
-#if defined(O_PATH)
-#define PATH_SEARCH (O_PATH | O_DIRECTORY)
-#else
-#define PATH_SEARCH (O_RDONLY | O_DIRECTORY)
-#endif
 
 /* For reading. Both return -1 and set errno on failure. */
 int path_open(int directory, const char *path, int flags);
 int path_stat(int directory, const char *path, struct stat *status, int flags);
+
+/* What tells one file from another. It has no padding, so it can be a table's key. */
+struct file_id {
+    uint64_t device, inode;
+};
+
+static inline struct file_id file_id_of(const struct stat *status)
+{
+    return (struct file_id){(uint64_t)status->st_dev, status->st_ino};
+}
+
+static inline bool file_id_equal(struct file_id a, struct file_id b)
+{
+    return a.device == b.device && a.inode == b.inode;
+}
 
 static inline bool path_is_stdin(const char *path)
 {
@@ -35,6 +44,14 @@ static inline size_t path_directory_size(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* The path without any "./" at its start. */
+static inline const char *path_without_dots(const char *path)
+{
+    while (path[0] == '.' && path[1] == '/')
+        path += 1 + strspn(path + 1, "/");
+    return path;
 }
 
 /* Goes on from the path to the name, as cd would: an absolute name replaces it. */

@@ -2,8 +2,8 @@
 
 #include "os/resources.h"
 
+#include "base/sizes.h"
 #include "os/descriptor.h"
-#include "read/pool.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -21,11 +21,6 @@ enum {
     /* A mapped window, a malloc arena, a stack and a block, with room to spare. */
     THREAD_ADDRESS_SPACE = 128 << 20,
 };
-
-static size_t smaller(size_t a, uint64_t b)
-{
-    return a < b ? a : (size_t)b;
-}
 
 /* The number in a control file, and in *second the next one. 0 for "max" or no file. */
 static long long read_control(const char *directory, const char *file, long long *second)
@@ -60,7 +55,7 @@ static size_t quota_above(const char *root, const char *controllers, const char 
     size_t cpus = quota_in(directory);
     for (char *slash; (slash = strrchr(directory, '/')) && slash > mount_end;) {
         *slash = '\0';
-        cpus = smaller(cpus, quota_in(directory));
+        cpus = (size_t)smaller(cpus, quota_in(directory));
     }
     return cpus;
 }
@@ -86,7 +81,7 @@ size_t resources_cgroup_cpus(const char *membership, const char *root)
             continue;
         *group++ = '\0';
         if (governs_cpu(controllers))
-            cpus = smaller(cpus, quota_above(root, controllers, group));
+            cpus = (size_t)smaller(cpus, quota_above(root, controllers, group));
     }
     return cpus;
 }
@@ -104,7 +99,8 @@ static size_t allowed_cpus(void)
 
 size_t resources_cpus(void)
 {
-    return smaller(allowed_cpus(), resources_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return (size_t)smaller(allowed_cpus(),
+                           resources_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 static uint64_t address_space(void)
@@ -119,7 +115,7 @@ static uint64_t address_space(void)
 /* Inherited descriptors count against the limit too, so the only way to know is to try. */
 static size_t free_descriptors(size_t wanted)
 {
-    int taken[POOL_MAX_THREADS * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS];
+    int taken[MAX_THREADS * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS];
     size_t count = 0;
     while (count < wanted && (taken[count] = dup(STDERR_FILENO)) >= 0)
         count++;
@@ -130,7 +126,7 @@ static size_t free_descriptors(size_t wanted)
 
 size_t resources_threads(size_t wanted)
 {
-    wanted = smaller(smaller(wanted, POOL_MAX_THREADS), address_space() / THREAD_ADDRESS_SPACE);
+    wanted = (size_t)smaller(smaller(wanted, MAX_THREADS), address_space() / THREAD_ADDRESS_SPACE);
     const size_t available = free_descriptors(wanted * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS);
     return available > SPARE_DESCRIPTORS ? (available - SPARE_DESCRIPTORS) / THREAD_DESCRIPTORS : 0;
 }

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    MAX_THREADS = 256
+};
+
 /* By affinity and by cgroup quota; at least 1. */
 size_t resources_cpus(void);
 

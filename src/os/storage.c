@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #if defined(__linux__)
 #include <sys/sysmacros.h>
@@ -55,6 +56,27 @@ bool storage_is_cached(int fd, uint64_t offset)
 {
     char byte;
     return storage_read_cached(fd, &byte, 1, (off_t)offset) >= 0 || errno != EAGAIN;
+}
+
+uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end)
+{
+    *data_end = UINT64_MAX;
+#ifdef SEEK_DATA
+    off_t data = lseek(fd, (off_t)offset, SEEK_DATA);
+    /* Truncation looks like a final hole, so that one ends where the file does now. */
+    if (data < 0 && errno == ENXIO)
+        data = lseek(fd, 0, SEEK_END);
+    if (data > (off_t)offset) {
+        *data_end = offset;
+        return (uint64_t)data - offset;
+    }
+    const off_t hole = lseek(fd, (off_t)offset, SEEK_HOLE);
+    if (hole > (off_t)offset)
+        *data_end = (uint64_t)hole;
+#else
+    (void)fd, (void)offset;
+#endif
+    return 0;
 }
 
 void storage_expect_sequential(int fd)

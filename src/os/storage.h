@@ -14,6 +14,12 @@ ssize_t storage_read_cached(int fd, void *data, size_t size, off_t offset);
 
 bool storage_is_cached(int fd, uint64_t offset);
 
+/*
+ * The size of the hole at the offset. If that is 0, *data_end is where the next hole starts, or
+ * UINT64_MAX if that is unknown. It moves the descriptor's offset.
+ */
+uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end);
+
 /* Asks for a longer read-ahead. */
 void storage_expect_sequential(int fd);
 

@@ -3,100 +3,99 @@
 #include "read/accumulator.h"
 
 #include "base/sizes.h"
-#include "read/pool.h"
-#include "verify/composite.h"
 
 enum {
-    /* Small, so that a second engine finds the bytes in the cache while memory stays busy. */
-    SLICE_SIZE = 4096
+    /* Engines take turns at slices this small, so that all but the first read from the cache. */
+    SLICE_SIZE = 4096,
+    PAIR_FROM = 256 * 1024, /* on less, taking the pair's state apart costs more than it saves */
 };
 
-void stretch_add(struct stretch *stretch, const struct job *job, const uint8_t *data, size_t size)
+void partial_crc_add(struct partial_crc *partial, const struct engine_list *engines,
+                     struct span bytes)
 {
-    const struct engines *engines = &job->engines;
-    if (engines->pair && size >= BLOCK_SIZE) {
-        crc_pair_update(engines->pair, engines->each, stretch->states, data, size);
+    if (engines->pair && bytes.size >= PAIR_FROM) {
+        crc_pair_update(engines->pair, engines->each, partial->states, bytes.data, bytes.size);
         return;
     }
-    const size_t most = engines->count > 1 ? SLICE_SIZE : size;
-    for (size_t slice = 0; size > 0; data += slice, size -= slice) {
-        slice = (size_t)smaller(size, most);
+    for (size_t size = 0; bytes.size > 0; bytes = span_after(bytes, size)) {
+        size = engines->count > 1 ? (size_t)smaller(bytes.size, SLICE_SIZE) : bytes.size;
         for (size_t i = 0; i < engines->count; i++)
-            stretch->states[i] = crc_update(engines->each[i], stretch->states[i], data, slice);
+            partial->states[i] = crc_update(engines->each[i], partial->states[i], bytes.data, size);
     }
 }
 
-struct tally tally_start(const struct job *job, const struct reading *reading)
+void accumulator_start(struct accumulator *accumulator, const struct engine_list *engines,
+                       const struct parts_config *parts, struct sums *sums)
 {
-    struct tally tally = {job, reading};
-    for (size_t i = 0; i < job->engines.count; i++)
-        tally.part.states[i] = tally.composite_states[i] = crc_start(job->engines.each[i]);
-    return tally;
-}
-
-static void close_part(struct tally *tally)
-{
-    for (size_t i = 0; i < tally->job->engines.count; i++) {
-        const struct crc_engine *engine = tally->job->engines.each[i];
-        const uint64_t part = crc_finish(engine, tally->part.states[i]);
-        tally->values[i] =
-            tally->parts > 0 ? crc_combine(engine, tally->values[i], part, tally->part_fill) : part;
-        if (tally->reading->part_size > 0)
-            tally->composite_states[i] = composite_add(engine, tally->composite_states[i], part);
-        tally->part.states[i] = crc_start(engine);
+    *accumulator = (struct accumulator){engines, parts, sums};
+    *sums = (struct sums){0};
+    for (size_t i = 0; i < engines->count; i++) {
+        accumulator->part.states[i] = crc_start(engines->each[i]);
+        sums->folded[i] = crc_finish(engines->each[i], crc_start(engines->each[i]));
     }
-    if (tally->reading->keeps_prefixes)
-        buffer_add(&tally->prefixes, tally->values, sizeof tally->values);
-    tally->parts++;
-    tally->part_fill = 0;
 }
 
-uint64_t tally_to_part_end(const struct tally *tally, uint64_t ahead)
+static void close_part(struct accumulator *accumulator)
 {
-    const uint64_t part_size = tally->reading->part_size;
-    return part_size > 0 ? part_size - (tally->size + ahead) % part_size : UINT64_MAX;
+    const struct parts_config *parts = accumulator->parts;
+    struct sums *sums = accumulator->sums;
+    for (size_t i = 0; i < accumulator->engines->count; i++) {
+        const struct crc_engine *engine = accumulator->engines->each[i];
+        const uint64_t crc = crc_finish(engine, accumulator->part.states[i]);
+        sums->crcs[i] = sums->part_count > 0
+                            ? crc_combine(engine, sums->crcs[i], crc, accumulator->part_fill)
+                            : crc;
+        if (parts->size > 0)
+            sums->folded[i] = parts->fold(engine, sums->folded[i], crc);
+        accumulator->part.states[i] = crc_start(engine);
+    }
+    if (parts->keeps_prefixes)
+        buffer_add(&sums->prefixes, sums->crcs, sizeof sums->crcs);
+    sums->part_count += parts->size > 0;
+    accumulator->part_fill = 0;
 }
 
-/* Counts as many of the bytes as one part takes. A full one is closed only now: none is empty. */
-static uint64_t admit(struct tally *tally, uint64_t size)
+uint64_t accumulator_to_part_end(const struct accumulator *accumulator, uint64_t ahead)
 {
-    if (tally->part_fill > 0 && tally->part_fill == tally->reading->part_size)
-        close_part(tally);
-    size = smaller(size, tally_to_part_end(tally, 0));
-    tally->part_fill += size;
-    tally->size += size;
+    const uint64_t part_size = accumulator->parts->size;
+    return part_size > 0 ? part_size - (accumulator->sums->size + ahead) % part_size : UINT64_MAX;
+}
+
+/*
+ * Counts as many of the bytes as fit the current part, and returns their number. A full part is
+ * closed only when more bytes come, so that the input does not end with an empty one.
+ */
+static uint64_t admit(struct accumulator *accumulator, uint64_t size)
+{
+    if (accumulator->part_fill > 0 && accumulator->part_fill == accumulator->parts->size)
+        close_part(accumulator);
+    size = smaller(size, accumulator_to_part_end(accumulator, 0));
+    accumulator->part_fill += size;
+    accumulator->sums->size += size;
     return size;
 }
 
-void tally_add(struct tally *tally, const uint8_t *data, size_t size)
+int accumulator_write(void *context, struct span block)
 {
-    for (size_t admitted = 0; size > 0; data += admitted, size -= admitted) {
-        admitted = (size_t)admit(tally, size);
-        stretch_add(&tally->part, tally->job, data, admitted);
+    struct accumulator *accumulator = context;
+    if (block.size == 0)
+        close_part(accumulator);
+    for (size_t size = 0; block.size > 0; block = span_after(block, size)) {
+        size = (size_t)admit(accumulator, block.size);
+        partial_crc_add(&accumulator->part, accumulator->engines, (struct span){block.data, size});
     }
+    return accumulator->sums->prefixes.failed ? ENOMEM : 0;
 }
 
-void tally_join(struct tally *tally, const struct stretch *stretch, uint64_t size)
+/* state(A B) = state(A) x^(8 |B|) + state0(B) */
+void accumulator_join(struct accumulator *accumulator, const struct partial_crc *partial,
+                      uint64_t size)
 {
-    const struct engines *engines = &tally->job->engines;
-    uint64_t *states = tally->part.states;
+    const struct engine_list *engines = accumulator->engines;
+    uint64_t *states = accumulator->part.states;
     for (uint64_t admitted = 0; size > 0; size -= admitted) {
-        admitted = admit(tally, size);
+        admitted = admit(accumulator, size);
         for (size_t i = 0; i < engines->count; i++)
-            states[i] = crc_zeros(engines->each[i], states[i], admitted) ^ stretch->states[i];
+            states[i] = crc_zeros(engines->each[i], states[i], admitted) ^ partial->states[i];
     }
-}
-
-void tally_finish(struct tally *tally, struct result *result)
-{
-    close_part(tally);
-    for (size_t i = 0; i < tally->job->engines.count; i++) {
-        result->values[i] = tally->values[i];
-        result->composites[i] = crc_finish(tally->job->engines.each[i], tally->composite_states[i]);
-    }
-    result->size = tally->size;
-    result->parts = tally->reading->part_size > 0 ? tally->parts : 0;
-    result->prefixes = (void *)tally->prefixes.data;
-    if (tally->prefixes.failed && !result->error)
-        result->error = ENOMEM;
 }

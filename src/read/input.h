@@ -1,39 +1,76 @@
-/* A job's open file, as the two ways of reading it see it. */
+/* An open input: a file, a device, a pipe or bytes in memory, and how far it has been read. */
 #ifndef READ_INPUT_H
 #define READ_INPUT_H
 
-#include "os/storage.h"
-#include "read/pool.h"
-#include "read/range_filter.h"
+#include "read/read_config.h"
 
-struct input {
-    const struct job *job;
-    struct worker *worker;
-    int fd;
-    struct stat status; /* when it was opened */
-    bool is_seekable;
-    uint64_t start, position;
-    struct tally tally;
-    struct window window; /* between the stream and the tally */
-    bool came_short;      /* a read ended before the size that the file had claimed */
-    const char *method;
+enum {
+    /* One read: large enough to spread a system call's cost, and still within a 512 KiB L2. */
+    BLOCK_SIZE = 256 * 1024,
+    BLOCK_ALIGNMENT = 4096, /* the kernel copies at less than half the speed to malloc's offset */
+    /* The size of a smaller file is only a hint, since /proc and /sys make theirs up. */
+    LARGE_FILE_SIZE = 4 * 1024 * 1024,
 };
 
-/* Two readers would make a rotational disk seek, so by default one gets all that is not cached. */
-static inline bool input_minds_seeks(const struct input *input)
+enum origin {
+    ORIGIN_NAMED,       /* may be anything; "-" is standard input */
+    ORIGIN_WALKED,      /* a regular file when its directory was read */
+    ORIGIN_WALKED_LINK, /* the same, or a symbolic link to one */
+    ORIGIN_LITERAL,     /* bytes in memory; the name is only a label */
+};
+
+/* Where an input comes from. */
+struct source {
+    const char *name;
+    enum origin origin;
+    struct span literal;
+};
+
+static inline bool source_is_stdin(const struct source *source)
 {
-    return input->worker->reading->jobs == 0 && storage_is_rotational(&input->status);
+    return source->origin == ORIGIN_NAMED && path_is_stdin(source->name);
 }
 
-/* Both return 0, an errno value or a job_error. */
+struct input {
+    const struct read_config *config;
+    const struct source *source;
+    int fd;             /* -1 for a literal, and while it is not open */
+    struct stat status; /* from when it was opened */
+    bool is_seekable;
+    uint64_t start, size; /* if it is seekable: the offset it was found at, and its end then */
+
+    uint64_t position;
+    bool needs_seek;    /* the descriptor's offset may not be the position */
+    struct range range; /* what is still to come of the config's */
+    bool came_short;    /* a read ended before `size` */
+};
 
 /*
- * From the position toward `end`, in pieces on many threads, skipping holes. If the file turns out
- * shorter it stops early, without an error. The descriptor's offset is left anywhere.
+ * Opens `path` in `directory`, which is where the source's name leads. `known` is its status, if
+ * the caller has just asked for that, or NULL. Close the input even after an error.
  */
-int split_read(struct input *input, uint64_t end);
+int input_open(struct input *input, const struct read_config *config, const struct source *source,
+               int directory, const char *path, const struct stat *known);
 
-/* From the descriptor's offset to the end of the input or of the range, in order. */
-int stream_read(struct input *input);
+static inline bool input_is_large(const struct input *input)
+{
+    return input->size >= input->start + LARGE_FILE_SIZE;
+}
+
+/* A walk passes over our own output, and over what is no longer a regular file. */
+static inline bool input_is_skipped(const struct input *input)
+{
+    const mode_t mode = input->status.st_mode;
+    return input->source->origin != ORIGIN_NAMED && mode != 0 &&
+           (!S_ISREG(mode) || read_config_writes_to(input->config, &input->status));
+}
+
+/* Goes back to the start of a seekable input. */
+void input_rewind(struct input *input);
+
+/* After the last read: the error if the file did not stay as it was. */
+int input_check_unchanged(const struct input *input);
+
+void input_close(struct input *input);
 
 #endif

@@ -1,83 +1,59 @@
-/* A job is one input to read; its result is the CRC, or why there is none. */
+/* A job is one input to read; its result is the CRCs, or why there are none. */
 #ifndef READ_JOB_H
 #define READ_JOB_H
 
-#include "crc/crc.h"
-#include "tree/name_match.h"
-
-enum {
-    JOB_MAX_ENGINES = 2 /* a pipe is read only once, so all candidates ride along */
-};
-
-enum job_origin {
-    JOB_NAMED,       /* may be anything; "-" is standard input */
-    JOB_WALKED,      /* a regular file when its directory was read */
-    JOB_WALKED_LINK, /* the same, or a symbolic link to one */
-    JOB_LITERAL,     /* bytes in memory; the name is only a label */
-};
-
-struct engines {
-    const struct crc_engine *each[JOB_MAX_ENGINES];
-    size_t count;
-    const struct crc_engine *pair; /* does the work of two; may be NULL */
-};
-
-/* Gets the bytes in order, on the calling thread, after all earlier jobs have been reported. */
-struct sink {
-    bool (*take)(void *context, struct span block); /* never empty; false ends the job */
-    void *context;
-    bool ignores_range;
-    uint8_t *block; /* to read into, if it wants more at a time than is usual */
-    size_t block_size;
-};
-
-struct job {
-    const char *name;
-    enum job_origin origin;
-    struct span literal; /* need last only while the job is being submitted */
-    struct engines engines;
-    struct search search;
-    const struct sink *sink; /* may be NULL */
-};
-
-/* Beside errno's values. */
-enum job_error {
-    JOB_SHRANK = -1,
-    JOB_LOOP = -2,
-    JOB_LEFT_OUT = -3, /* no failure: a walk met our own output, or what is no longer a file */
-    JOB_DEFERRED = -4, /* never reported: it must be run again, in its turn */
-    JOB_AMBIGUOUS = -5,
-    JOB_PAST_END = -6,
-    JOB_IS_OUTPUT = -7,
-    JOB_ENDED_BY_SINK = -8,
-};
+#include "read/accumulator.h"
+#include "read/input.h"
+#include "read/pool.h"
 
 struct result {
     int error;
-    uint64_t values[JOB_MAX_ENGINES];
-    uint64_t size;
-
-    uint64_t parts; /* 0 without a part size */
-    uint64_t composites[JOB_MAX_ENGINES];
-    uint64_t (*prefixes)[JOB_MAX_ENGINES]; /* if they were kept: the values up to each part's end */
-
+    struct sums sums;
     const char *method; /* how the bytes were fetched, in words */
-    char *respelled;    /* the path that the search found in place of the name, or NULL */
+    char *found_path;   /* what the handler's `find` gave in place of the name, or NULL */
     bool is_rereadable;
     uint64_t start; /* the offset at which the input was found */
 };
 
+struct job;
+
+/* What the submitter of a job wants done with it. It must last until the job is reported. */
+struct job_handler {
+    /* Called on the main thread, in the order of submission. It must not submit jobs. */
+    void (*report)(void *context, const struct job *job, const struct result *result);
+    void *context;
+    size_t data_size; /* of each job's data */
+    /*
+     * Optional; called on any thread if no file has the job's name. Returns 0 and another path to
+     * try, from malloc, or an error.
+     */
+    int (*find)(void *context, const struct job *job, char **path);
+};
+
+struct job {
+    struct source source;
+    const struct engine_list *engines;
+    const struct job_handler *handler;
+    const void *data; /* for the handler */
+};
+
+enum job_outcome {
+    JOB_DONE,
+    JOB_SKIPPED,           /* a walk met our own output, or what is no longer a regular file */
+    JOB_NEEDS_MAIN_THREAD, /* nothing was read; run it again after all earlier jobs */
+};
+
+/* The worker's scratch memory is a block. Free the result whatever the outcome. */
+enum job_outcome job_run(const struct job *job, const struct read_config *config,
+                         struct worker *worker, struct dirfd_cache *cache, struct result *result);
+
 void result_free(struct result *result);
 
+/* The path that was read. */
 static inline const char *job_path(const struct job *job, const struct result *result)
 {
-    return result->respelled ? result->respelled : job->name;
+    return result->found_path ? result->found_path : job->source.name;
 }
-
-const char *job_error_text(int error);
-
-struct worker;
-void job_run(const struct job *job, struct worker *worker, struct result *result);
 
 /* Lets the job read the same bytes again. False if they are gone, as a pipe's are. */
 bool job_rewind(const struct job *job, const struct result *result);

@@ -2,9 +2,10 @@
 
 #include "read/pipeline.h"
 
-#include "base/buffer.h"
 #include "base/clock.h"
+#include "base/sizes.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -13,31 +14,48 @@ enum {
     RING_SIZE = 1024,
     /* Waking a thread costs as much as a small file, so it is done once for many. */
     OFFER_EVERY = 32,
-    LONGEST_RUN = 32,
+    LONGEST_CLAIM = 32,
     AWAIT_AT_ONCE = RING_SIZE / 2,
-    /* The longest that a finished line waits for company. */
-    PATIENCE_NANOSECONDS = 20 * 1000 * 1000,
-    /* A job with a longer name runs alone, which bounds the ring's memory. */
+    /* The longest that a finished job goes unreported. */
+    REPORT_DELAY_NANOSECONDS = 20 * 1000 * 1000,
+    /* A job with a longer name runs on the main thread, which bounds the ring's memory. */
     LONGEST_QUEUED_NAME = 4096,
 };
 
+/*
+ * The main thread owns a slot until `submitted` passes it, then the helper that claims it until
+ * it sets `done`, then the main thread again.
+ */
 struct slot {
     _Alignas(64) atomic_bool done;
     struct job job;
+    enum job_outcome outcome;
     struct result result;
-    struct buffer copy; /* the note, then the name */
+    struct buffer copy; /* the job's data, then its name */
 };
 
-/* Jobs are numbered; reported <= claimed <= submitted. The numbers may wrap. */
+/* Jobs are numbered, and reported <= claimed <= submitted. The numbers may wrap. */
 struct pipeline {
-    struct task task; /* first, so that a worker finds the pipeline from it */
+    struct task task; /* first, so that a helper finds the pipeline from it */
     struct pool pool;
-    struct reading reading;
-    struct reporter reporter;
-    struct slot *ring;
+    const struct read_config *config;
+    struct slot *ring; /* NULL until there are helpers; set before the first job is queued */
+
+    /* The main thread's own. */
+    struct pipeline_hooks hooks;
     size_t ran_alone, reported;
-    uint64_t last_pause;
-    atomic_size_t submitted, claimed;
+    uint64_t last_flush;
+    bool is_reporting;
+
+    atomic_size_t submitted; /* written by the main thread */
+    atomic_size_t claimed;   /* written by the helpers */
+
+    /*
+     * The main thread stores `awaited` and then loads that slot's `done`; a helper stores `done`
+     * and then loads `awaited`. All four are sequentially consistent, so at least one of the two
+     * sees the other's store: either the main thread does not sleep, or the helper signals. The
+     * mutex keeps the signal from falling between the main thread's load and its sleep.
+     */
     _Atomic(struct slot *) awaited;
     pthread_mutex_t mutex;
     pthread_cond_t finished;
@@ -48,74 +66,77 @@ static struct slot *slot_of(const struct pipeline *pipeline, size_t number)
     return &pipeline->ring[number % RING_SIZE];
 }
 
-static void run_slot(struct pipeline *pipeline, struct slot *slot, struct worker *worker)
+static void run_slot(struct pipeline *pipeline, struct slot *slot, struct worker *worker,
+                     struct dirfd_cache *cache)
 {
-    job_run(&slot->job, worker, &slot->result);
-    const bool deferred = slot->result.error == JOB_DEFERRED;
+    assert(!slot->done);
+    const enum job_outcome outcome =
+        job_run(&slot->job, pipeline->config, worker, cache, &slot->result);
+    slot->outcome = outcome;
     slot->done = true;
-    if (deferred || slot == pipeline->awaited) {
+    if (outcome == JOB_NEEDS_MAIN_THREAD || slot == pipeline->awaited) {
         pthread_mutex_lock(&pipeline->mutex);
         pthread_cond_signal(&pipeline->finished);
         pthread_mutex_unlock(&pipeline->mutex);
     }
 }
 
-/* Neighbouring files share the kernel's cache lines, so a long queue is claimed in runs. */
+/* Neighbouring files share the kernel's cache lines, so a helper claims several at once. */
 static void run_queued_jobs(struct task *task, struct worker *worker)
 {
     struct pipeline *pipeline = (struct pipeline *)task;
+    struct dirfd_cache cache = {0};
     for (size_t first = pipeline->claimed, backlog; (backlog = pipeline->submitted - first) > 0;) {
-        const size_t share = 1 + backlog / (8 * worker->pool->width);
-        const size_t end = first + (share < LONGEST_RUN ? share : LONGEST_RUN);
+        const size_t share = 1 + backlog / (8 * pool_width(worker->pool));
+        const size_t end = first + (size_t)smaller(share, LONGEST_CLAIM);
         if (!atomic_compare_exchange_weak(&pipeline->claimed, &first, end))
             continue;
         for (; first != end; first++)
-            run_slot(pipeline, slot_of(pipeline, first), worker);
+            run_slot(pipeline, slot_of(pipeline, first), worker, &cache);
     }
-    /* The next job may be long in coming, and its directory another by then. */
-    dirfd_cache_free(&worker->cache);
+    /* The next job may be long in coming, and the directory may be renamed by then. */
+    dirfd_cache_free(&cache);
 }
 
-struct pipeline *pipeline_create(const struct reading *reading, const struct reporter *reporter)
+struct pipeline *pipeline_create(const struct read_config *config, struct pipeline_hooks hooks)
 {
     struct pipeline *pipeline = malloc(sizeof *pipeline);
     if (!pipeline)
         return NULL;
     *pipeline = (struct pipeline){
         .task = {run_queued_jobs},
-        .reading = *reading,
-        .reporter = *reporter,
+        .config = config,
+        .hooks = hooks,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .finished = PTHREAD_COND_INITIALIZER,
     };
-    if (pool_init(&pipeline->pool, &pipeline->reading))
+    if (pool_init(&pipeline->pool, config->jobs, BLOCK_SIZE))
         return pipeline;
     free(pipeline);
     return NULL;
 }
 
-static void pause_reporter(struct pipeline *pipeline)
+static void flush_reports(struct pipeline *pipeline)
 {
-    pipeline->reporter.pause();
-    pipeline->last_pause = clock_nanoseconds();
+    pipeline->hooks.before_wait();
+    pipeline->last_flush = clock_nanoseconds();
 }
 
-void pipeline_run_now(struct pipeline *pipeline, const struct job *job, struct result *result)
+static void report(struct pipeline *pipeline, const struct job *job, enum job_outcome outcome,
+                   struct result *result)
 {
-    pause_reporter(pipeline);
-    job_run(job, &pipeline->pool.caller, result);
-}
-
-static void report(struct pipeline *pipeline, const struct job *job, struct result *result,
-                   const void *note)
-{
-    if (result->error == JOB_DEFERRED) {
+    pipeline->is_reporting = true;
+    if (outcome == JOB_NEEDS_MAIN_THREAD) {
         result_free(result);
-        pipeline_run_now(pipeline, job, result);
+        flush_reports(pipeline);
+        outcome = job_run(job, pipeline->config, &pipeline->pool.main, NULL, result);
     }
-    if (result->error != JOB_LEFT_OUT)
-        pipeline->reporter.report(pipeline->reporter.context, job, result, note);
+    if (outcome == JOB_DONE) {
+        pipeline->hooks.before_report(job, result);
+        job->handler->report(job->handler->context, job, result);
+    }
     result_free(result);
+    pipeline->is_reporting = false;
 }
 
 static size_t pending(const struct pipeline *pipeline)
@@ -135,21 +156,21 @@ static void report_finished(struct pipeline *pipeline)
     for (struct slot *slot;
          pending(pipeline) > 0 && (slot = slot_of(pipeline, pipeline->reported))->done;
          pipeline->reported++)
-        report(pipeline, &slot->job, &slot->result, slot->copy.data);
+        report(pipeline, &slot->job, slot->outcome, &slot->result);
 }
 
-/* Sleeps until a good many jobs are done, or else the oldest, or for a moment. */
+/* Sleeps until many jobs are done, or the oldest if the others are, or for the report delay. */
 static void await_results(struct pipeline *pipeline)
 {
     offer_backlog(pipeline);
-    pause_reporter(pipeline);
-    const size_t count = pending(pipeline) < AWAIT_AT_ONCE ? pending(pipeline) : AWAIT_AT_ONCE;
+    flush_reports(pipeline);
+    const size_t count = (size_t)smaller(pending(pipeline), AWAIT_AT_ONCE);
     struct slot *oldest = slot_of(pipeline, pipeline->reported);
     struct slot *awaited = slot_of(pipeline, pipeline->reported + count - 1);
     if (awaited->done)
         awaited = oldest;
 
-    const struct timespec deadline = clock_deadline(PATIENCE_NANOSECONDS);
+    const struct timespec deadline = clock_deadline(REPORT_DELAY_NANOSECONDS);
     pthread_mutex_lock(&pipeline->mutex);
     pipeline->awaited = awaited;
     if (!awaited->done && !oldest->done)
@@ -173,9 +194,9 @@ static void start_threads(struct pipeline *pipeline)
     pipeline->ring = ring;
 }
 
-static bool enqueue(struct pipeline *pipeline, const struct job *job, const void *note)
+static bool enqueue(struct pipeline *pipeline, const struct job *job)
 {
-    const size_t name_size = strlen(job->name) + 1;
+    const size_t name_size = strlen(job->source.name) + 1;
     if (name_size > LONGEST_QUEUED_NAME)
         return false;
     if (pending(pipeline) == RING_SIZE)
@@ -183,47 +204,50 @@ static bool enqueue(struct pipeline *pipeline, const struct job *job, const void
 
     struct slot *slot = slot_of(pipeline, pipeline->submitted);
     slot->copy.size = 0;
-    buffer_add(&slot->copy, note, pipeline->reporter.note_size);
-    buffer_add(&slot->copy, job->name, name_size);
+    buffer_add(&slot->copy, job->data, job->handler->data_size);
+    buffer_add(&slot->copy, job->source.name, name_size);
     if (slot->copy.failed) {
         buffer_free(&slot->copy);
         return false;
     }
     slot->job = *job;
-    slot->job.name = slot->copy.data + pipeline->reporter.note_size;
+    slot->job.data = slot->copy.data;
+    slot->job.source.name = slot->copy.data + job->handler->data_size;
     atomic_store_explicit(&slot->done, false, memory_order_relaxed);
 
     if (++pipeline->submitted % OFFER_EVERY == 0)
         offer_backlog(pipeline);
-    /* The source may be slow: a walk on a cold disk, say. */
-    if (clock_nanoseconds() - pipeline->last_pause > PATIENCE_NANOSECONDS) {
+    /* The jobs may come slowly: from a walk on a cold disk, say. */
+    if (clock_nanoseconds() - pipeline->last_flush > REPORT_DELAY_NANOSECONDS) {
         offer_backlog(pipeline);
         report_finished(pipeline);
-        pause_reporter(pipeline);
+        flush_reports(pipeline);
     }
     return true;
 }
 
-void pipeline_submit(struct pipeline *pipeline, const struct job *job, const void *note)
+void pipeline_submit(struct pipeline *pipeline, const struct job *job)
 {
-    if (!job->sink && job->origin != JOB_LITERAL) {
+    assert(!pipeline->is_reporting);
+    if (!pipeline->config->tee.write && job->source.origin != ORIGIN_LITERAL) {
         if (!pipeline->ring && pipeline->ran_alone++ == JOBS_BEFORE_THREADS)
             start_threads(pipeline);
-        if (pipeline->ring && enqueue(pipeline, job, note))
+        if (pipeline->ring && enqueue(pipeline, job))
             return;
     }
     pipeline_drain(pipeline);
-    report(pipeline, job, &(struct result){.error = JOB_DEFERRED}, note);
+    report(pipeline, job, JOB_NEEDS_MAIN_THREAD, &(struct result){0});
 }
 
-void pipeline_share(struct pipeline *pipeline, struct task *task, size_t threads)
+struct worker *pipeline_main_worker(struct pipeline *pipeline)
 {
-    pool_share(&pipeline->pool.caller, task, threads);
+    return &pipeline->pool.main;
 }
 
 void pipeline_drain(struct pipeline *pipeline)
 {
-    report_down_to(pipeline, 0);
+    if (!pipeline->is_reporting)
+        report_down_to(pipeline, 0);
 }
 
 void pipeline_close(struct pipeline *pipeline)

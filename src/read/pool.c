@@ -5,29 +5,32 @@
 #include "base/sizes.h"
 #include "os/resources.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
 
 enum {
-    STACK_SIZE = 256 * 1024
+    STACK_SIZE = 256 * 1024,
+    SCRATCH_ALIGNMENT = 4096,
 };
 
-static bool equip(struct worker *worker, struct pool *pool, const struct reading *reading)
+static bool init_worker(struct worker *worker, struct pool *pool)
 {
-    *worker = (struct worker){pool, reading, aligned_alloc(BLOCK_ALIGNMENT, BLOCK_SIZE)};
-    return worker->block != NULL;
+    *worker = (struct worker){pool, aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size),
+                              .is_main_thread = worker == &pool->main};
+    return worker->scratch != NULL;
 }
 
-bool pool_init(struct pool *pool, const struct reading *reading)
+bool pool_init(struct pool *pool, size_t jobs, size_t scratch_size)
 {
     *pool = (struct pool){
+        .jobs = jobs,
+        .scratch_size = scratch_size,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .offered = PTHREAD_COND_INITIALIZER,
         .returned = PTHREAD_COND_INITIALIZER,
     };
-    const bool equipped = equip(&pool->caller, pool, reading);
-    pool->caller.is_main_thread = true;
-    return equipped;
+    return init_worker(&pool->main, pool);
 }
 
 void pool_destroy(struct pool *pool)
@@ -36,20 +39,20 @@ void pool_destroy(struct pool *pool)
     pool->closing = true;
     pthread_cond_broadcast(&pool->offered);
     pthread_mutex_unlock(&pool->mutex);
-    for (struct worker *worker; (worker = pool->workers);) {
+    for (struct worker *worker; (worker = pool->helpers);) {
         pthread_join(worker->thread, NULL);
-        pool->workers = worker->next;
-        free(worker->block);
+        pool->helpers = worker->next;
+        free(worker->scratch);
         free(worker);
     }
-    free(pool->caller.block);
+    free(pool->main.scratch);
 }
 
 size_t pool_width(struct pool *pool)
 {
     if (pool->width == 0) {
-        const size_t jobs = pool->caller.reading->jobs;
-        const size_t wanted = jobs > 0 ? jobs : resources_cpus();
+        assert(pool->started == 0);
+        const size_t wanted = pool->jobs > 0 ? pool->jobs : resources_cpus();
         const size_t allowed = wanted > 1 ? resources_threads(wanted) : 1;
         pool->width = allowed > 1 ? allowed : 1;
     }
@@ -83,7 +86,7 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* The timer's signal is for the calling thread. */
+/* SIGALRM is blocked in helpers, so that only the main thread draws the progress line. */
 static bool create_thread(struct worker *worker)
 {
     pthread_attr_t attributes;
@@ -104,16 +107,16 @@ static bool create_thread(struct worker *worker)
 static void start_worker(struct pool *pool)
 {
     struct worker *worker = calloc(1, sizeof *worker);
-    if (worker && equip(worker, pool, pool->caller.reading) && create_thread(worker)) {
-        worker->next = pool->workers;
-        pool->workers = worker;
+    if (worker && init_worker(worker, pool) && create_thread(worker)) {
+        worker->next = pool->helpers;
+        pool->helpers = worker;
         pool->started++;
         pool->idle++;
         return;
     }
     pool->exhausted = true;
     if (worker)
-        free(worker->block);
+        free(worker->scratch);
     free(worker);
 }
 

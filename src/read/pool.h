@@ -1,26 +1,16 @@
-/* Threads that lend a hand with tasks. They start when first wanted, and none is ever required. */
+/* Helper threads. They start when first wanted, and the work gets done even if none can. */
 #ifndef READ_POOL_H
 #define READ_POOL_H
 
-#include "os/path.h"
-#include "read/read_config.h"
-
 #include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
 
-enum {
-    /* One read: large enough to spread a system call's cost, and still within a 512 KiB L2. */
-    BLOCK_SIZE = 256 * 1024,
-    BLOCK_ALIGNMENT = 4096, /* the kernel copies at less than half the speed to malloc's offset */
-    POOL_MAX_THREADS = 256,
-};
-
-/* One thread's own things. */
+/* A thread. All of it is constant once the thread runs. */
 struct worker {
     struct pool *pool;
-    const struct reading *reading;
-    uint8_t *block;
-    bool is_main_thread; /* the calling thread, which runs a job only after all earlier ones */
-    struct dirfd_cache cache;
+    char *scratch; /* its own memory, aligned to a page */
+    bool is_main_thread;
     pthread_t thread;
     struct worker *next;
 };
@@ -28,37 +18,36 @@ struct worker {
 /* `run` claims work until there is none, so it does no harm to run it too often, or never. */
 struct task {
     void (*run)(struct task *task, struct worker *worker);
+
+    /* Under the pool's mutex. */
     size_t wanted, running;
     struct task *next;
 };
 
 struct pool {
-    struct worker caller;
-    pthread_mutex_t mutex;
+    /* Set by the main thread before any helper starts. */
+    struct worker main;
+    size_t jobs, scratch_size, width;
+
+    pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t offered, returned;
     struct task *tasks; /* the newest first */
-    struct worker *workers;
-    size_t width, started, idle;
+    struct worker *helpers;
+    size_t started, idle;
     bool exhausted, closing;
 };
 
-/* False without memory. */
-bool pool_init(struct pool *pool, const struct reading *reading);
+/* `jobs` caps the width; 0 stands for the number of CPUs. False without memory. */
+bool pool_init(struct pool *pool, size_t jobs, size_t scratch_size);
 void pool_destroy(struct pool *pool);
 
-/* How many threads may work at once; at least 1. The first call must be the calling thread's. */
+/* How many threads may work at once; at least 1. The first call must be the main thread's. */
 size_t pool_width(struct pool *pool);
 
-/* Asks up to that many threads to run the task. False if the pool has no thread at all. */
+/* Asks up to that many helpers to run the task. False if the pool has no helper at all. */
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers);
 
 /* Runs the task on the worker's thread and on others, up to `threads` in all, until it is done. */
 void pool_share(struct worker *worker, struct task *task, size_t threads);
-
-static inline void meter_add(const struct worker *worker, uint64_t bytes)
-{
-    if (worker->reading->meter)
-        *worker->reading->meter += bytes;
-}
 
 #endif

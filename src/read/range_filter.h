@@ -1,23 +1,33 @@
-/* Lets through the bytes of a range, from an input whose size need not be known. */
+/* A stage that passes on only the bytes of a range. The input's size need not be known. */
 #ifndef READ_RANGE_FILTER_H
 #define READ_RANGE_FILTER_H
 
-#include "read/accumulator.h"
+#include "read/stage.h"
 
-/* Set the first two members, and zero the rest. */
-struct window {
-    struct tally *tally; /* with its job's sink, it gets what passes */
-    struct range range;  /* what is still to come of it */
-    struct buffer held;  /* may yet turn out to be the trailer */
+#include <stdint.h>
+
+/* Each number is at most INT64_MAX. All zeros is the whole input. */
+struct range {
+    uint64_t offset;
+    bool has_length;
+    uint64_t length;
+    uint64_t tail; /* without a length: the bytes to leave out at the end */
 };
 
-/* The most that is worth reading. */
-uint64_t window_wants(const struct window *window);
+/* Set the first two members, and zero the rest. Free `held` afterwards. */
+struct range_filter {
+    struct range range; /* what is still to come of it */
+    struct stage next;
+    struct buffer held; /* the latest bytes, which may turn out to be the tail */
+};
 
-/* These return 0, an errno value or a job_error. */
-int window_take(struct window *window, struct span block);
-int window_finish(struct window *window);
+/* The `write` of its stage. A range that the input does not fill is ERROR_PAST_END. */
+int range_filter_write(void *context, struct span block);
 
-void window_free(struct window *window);
+/* How many more bytes of input the range can use. */
+static inline uint64_t range_bytes_wanted(const struct range *range)
+{
+    return range->has_length ? range->offset + range->length : UINT64_MAX;
+}
 
 #endif

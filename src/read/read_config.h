@@ -1,35 +1,36 @@
-/* What every job of a run has in common. */
+/* How the inputs of a run are read. It is constant while they are. All zeros reads them whole. */
 #ifndef READ_READ_CONFIG_H
 #define READ_READ_CONFIG_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <sys/stat.h>
+#include "crc/crc.h"
+#include "os/path.h"
+#include "read/range_filter.h"
 
-/* Each number is at most INT64_MAX. All zeros is the whole input. */
-struct range {
-    uint64_t offset;
-    bool has_length;
-    uint64_t length;
-    uint64_t trailer; /* without a length: the bytes to leave out at the end */
+/* Cuts each input into parts of one size, and folds the parts' CRCs into one number. */
+struct parts_config {
+    uint64_t size; /* 0: no parts */
+    uint64_t (*fold)(const struct crc_engine *engine, uint64_t folded, uint64_t part_crc);
+    bool keeps_prefixes; /* the result also has the CRCs up to the end of each part */
 };
 
-struct reading {
+struct read_config {
     size_t jobs; /* 0: a thread for each CPU, but one reader for a rotational disk */
     struct range range;
-    uint64_t part_size; /* 0: no composite */
-    bool keeps_prefixes;
+    struct parts_config parts;
+    struct stage tee;        /* if it has a `write`, it gets every byte, whatever the range */
+    struct file_id output;   /* the regular file that standard output goes to, or zeros */
     _Atomic uint64_t *meter; /* counts the bytes done; may be NULL */
-    bool output_is_file;
-    dev_t output_device;
-    ino_t output_inode;
 };
 
-static inline bool reading_writes_to(const struct reading *reading, const struct stat *file)
+static inline bool read_config_writes_to(const struct read_config *config, const struct stat *file)
 {
-    return reading->output_is_file && file->st_dev == reading->output_device &&
-           file->st_ino == reading->output_inode;
+    return S_ISREG(file->st_mode) && file_id_equal(config->output, file_id_of(file));
+}
+
+static inline void read_config_count(const struct read_config *config, uint64_t bytes)
+{
+    if (config->meter)
+        *config->meter += bytes;
 }
 
 #endif

@@ -1,59 +1,64 @@
-/* The plain read loop, which works on anything. */
 #include "config.h"
+
+#include "read/stream.h"
 
 #include "base/sizes.h"
 #include "os/descriptor.h"
-#include "read/input.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <unistd.h>
 
-enum {
-    PIPE_CAPACITY = MEBIBYTE /* the most that Linux gives an ordinary user, by default */
-};
-
-static void enlarge_pipe(int fd)
-{
-#ifdef F_SETPIPE_SZ
-    if (fcntl(fd, F_GETPIPE_SZ) < PIPE_CAPACITY)
-        fcntl(fd, F_SETPIPE_SZ, PIPE_CAPACITY);
-#else
-    (void)fd;
-#endif
-}
-
-/* If a short read ends just there, another would only confirm the end. */
+/* After a short read that ends just here, another read would only confirm the end. */
 static bool is_at_stored_size(const struct input *input)
 {
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
-           input->position == (uint64_t)input->status.st_size;
+           input->position == input->size;
 }
 
-int stream_read(struct input *input)
+static int pass_on(const struct input *input, struct range_filter *filter, struct span block)
 {
-    if (S_ISFIFO(input->status.st_mode))
-        enlarge_pipe(input->fd);
+    const struct stage tee = input->config->tee;
+    const int error = tee.write ? stage_write(tee, block) : 0;
+    return error ? error : stage_write((struct stage){range_filter_write, filter}, block);
+}
 
-    const struct sink *sink = input->job->sink;
-    uint8_t *block = sink && sink->block ? sink->block : input->worker->block;
-    const size_t room = sink && sink->block ? sink->block_size : BLOCK_SIZE;
-    bool only_cached =
-        !input->worker->is_main_thread && input->position == 0 && input_minds_seeks(input);
-    for (size_t wanted; (wanted = (size_t)smaller(window_wants(&input->window), room)) > 0;
-         only_cached = false) {
-        ssize_t count = only_cached ? storage_read_cached(input->fd, block, wanted, -1) : 0;
-        if (count < 0 && errno != EOPNOTSUPP && errno != ENOSYS && errno != EINTR)
-            return errno == EAGAIN ? JOB_DEFERRED : errno;
-        if (count <= 0)
-            count = descriptor_read(input->fd, block, wanted);
-        if (count <= 0)
-            return count < 0 ? errno : 0;
+static uint64_t bytes_wanted(const struct input *input, const struct range_filter *filter)
+{
+    return input->config->tee.write ? UINT64_MAX : range_bytes_wanted(&filter->range);
+}
+
+static int read_blocks(struct input *input, struct range_filter *filter, char *block, size_t room)
+{
+    /* Some regular files refuse to seek, which does no harm while nothing has been read. */
+    if (input->needs_seek && lseek(input->fd, (off_t)input->position, SEEK_SET) < 0 &&
+        (errno != ESPIPE || input->position != input->start))
+        return errno;
+    if (S_ISFIFO(input->status.st_mode))
+        descriptor_enlarge_pipe(input->fd);
+
+    for (size_t wanted; (wanted = (size_t)smaller(bytes_wanted(input, filter), room)) > 0;) {
+        const ssize_t count = descriptor_read(input->fd, block, wanted);
+        if (count < 0)
+            return errno;
         input->position += (size_t)count;
-        meter_add(input->worker, (size_t)count);
-        const int error =
-            window_take(&input->window, (struct span){(const char *)block, (size_t)count});
-        if (error || ((size_t)count < wanted && is_at_stored_size(input)))
+        input->came_short |= count == 0 && input->position < input->size;
+        read_config_count(input->config, (size_t)count);
+        const int error = pass_on(input, filter, (struct span){block, (size_t)count});
+        if (error)
             return error;
+        if (count == 0 || ((size_t)count < wanted && is_at_stored_size(input)))
+            break;
     }
-    return 0;
+    return input_check_unchanged(input);
+}
+
+int stream_read(struct input *input, struct stage sink, char *block, size_t block_size)
+{
+    struct range_filter filter = {input->range, sink};
+    int error = input->source->origin == ORIGIN_LITERAL
+                    ? pass_on(input, &filter, input->source->literal)
+                    : read_blocks(input, &filter, block, block_size);
+    if (!error)
+        error = stage_end((struct stage){range_filter_write, &filter});
+    buffer_free(&filter.held);
+    return error;
 }

@@ -3,105 +3,72 @@
 #include "tree/dir_index.h"
 
 #include "os/directory.h"
-#include "os/path.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
-enum {
-    /* Most lists never come back to a folder, so beyond this only those that did are kept. */
-    MOST_ON_TRIAL = 4 * 1024 * 1024
-};
-
-struct spelled {
+struct hashed_name {
     uint64_t hash; /* of the key that ignores case */
     const char *name;
 };
 
-struct folder {
-    struct folder *older; /* of those that have an index */
+struct indexed_directory {
+    struct indexed_directory *older;
     struct directory directory;
-    struct spelled *index; /* in the order of the hashes */
-    bool was_dropped;
+    struct hashed_name *names; /* in the order of the hashes */
 };
 
 static int by_hash(const void *a, const void *b)
 {
-    const uint64_t first = ((const struct spelled *)a)->hash;
-    const uint64_t second = ((const struct spelled *)b)->hash;
+    const uint64_t first = ((const struct hashed_name *)a)->hash;
+    const uint64_t second = ((const struct hashed_name *)b)->hash;
     return (first > second) - (first < second);
 }
 
-static int hash_of(struct folders *folders, struct span name, uint64_t *hash)
+static int hash_of(struct dir_index *index, struct span name, uint64_t *hash)
 {
-    const int error = spelling_key(&folders->speller, name, true, &folders->offered);
-    *hash = table_hash(folders->offered.data, folders->offered.size);
+    const int error = name_key(&index->key_maker, name, true, &index->other_key);
+    *hash = table_hash(index->other_key.data, index->other_key.size);
     return error;
 }
 
-static void drop(struct folder *folder)
+static int hash_names(struct dir_index *index, struct indexed_directory *indexed)
 {
-    directory_free(&folder->directory);
-    free(folder->index);
-    *folder = (struct folder){.was_dropped = true};
-}
-
-static void drop_all(struct folders *folders, bool only_on_trial)
-{
-    for (struct folder **link = &folders->newest, *folder; (folder = *link);) {
-        if (only_on_trial && folder->was_dropped) {
-            link = &folder->older;
-        } else {
-            *link = folder->older;
-            drop(folder);
-        }
-    }
-    folders->bytes_on_trial = 0;
-}
-
-/* A directory that is not there, or may not be listed, has no names. */
-static int make_index(struct folders *folders, struct folder *folder, const char *path)
-{
-    const struct directory *directory = &folder->directory;
-    int error = directory_read(&folder->directory, AT_FDCWD, *path ? path : ".", 0);
-    if (error && !path_is_absent(error) && error != EACCES && error != ELOOP)
-        return error;
-    folder->directory.count = error ? 0 : directory->count;
-    folder->index = calloc(directory->count + 1, sizeof *folder->index);
-    error = folder->index ? 0 : ENOMEM;
+    const struct directory *directory = &indexed->directory;
+    indexed->names = calloc(directory->count + 1, sizeof *indexed->names);
+    int error = indexed->names ? 0 : ENOMEM;
     for (size_t i = 0; i < directory->count && !error; i++) {
-        folder->index[i].name = directory->names[i];
-        error = hash_of(folders, span_of(directory->names[i]), &folder->index[i].hash);
+        indexed->names[i].name = directory->names[i];
+        error = hash_of(index, span_of(directory->names[i]), &indexed->names[i].hash);
     }
     if (!error)
-        qsort(folder->index, directory->count, sizeof *folder->index, by_hash);
+        qsort(indexed->names, directory->count, sizeof *indexed->names, by_hash);
     return error;
 }
 
-static int load(struct folders *folders, struct folder *folder, const char *path)
+static int load(struct dir_index *index, const char *path)
 {
-    if (folders->bytes_on_trial > MOST_ON_TRIAL)
-        drop_all(folders, true);
-    const int error = make_index(folders, folder, path);
-    if (error) {
-        drop(folder);
-        return error;
+    struct indexed_directory fresh = {index->newest};
+    int error = directory_read(&fresh.directory, AT_FDCWD, *path ? path : ".", 0);
+    if (!error)
+        error = hash_names(index, &fresh);
+    struct indexed_directory *kept =
+        error ? NULL : table_add(&index->by_path, path, strlen(path), sizeof *kept);
+    if (kept) {
+        *kept = fresh;
+        index->newest = kept;
+        return 0;
     }
-    folder->older = folders->newest;
-    folders->newest = folder;
-    if (!folder->was_dropped)
-        folders->bytes_on_trial +=
-            folder->directory.text.capacity +
-            folder->directory.count * (sizeof(struct spelled) + sizeof(char *));
-    return 0;
+    directory_free(&fresh.directory);
+    free(fresh.names);
+    return error ? error : ENOMEM;
 }
 
-static size_t first_with(const struct folder *folder, uint64_t hash)
+static size_t first_with(const struct indexed_directory *indexed, uint64_t hash)
 {
     size_t low = 0;
-    for (size_t high = folder->directory.count; low < high;) {
+    for (size_t high = indexed->directory.count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (folder->index[middle].hash < hash)
+        if (indexed->names[middle].hash < hash)
             low = middle + 1;
         else
             high = middle;
@@ -109,36 +76,42 @@ static size_t first_with(const struct folder *folder, uint64_t hash)
     return low;
 }
 
-int folders_match(struct folders *folders, const char *directory, struct span name, bool any_case,
-                  struct buffer *paths)
+int dir_index_match(struct dir_index *index, const char *directory, struct span name, bool any_case,
+                    struct buffer *paths)
 {
-    struct folder *folder =
-        table_add(&folders->by_path, directory, strlen(directory), sizeof *folder);
-    if (!folder)
-        return ENOMEM;
+    const struct indexed_directory *indexed =
+        table_find(&index->by_path, directory, strlen(directory));
+    int error = indexed ? 0 : load(index, directory);
+    /* A directory that is not there, or may not be listed, has no names. */
+    if (error)
+        return path_is_absent(error) || error == EACCES || error == ELOOP ? 0 : error;
+    if (!indexed)
+        indexed = index->newest;
+
     uint64_t hash = 0;
-    int error = folder->index ? 0 : load(folders, folder, directory);
+    error = hash_of(index, name, &hash);
     if (!error)
-        error = hash_of(folders, name, &hash);
-    if (!error)
-        error = spelling_key(&folders->speller, name, any_case, &folders->wanted);
-    for (size_t i = first_with(folder, hash);
-         !error && i < folder->directory.count && folder->index[i].hash == hash; i++) {
-        const char *offered = folder->index[i].name;
-        error = spelling_key(&folders->speller, span_of(offered), any_case, &folders->offered);
-        if (!error && strcmp(folders->offered.data, folders->wanted.data) == 0) {
+        error = name_key(&index->key_maker, name, any_case, &index->wanted_key);
+    for (size_t i = first_with(indexed, hash);
+         !error && i < indexed->directory.count && indexed->names[i].hash == hash; i++) {
+        const char *other = indexed->names[i].name;
+        error = name_key(&index->key_maker, span_of(other), any_case, &index->other_key);
+        if (!error && strcmp(index->other_key.data, index->wanted_key.data) == 0) {
             buffer_add_string(paths, directory);
-            buffer_add(paths, offered, strlen(offered) + 1);
+            buffer_add(paths, other, strlen(other) + 1);
         }
     }
     return error;
 }
 
-void folders_free(struct folders *folders)
+void dir_index_free(struct dir_index *index)
 {
-    drop_all(folders, false);
-    table_free(&folders->by_path);
-    speller_free(&folders->speller);
-    buffer_free(&folders->wanted);
-    buffer_free(&folders->offered);
+    for (struct indexed_directory *indexed = index->newest; indexed; indexed = indexed->older) {
+        directory_free(&indexed->directory);
+        free(indexed->names);
+    }
+    table_free(&index->by_path);
+    key_maker_free(&index->key_maker);
+    buffer_free(&index->wanted_key);
+    buffer_free(&index->other_key);
 }

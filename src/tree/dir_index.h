@@ -1,26 +1,25 @@
-/* Directories indexed by the spelling of their names. None is read more than twice. */
+/* Directories, indexed by the keys of their names. Each is read once, and kept. */
 #ifndef TREE_DIR_INDEX_H
 #define TREE_DIR_INDEX_H
 
 #include "base/table.h"
 #include "tree/name_key.h"
 
-/* All zeros is an empty set. It is for one thread at a time. */
-struct folders {
+/* All zeros is an empty one. It is for one thread at a time. */
+struct dir_index {
     struct table by_path;
-    struct folder *newest;
-    size_t bytes_on_trial; /* in the indexes of folders that were read only once */
-    struct speller speller;
-    struct buffer wanted, offered; /* keys */
+    struct indexed_directory *newest;
+    struct key_maker key_maker;
+    struct buffer wanted_key, other_key;
 };
 
 /*
- * Adds to `paths`, each with a NUL, the directory's entries that are spellings of the name. The
- * directory is empty or ends in '/'. Returns 0 or an errno value.
+ * Adds to `paths`, each with a NUL, the directory's entries that have the same key as the name.
+ * The directory is empty or ends in '/'. Returns 0 or an error.
  */
-int folders_match(struct folders *folders, const char *directory, struct span name, bool any_case,
-                  struct buffer *paths);
+int dir_index_match(struct dir_index *index, const char *directory, struct span name, bool any_case,
+                    struct buffer *paths);
 
-void folders_free(struct folders *folders);
+void dir_index_free(struct dir_index *index);
 
 #endif

@@ -1,35 +1,34 @@
 /*
- * Where a list's files are: beside an SFV, otherwise in the working directory. The other place is
- * only ever a hint, since it may hold the originals of an empty backup.
+ * The directory that a list's names are relative to: the list's own, or the working directory.
+ * There is no falling back from one on the other, which may hold the originals of an empty backup.
  */
 #ifndef TREE_LIST_BASE_H
 #define TREE_LIST_BASE_H
 
-#include "cli/options/options.h"
-#include "list/layout.h"
-#include "read/job.h"
+#include "tree/name_match.h"
 
-struct places {
+struct list_base {
     const char *list_name;
-    bool list_is_file;
-    size_t directory_size; /* of the list's name; 0 if it has no directory of its own */
-    struct finder finder;
-    struct buffer job_path, probe_path;
-    unsigned looks_elsewhere;
-    bool found_elsewhere;
+    size_t directory_size; /* of the list's name; 0 if it lies in no directory of its own */
+    struct name_matcher matcher;
+    struct buffer probe_path;
 };
 
-void places_start(struct places *places, const char *list_name, int list_fd);
+/* How a list's names are to be understood. */
+struct name_rules {
+    bool beside_list; /* else in the working directory */
+    bool any_case;
+};
 
-/* A job for an entry, without engines. Its name lasts until the next call. */
-struct job places_job(struct places *places, const char *name, enum layout layout);
+void list_base_start(struct list_base *base, const char *list_name, bool is_regular_file);
 
-bool places_have(struct places *places, const char *name, enum layout layout);
+/* Sets the path of a listed name, and returns the size of the directory put before the name. */
+size_t list_base_path(const struct list_base *base, const char *name, struct name_rules rules,
+                      struct buffer *path);
 
-/* For a name that is missing. If it lies in the other place, places_hint says how to go there. */
-void places_look_elsewhere(struct places *places, const char *name, enum layout layout);
-void places_hint(const struct places *places, const struct options *options, enum layout layout);
+/* Whether the name, in any spelling that the rules allow, is a file's. */
+bool list_base_has(struct list_base *base, const char *name, struct name_rules rules);
 
-void places_free(struct places *places);
+void list_base_free(struct list_base *base);
 
 #endif

@@ -12,21 +12,21 @@
 #endif
 
 /* A name that is not Windows-1252 either, or where iconv lacks that, stays as it is. */
-static int make_utf8(struct speller *speller, struct span *name)
+static int make_utf8(struct key_maker *maker, struct span *name)
 {
     if (utf8_is_valid(name->data, name->size))
         return 0;
-    if (!speller->has_converter) {
-        const int error = recode_open(&speller->converter, "WINDOWS-1252");
+    if (!maker->has_converter) {
+        const int error = recode_open(&maker->converter, "WINDOWS-1252");
         if (error)
             return error == EINVAL ? 0 : error;
-        speller->has_converter = true;
+        maker->has_converter = true;
     }
     struct span rest = *name;
-    speller->utf8.size = 0;
-    const int error = recode(speller->converter, &rest, &speller->utf8);
+    maker->utf8.size = 0;
+    const int error = recode(maker->converter, &rest, &maker->utf8);
     if (!error)
-        *name = (struct span){speller->utf8.data, speller->utf8.size};
+        *name = (struct span){maker->utf8.data, maker->utf8.size};
     return error == ENOMEM ? error : 0;
 }
 
@@ -50,10 +50,10 @@ static bool add_decomposed(struct span name, bool fold_case, struct buffer *key)
 #endif
 }
 
-int spelling_key(struct speller *speller, struct span name, bool fold_case, struct buffer *key)
+int name_key(struct key_maker *maker, struct span name, bool fold_case, struct buffer *key)
 {
     key->size = 0;
-    const int error = make_utf8(speller, &name);
+    const int error = make_utf8(maker, &name);
     if (error)
         return error;
     if (!add_decomposed(name, fold_case, key))
@@ -62,9 +62,9 @@ int spelling_key(struct speller *speller, struct span name, bool fold_case, stru
     return buffer_string(key) ? 0 : ENOMEM;
 }
 
-void speller_free(struct speller *speller)
+void key_maker_free(struct key_maker *maker)
 {
-    if (speller->has_converter)
-        iconv_close(speller->converter);
-    buffer_free(&speller->utf8);
+    if (maker->has_converter)
+        iconv_close(maker->converter);
+    buffer_free(&maker->utf8);
 }

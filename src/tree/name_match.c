@@ -2,9 +2,9 @@
 
 #include "tree/name_match.h"
 
+#include "base/error.h"
 #include "base/utf8.h"
 #include "os/path.h"
-#include "read/job.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ enum {
     MOST_PATHS = 64
 };
 
-/* The first of these that finds anything decides. */
+/* How closely a name must match. The first of these that finds anything decides. */
 enum leeway {
     SAME_BYTES,
     SAME_CHARACTERS,
@@ -29,12 +29,14 @@ enum repair {
 };
 
 struct findings {
-    char *path;
-    struct stat status;
+    struct name_matcher *matcher;
+    size_t base_size;
+    char *path; /* of the first file found */
+    struct file_id id;
     int error;
 };
 
-/* Two spellings that lead to one file are no doubt. */
+/* A second path is ambiguous only if it leads to another file. */
 static void consider(struct findings *findings, const char *path)
 {
     struct stat status;
@@ -44,11 +46,10 @@ static void consider(struct findings *findings, const char *path)
         findings->error = path_is_absent(errno) ? 0 : errno;
     } else if (!findings->path) {
         findings->path = strdup(path);
-        findings->status = status;
+        findings->id = file_id_of(&status);
         findings->error = findings->path ? 0 : ENOMEM;
-    } else if (status.st_ino != findings->status.st_ino ||
-               status.st_dev != findings->status.st_dev) {
-        findings->error = JOB_AMBIGUOUS;
+    } else if (!file_id_equal(findings->id, file_id_of(&status))) {
+        findings->error = ERROR_AMBIGUOUS;
     }
 }
 
@@ -70,36 +71,37 @@ static int append_to_each(struct buffer *paths, struct span text)
     longer.failed |= paths->failed;
     buffer_free(paths);
     *paths = longer;
-    return count > MOST_PATHS ? JOB_AMBIGUOUS : 0;
+    return count > MOST_PATHS ? ERROR_AMBIGUOUS : 0;
 }
 
-static int descend_in_each(struct finder *finder, struct buffer *paths, struct span name,
+static int descend_in_each(struct name_matcher *matcher, struct buffer *paths, struct span name,
                            bool any_case)
 {
     struct buffer longer = {.failed = paths->failed};
     int error = 0;
-    pthread_mutex_lock(&finder->mutex);
+    pthread_mutex_lock(&matcher->mutex);
     FOR_EACH_PATH(path, paths)
-        error = error ? error : folders_match(&finder->folders, path, name, any_case, &longer);
-    pthread_mutex_unlock(&finder->mutex);
+        error = error ? error : dir_index_match(&matcher->index, path, name, any_case, &longer);
+    pthread_mutex_unlock(&matcher->mutex);
     buffer_free(paths);
     *paths = longer;
     return error;
 }
 
-static void consider_spellings(struct findings *findings, struct search search, const char *path,
-                               bool any_case)
+/* Follows the path a name at a time, through every entry that matches that name. */
+static void consider_spellings(struct findings *findings, const char *path, bool any_case)
 {
     struct buffer paths = {0};
-    buffer_add(&paths, path, search.base_size);
+    buffer_add(&paths, path, findings->base_size);
     buffer_add_char(&paths, '\0');
-    for (path += search.base_size; *path && paths.size > 0 && !paths.failed && !findings->error;) {
+    for (path += findings->base_size;
+         *path && paths.size > 0 && !paths.failed && !findings->error;) {
         const struct span step = {path, *path == '/' ? 1 : strcspn(path, "/")};
         /* "/", "." and ".." are in no listing. */
         const bool as_it_is = *path == '/' || (step.size <= 2 && strspn(path, ".") == step.size) ||
                               (!any_case && utf8_is_ascii(step.data, step.size));
         findings->error = as_it_is ? append_to_each(&paths, step)
-                                   : descend_in_each(search.finder, &paths, step, any_case);
+                                   : descend_in_each(findings->matcher, &paths, step, any_case);
         path += step.size;
     }
     if (paths.failed)
@@ -129,24 +131,25 @@ static bool repair(char *name, unsigned repairs)
     return true;
 }
 
-int finder_find(struct search search, const char *path, char **found)
+int name_match(struct name_matcher *matcher, const char *path, size_t base_size, bool any_case,
+               char **found)
 {
     const size_t size = strlen(path) + 1;
     char *repaired = malloc(size);
-    struct findings findings = {.error = repaired ? 0 : ENOMEM};
-    const enum leeway most = search.any_case ? SAME_LETTERS : SAME_CHARACTERS;
+    struct findings findings = {matcher, base_size, .error = repaired ? 0 : ENOMEM};
+    const enum leeway most = any_case ? SAME_LETTERS : SAME_CHARACTERS;
     for (enum leeway leeway = SAME_BYTES; leeway <= most && !findings.path; leeway++) {
         if (leeway == SAME_CHARACTERS && utf8_is_ascii(path, size))
             continue;
         for (unsigned repairs = leeway == SAME_BYTES; repairs <= ALL_REPAIRS && !findings.error;
              repairs++) {
             memcpy(repaired, path, size);
-            if (!repair(repaired + search.base_size, repairs))
+            if (!repair(repaired + base_size, repairs))
                 continue;
             if (leeway == SAME_BYTES)
                 consider(&findings, repaired);
             else
-                consider_spellings(&findings, search, repaired, leeway == SAME_LETTERS);
+                consider_spellings(&findings, repaired, leeway == SAME_LETTERS);
         }
     }
     free(repaired);
@@ -156,10 +159,4 @@ int finder_find(struct search search, const char *path, char **found)
     }
     *found = findings.path;
     return 0;
-}
-
-void finder_free(struct finder *finder)
-{
-    folders_free(&finder->folders);
-    finder->folders = (struct folders){0};
 }

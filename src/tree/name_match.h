@@ -6,26 +6,17 @@
 
 #include <pthread.h>
 
-/* Threads may share it. */
-struct finder {
-    pthread_mutex_t mutex;
-    struct folders folders;
+/* Threads may share it. Initialise the mutex, and zero the index. */
+struct name_matcher {
+    pthread_mutex_t mutex; /* guards the index */
+    struct dir_index index;
 };
 
-#define FINDER_INITIALIZER                                                                         \
-    {                                                                                              \
-        .mutex = PTHREAD_MUTEX_INITIALIZER                                                         \
-    }
-
-struct search {
-    struct finder *finder; /* NULL: only the exact name will do */
-    size_t base_size;      /* this much of the path is a directory, not the list's to spell */
-    bool any_case;
-};
-
-/* Returns 0 and a path to free; or ENOENT, JOB_AMBIGUOUS or another errno value. */
-int finder_find(struct search search, const char *path, char **found);
-
-void finder_free(struct finder *finder);
+/*
+ * The first `base_size` bytes of the path are a directory that is taken as it is. Returns 0 and a
+ * path to free; or ENOENT, ERROR_AMBIGUOUS or another error.
+ */
+int name_match(struct name_matcher *matcher, const char *path, size_t base_size, bool any_case,
+               char **found);
 
 #endif

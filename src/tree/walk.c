@@ -2,10 +2,9 @@
 
 #include "tree/walk.h"
 
-#include "os/path.h"
+#include "base/error.h"
+#include "os/directory.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 
 /* A directory that the walk is inside. They are on the heap, so depth costs no stack. */
@@ -16,83 +15,95 @@ struct level {
     size_t path_size; /* with its '/' */
 };
 
-static bool is_inside(const struct level *level, const struct directory *directory)
+struct walk {
+    const struct walk_config *config;
+    struct walk_visitor visitor;
+    struct level *level;
+    struct buffer path;
+};
+
+static void fail(const struct walk *walk, int error)
+{
+    walk->visitor.error(walk->visitor.context, walk->path.data, error);
+}
+
+static bool is_inside(const struct level *level, struct file_id directory)
 {
     for (; level; level = level->parent)
-        if (level->directory.inode == directory->inode &&
-            level->directory.device == directory->device)
+        if (file_id_equal(level->directory.id, directory))
             return true;
     return false;
 }
 
-static struct level *leave(struct level *level)
+static void leave(struct walk *walk)
 {
-    struct level *parent = level->parent;
+    struct level *level = walk->level;
+    walk->level = level->parent;
     directory_free(&level->directory);
     free(level);
-    return parent;
 }
 
-/* Returns the level to go on with: the new one, or the parent after an error. */
-static struct level *enter(const struct walker *walker, struct level *parent, struct buffer *path)
+static void enter(struct walk *walk)
 {
     struct level *level = calloc(1, sizeof *level);
     if (!level) {
-        walker->fail(walker->context, path->data, ENOMEM);
-        return parent;
+        fail(walk, ENOMEM);
+        return;
     }
-    level->parent = parent;
-    const int links = parent && !walker->follow_links ? O_NOFOLLOW : 0;
-    int error = directory_read(&level->directory, AT_FDCWD, path->data, links);
-    if (!error && is_inside(parent, &level->directory))
-        error = JOB_LOOP;
+    level->parent = walk->level;
+    walk->level = level;
+    const int links = level->parent && !walk->config->follow_links ? O_NOFOLLOW : 0;
+    int error = directory_read(&level->directory, AT_FDCWD, walk->path.data, links);
+    if (!error && is_inside(level->parent, level->directory.id))
+        error = ERROR_LOOP;
     if (error) {
-        walker->fail(walker->context, path->data, error);
-        return leave(level);
+        fail(walk, error);
+        leave(walk);
+        return;
     }
-    if (path->data[path->size - 1] != '/')
-        buffer_add_char(path, '/');
-    level->path_size = path->size;
-    return level;
+    path_append(&walk->path, "");
+    level->path_size = walk->path.size;
 }
 
-/* DT_REG, DT_DIR, or another for what the walk passes over. */
-static int resolve_type(const struct walker *walker, const char *path, int type)
+/* The type of the file at the path, given what its directory says of it. 0 after an error. */
+static mode_t resolve_type(const struct walk *walk, mode_t type)
 {
-    if (type != DT_UNKNOWN && !(type == DT_LNK && walker->follow_links))
+    const bool follow = walk->config->follow_links;
+    if (type != 0 && !(S_ISLNK(type) && follow))
         return type;
     struct stat status;
-    if (path_stat(AT_FDCWD, path, &status, walker->follow_links ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
-        return IFTODT(status.st_mode);
-    walker->fail(walker->context, path, errno == ELOOP ? JOB_LOOP : errno);
-    return DT_UNKNOWN;
+    if (path_stat(AT_FDCWD, walk->path.data, &status, follow ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
+        return status.st_mode;
+    fail(walk, errno == ELOOP ? ERROR_LOOP : errno);
+    return 0;
 }
 
-void walk(const struct walker *walker, const char *root)
+static void visit(struct walk *walk, const char *name)
 {
-    struct buffer path = {0};
-    buffer_add_string(&path, root);
-    struct level *level = buffer_string(&path) ? enter(walker, NULL, &path) : NULL;
-    while (level) {
-        if (level->visited == level->directory.count || path.failed) {
-            level = leave(level);
-            continue;
-        }
-        const char *name = level->directory.names[level->visited++];
-        path.size = level->path_size;
-        buffer_add_string(&path, name);
-        if (!buffer_string(&path))
-            continue;
+    walk->path.size = walk->level->path_size;
+    buffer_add_string(&walk->path, name);
+    const mode_t type =
+        buffer_string(&walk->path) ? resolve_type(walk, directory_type_of(name)) : 0;
+    const struct source file = {walk->path.data,
+                                walk->config->follow_links ? ORIGIN_WALKED_LINK : ORIGIN_WALKED};
+    if (S_ISDIR(type))
+        enter(walk);
+    else if (S_ISREG(type))
+        walk->visitor.file(walk->visitor.context, &file, walk->level->directory.id);
+}
 
-        const int type = resolve_type(walker, path.data, directory_type_of(name));
-        const enum job_origin origin = walker->follow_links ? JOB_WALKED_LINK : JOB_WALKED;
-        if (type == DT_DIR)
-            level = enter(walker, level, &path);
-        else if (type == DT_REG)
-            walker->visit(walker->context,
-                          &(struct walk_file){path.data, origin, &level->directory, name});
+void walk(const struct walk_config *config, const char *root, struct walk_visitor visitor)
+{
+    struct walk walk = {config, visitor};
+    if (buffer_set(&walk.path, span_of(root)))
+        enter(&walk);
+    for (struct level *level; (level = walk.level);) {
+        if (level->visited == level->directory.count || walk.path.failed)
+            leave(&walk);
+        else
+            visit(&walk, level->directory.names[level->visited++]);
     }
-    if (path.failed)
-        walker->fail(walker->context, root, ENOMEM);
-    buffer_free(&path);
+    if (walk.path.failed)
+        visitor.error(visitor.context, root, ENOMEM);
+    buffer_free(&walk.path);
 }

@@ -2,23 +2,19 @@
 #ifndef TREE_WALK_H
 #define TREE_WALK_H
 
-#include "os/directory.h"
-#include "read/job.h"
+#include "read/input.h"
 
-struct walk_file {
-    const char *path;
-    enum job_origin origin;
-    const struct directory *directory;
-    const char *name; /* within it */
+struct walk_config {
+    bool follow_links;
 };
 
-struct walker {
-    bool follow_links;
-    void (*visit)(void *context, const struct walk_file *file);
-    void (*fail)(void *context, const char *path, int error); /* the walk goes on */
+/* The walk goes on after an error. */
+struct walk_visitor {
+    void (*file)(void *context, const struct source *file, struct file_id directory);
+    void (*error)(void *context, const char *path, int error);
     void *context;
 };
 
-void walk(const struct walker *walker, const char *root);
+void walk(const struct walk_config *config, const char *root, struct walk_visitor visitor);
 
 #endif

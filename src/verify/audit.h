@@ -2,23 +2,29 @@
 #ifndef VERIFY_AUDIT_H
 #define VERIFY_AUDIT_H
 
+#include "read/pipeline.h"
+#include "tree/walk.h"
 #include "verify/candidates.h"
 
 struct audit;
 
-struct audit *audit_start(const struct options *options);
+/* NULL without memory. A later lack of it comes to the sink, as an error. */
+struct audit *audit_create(struct pipeline *pipeline, struct verdict_sink sink);
+
+/* The open file is a list or an output of ours, and so is never new. */
+void audit_ignore(struct audit *audit, int fd);
 
 /* Each entry goes to one of these. The verdict on a missing one is the audit's to give. */
 void audit_add_listed(struct audit *audit, const char *path);
-void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *claim);
+void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *expected);
 
 /* Only at its end is it known which algorithm a list has. */
-void audit_end_list(struct audit *audit, struct verifier *verifier, int list_fd);
+void audit_end_list(struct audit *audit, struct candidates *candidates);
 
-/* Without the whole of every list, no file can be called new. */
-void audit_call_off(struct audit *audit);
+/* After all lists, and only if they were read whole: otherwise no file can be called new. */
+void audit_walk(struct audit *audit, const struct walk_config *config, const char *root);
 
-/* Walks, gives the remaining verdicts and frees. Returns whether it found no difference. */
-bool audit_finish(struct audit *audit);
+/* Gives the remaining verdicts, and frees. */
+void audit_finish(struct audit *audit);
 
 #endif

@@ -1,9 +1,13 @@
-/* Judges results against claims, and gives the verdicts, for every mode that verifies. */
+/*
+ * Judges results against expected CRCs. A value that names no algorithm has the usual ones for its
+ * length as candidates, until a file matches just one of them.
+ */
 #ifndef VERIFY_CANDIDATES_H
 #define VERIFY_CANDIDATES_H
 
-#include "cli/run.h"
-#include "list/parse.h"
+#include "read/engine_cache.h"
+#include "read/job.h"
+#include "verify/verdict.h"
 
 /* The kinds of value that have usual algorithms. */
 enum family {
@@ -15,35 +19,26 @@ enum family {
 };
 
 /* For one list. Set the first two members, and zero the rest. */
-struct verifier {
-    struct run *run;
-    const char *title; /* the list's; NULL if the claims come from none */
-    struct candidates {
-        struct engines engines;
-        bool settled;
+struct candidates {
+    const struct verify_config *config;
+    struct engine_cache *cache;
+    struct family_state {
+        const struct crc_model *models[2];
+        size_t count;
+        bool is_settled;
     } families[FAMILY_COUNT];
-    uint64_t matched, mismatched, unreadable;
 };
 
-/* Those that the claim may still mean. */
-struct engines verify_engines(struct verifier *verifier, const struct expected_crc *claim);
+/* The engines of the algorithms that the value may still mean. NULL as from engine_cache_get. */
+const struct engine_list *candidates_engines(struct candidates *candidates,
+                                             const struct expected_crc *expected);
 
-/* What one of the job's engines found, in the form of the claimed value. */
-struct value verify_found(const struct value *claimed, const struct job *job,
-                          const struct result *result, size_t engine);
+/* The job must have had its engines from candidates_engines. */
+struct verdict candidates_judge(struct candidates *candidates, const struct expected_crc *expected,
+                                const struct job *job, const struct result *result);
 
-/* Prints and counts the verdict. Returns whether the input was read and did not match. */
-bool verify(struct verifier *verifier, const struct expected_crc *claim, const struct job *job,
-            const struct result *result);
-
-/* Prints the closing warnings, and returns whether no verdict was bad. */
-bool verify_conclude(const struct verifier *verifier);
-
-/* "name: verdict", and the other name after it, if there is one. */
-void print_verdict(const struct options *options, const char *name, const char *verdict,
-                   const char *other_name);
-
-/* "WARNING: 2 lines are ...", unless the count is 0. */
-void warn_of(uint64_t count, const char *one, const char *many, const char *rest);
+/* What one of the engines gave, in the same form as the expected value. */
+struct value value_found(const struct value *expected, const struct engine_list *engines,
+                         const struct sums *sums, size_t index);
 
 #endif

@@ -2,34 +2,44 @@
 
 #include "verify/composite.h"
 
+uint64_t composite_add(const struct crc_engine *engine, uint64_t composite, uint64_t part_crc)
+{
+    uint8_t bytes[sizeof part_crc];
+    const size_t size = crc_to_bytes(bytes, part_crc, engine->model.width);
+    return crc_finish(engine, crc_update(engine, crc_resume(engine, composite), bytes, size));
+}
+
 static uint64_t divide_up(uint64_t a, uint64_t b)
 {
     return a / b + (a % b > 0);
 }
 
 /* The CRC of A B is combine(a, 0, |B|) XOR that of B, so two prefixes give the part between. */
-static uint64_t composite_for(const struct crc_engine *engine, const struct result *result,
-                              size_t index, uint64_t unit, uint64_t units_in_part)
+static uint64_t composite_for(const struct engine_list *engines, size_t index,
+                              const struct sums *sums, uint64_t unit, uint64_t units_in_part)
 {
-    uint64_t state = crc_start(engine);
-    for (uint64_t start = 0, end = 0; start < result->parts; start = end) {
-        const bool is_last = units_in_part >= result->parts - start;
-        end = is_last ? result->parts : start + units_in_part;
-        const uint64_t size = is_last ? result->size - start * unit : units_in_part * unit;
-        uint64_t part = result->prefixes[end - 1][index];
+    const struct crc_engine *engine = engines->each[index];
+    const uint64_t *prefixes = (const uint64_t *)(const void *)sums->prefixes.data + index;
+    uint64_t composite = crc_compute(engine, "", 0);
+    for (uint64_t start = 0, end = 0; start < sums->part_count; start = end) {
+        const bool is_last = units_in_part >= sums->part_count - start;
+        end = is_last ? sums->part_count : start + units_in_part;
+        const uint64_t size = is_last ? sums->size - start * unit : units_in_part * unit;
+        uint64_t part = prefixes[(end - 1) * MAX_ENGINES];
         if (start > 0)
-            part ^= crc_combine(engine, result->prefixes[start - 1][index], 0, size);
-        state = composite_add(engine, state, part);
+            part ^= crc_combine(engine, prefixes[(start - 1) * MAX_ENGINES], 0, size);
+        composite = composite_add(engine, composite, part);
     }
-    return crc_finish(engine, state);
+    return composite;
 }
 
-uint64_t composite_find_part_size(const struct job *job, const struct result *result, size_t engine,
-                                  uint64_t unit, uint64_t parts, uint64_t composite)
+uint64_t composite_find_part_size(const struct engine_list *engines, size_t index,
+                                  const struct sums *sums, uint64_t unit, uint64_t parts,
+                                  uint64_t composite)
 {
-    for (uint64_t units = divide_up(result->parts, parts);
-         units <= result->parts && divide_up(result->parts, units) == parts; units++)
-        if (composite_for(job->engines.each[engine], result, engine, unit, units) == composite)
+    for (uint64_t units = divide_up(sums->part_count, parts);
+         units <= sums->part_count && divide_up(sums->part_count, units) == parts; units++)
+        if (composite_for(engines, index, sums, unit, units) == composite)
             return units * unit;
     return 0;
 }

@@ -2,19 +2,17 @@
 #ifndef VERIFY_COMPOSITE_H
 #define VERIFY_COMPOSITE_H
 
-#include "read/job.h"
+#include "read/accumulator.h"
 
-static inline uint64_t composite_add(const struct crc_engine *engine, uint64_t state, uint64_t part)
-{
-    uint8_t bytes[sizeof part];
-    return crc_update(engine, state, bytes, crc_to_bytes(bytes, part, engine->model.width));
-}
+/* The composite after one more part: the `fold` of a parts_config. */
+uint64_t composite_add(const struct crc_engine *engine, uint64_t composite, uint64_t part_crc);
 
 /*
- * For a result that has kept its prefixes: the least multiple of their part size which gives that
- * many parts and that composite by one of the job's engines. 0 if there is none.
+ * For sums that have kept their prefixes at every `unit` bytes: the least multiple of the unit
+ * that gives this many parts and this composite, by the engine at that index. 0 if none does.
  */
-uint64_t composite_find_part_size(const struct job *job, const struct result *result, size_t engine,
-                                  uint64_t unit, uint64_t parts, uint64_t composite);
+uint64_t composite_find_part_size(const struct engine_list *engines, size_t index,
+                                  const struct sums *sums, uint64_t unit, uint64_t parts,
+                                  uint64_t composite);
 
 #endif

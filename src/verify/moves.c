@@ -2,8 +2,6 @@
 
 #include "verify/moves.h"
 
-#include "cli/output/output.h"
-
 /* The missing entries that have one value, in the order of their lists. */
 struct queue {
     struct unmatched_file *first, *last;
@@ -11,11 +9,11 @@ struct queue {
 
 /* Engines and a form of value. Most lists need one. */
 struct probe {
-    struct engines engines;
+    const struct engine_list *engines;
     struct value form;
 };
 
-struct note {
+struct job_data {
     struct unmatched_file *new_file;
     size_t probe;
 };
@@ -23,11 +21,6 @@ struct note {
 struct key {
     uint64_t probe, crc, parts, size;
 };
-
-static struct key key_of(size_t probe, const struct value *value)
-{
-    return (struct key){probe, value->crc, value->parts, value->size};
-}
 
 static size_t probe_count(const struct moves *moves)
 {
@@ -45,66 +38,61 @@ static bool have_one_form(const struct value *a, const struct value *b)
            (a->parts > 0) == (b->parts > 0) && a->has_size == b->has_size;
 }
 
-static size_t probe_for(struct moves *moves, struct engines engines, const struct value *value)
+static size_t probe_for(struct moves *moves, const struct engine_list *engines,
+                        const struct value *value)
 {
-    for (size_t i = 0; i < probe_count(moves); i++)
-        if (memcmp(probe_at(moves, i)->engines.each, engines.each, sizeof engines.each) == 0 &&
+    const size_t count = probe_count(moves);
+    for (size_t i = 0; i < count; i++)
+        if (probe_at(moves, i)->engines == engines &&
             have_one_form(&probe_at(moves, i)->form, value))
             return i;
-    const struct probe probe = {engines, *value};
-    buffer_add(&moves->probes, &probe, sizeof probe);
-    if (moves->probes.failed)
-        out_of_memory();
-    return probe_count(moves) - 1;
+    buffer_add(&moves->probes, &(struct probe){engines, *value}, sizeof(struct probe));
+    return count;
 }
 
-void moves_seek(struct moves *moves, struct unmatched_file *missing, struct engines engines,
-                const struct value *value)
+bool moves_seek(struct moves *moves, struct unmatched_file *missing,
+                const struct engine_list *engines, const struct value *value)
 {
-    const struct key key = key_of(probe_for(moves, engines, value), value);
-    struct queue *queue = allocated(table_add(&moves->by_value, &key, sizeof key, sizeof *queue));
+    const struct key key = {probe_for(moves, engines, value), value->crc, value->parts,
+                            value->size};
+    struct queue *queue = table_add(&moves->by_value, &key, sizeof key, sizeof *queue);
+    if (!queue || moves->probes.failed)
+        return false;
     *(queue->first ? &queue->last->next_alike : &queue->first) = missing;
     queue->last = missing;
+    return true;
 }
 
-static void pair_with_first(struct queue *queue, struct unmatched_file *new_file)
-{
-    new_file->partner = queue->first;
-    queue->first->partner = new_file;
-    queue->first = queue->first->next_alike;
-}
-
-static void report(void *context, const struct job *job, const struct result *result,
-                   const void *opaque_note)
+static void report(void *context, const struct job *job, const struct result *result)
 {
     struct moves *moves = context;
-    const struct note *note = opaque_note;
-    if (result->error && note->probe == 0)
-        run_fail_job(moves->run, job->name, result->error);
-    if (result->error || result->size == 0)
+    const struct job_data *data = job->data;
+    if (result->error && data->probe == 0)
+        moves->sink.take(moves->sink.context, &(struct verdict){VERDICT_ERROR, job->source.name,
+                                                                .error = result->error});
+    if (result->error || result->sums.size == 0)
         return;
-    for (size_t i = 0; i < job->engines.count && !note->new_file->partner; i++) {
+    for (size_t i = 0; i < job->engines->count && !data->new_file->partner; i++) {
         const struct value found =
-            verify_found(&probe_at(moves, note->probe)->form, job, result, i);
-        const struct key key = key_of(note->probe, &found);
+            value_found(&probe_at(moves, data->probe)->form, job->engines, &result->sums, i);
+        const struct key key = {data->probe, found.crc, found.parts, found.size};
         struct queue *queue = table_find(&moves->by_value, &key, sizeof key);
-        if (queue && queue->first)
-            pair_with_first(queue, note->new_file);
+        if (queue && queue->first) {
+            data->new_file->partner = queue->first;
+            queue->first->partner = data->new_file;
+            queue->first = queue->first->next_alike;
+        }
     }
 }
 
-void moves_start_run(struct moves *moves, struct run *run, const struct options *options)
+void moves_offer(struct moves *moves, struct pipeline *pipeline, struct unmatched_file *new_file,
+                 const struct source *source)
 {
-    moves->run = run;
-    run_start(run, options, (struct reporter){report, NULL, moves, sizeof(struct note)});
-}
-
-void moves_offer(struct moves *moves, struct unmatched_file *new_file, struct job job)
-{
-    for (size_t i = 0; i < probe_count(moves); i++) {
-        job.engines = probe_at(moves, i)->engines;
-        pipeline_submit(moves->run->pipeline, &job, &(struct note){new_file, i});
-    }
+    if (!moves->handler.report)
+        moves->handler = (struct job_handler){report, moves, sizeof(struct job_data)};
+    for (size_t i = 0; i < probe_count(moves); i++)
+        pipeline_submit(pipeline, &(struct job){*source, probe_at(moves, i)->engines,
+                                                &moves->handler, &(struct job_data){new_file, i}});
 }
 
 void moves_free(struct moves *moves)

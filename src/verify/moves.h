@@ -2,7 +2,7 @@
 #ifndef VERIFY_MOVES_H
 #define VERIFY_MOVES_H
 
-#include "base/table.h"
+#include "read/pipeline.h"
 #include "verify/candidates.h"
 
 /* A missing entry or a new file. */
@@ -13,22 +13,21 @@ struct unmatched_file {
     char name[];
 };
 
-/* All zeros is an empty one. */
+/* Set the sink, which gets the errors, and zero the rest. */
 struct moves {
-    struct run *run;
+    struct verdict_sink sink;
+    struct job_handler handler;
     struct table by_value;
     struct buffer probes; /* the ways in which a new file must be summed */
 };
 
-/* Looks for a file for which one of the engines gives the value. */
-void moves_seek(struct moves *moves, struct unmatched_file *missing, struct engines engines,
-                const struct value *value);
+/* Looks for a file for which one of the engines gives the value. False without memory. */
+bool moves_seek(struct moves *moves, struct unmatched_file *missing,
+                const struct engine_list *engines, const struct value *value);
 
-/* Starts the run that moves_offer needs. */
-void moves_start_run(struct moves *moves, struct run *run, const struct options *options);
-
-/* The job names the new file. The pairing is done when the run reports it. */
-void moves_offer(struct moves *moves, struct unmatched_file *new_file, struct job job);
+/* The pairing is done when the pipeline reports the file. */
+void moves_offer(struct moves *moves, struct pipeline *pipeline, struct unmatched_file *new_file,
+                 const struct source *source);
 
 void moves_free(struct moves *moves);
 

@@ -30,16 +30,15 @@ static void require_round_trip(const struct entry *entry)
     buffer_free(&line);
 }
 
-static void log_malformed(void *log, uint64_t line)
+static void log_line(void *log, const struct list_line *line)
 {
-    buffer_add(log, &line, sizeof line);
-}
-
-static void log_entry(void *log, uint64_t line, const struct entry *entry)
-{
+    buffer_add(log, &line->number, sizeof line->number);
+    buffer_add_char(log, (char)line->kind);
+    if (line->kind != LINE_ENTRY)
+        return;
+    const struct entry *entry = &line->entry;
     REQUIRE(*entry->name && strlen(entry->name) <= LIST_LINE_LIMIT);
     require_round_trip(entry);
-    buffer_add(log, &line, sizeof line);
     buffer_add_string(log, entry->name);
     value_add(log, &entry->expected.value);
 }
@@ -56,8 +55,8 @@ static struct buffer read_in_blocks(uint8_t choices, struct span list, size_t bl
     static const char *const names[] = {"l", "l.sfv", "l.cksum", "l"};
     struct buffer log = {0};
     struct reader reader;
-    reader_start(&reader, (struct listener){log_entry, log_malformed, exists, &log},
-                 names[choices & 3], choices & 12 ? crc_model_find(models[choices >> 2 & 3]) : NULL,
+    reader_start(&reader, (struct listener){log_line, exists, &log}, names[choices & 3],
+                 choices & 12 ? crc_model_find(models[choices >> 2 & 3]) : NULL,
                  (choices & 48) == 48);
     enum text_status status = TEXT_OK;
     for (size_t size = 1; size > 0 && status == TEXT_OK; list.data += size, list.size -= size) {

@@ -1,12 +1,13 @@
 /* --benchmark: the speed of every runnable kernel on this machine. */
 #include "config.h"
 
+#include "base/sizes.h"
 #include "cli/bench.h"
 #include "cli/modes/modes.h"
-#include "cli/options/algorithm.h"
 #include "cli/output/output.h"
+#include "cli/output/quote.h"
 
-static bool print_table(const struct options *options, const struct crc_model *model)
+static void print_table(struct run *run, const struct crc_model *model)
 {
     static struct crc_engine engines[BENCH_MAX_CONTENDERS];
     struct contender contenders[BENCH_MAX_CONTENDERS];
@@ -20,7 +21,7 @@ static bool print_table(const struct options *options, const struct crc_model *m
         count++;
     }
 
-    const char *selected = engine_for(options, model)->kernel;
+    const char *selected = run_engines(run, model)->each[0]->kernel;
     output_printf("\n%s\n%8s", model_title(model), "bytes");
     for (size_t k = 0; k < count; k++)
         output_printf(" %9s%s", engines[k].kernel, strcmp(engines[k].kernel, selected) ? "" : "*");
@@ -39,19 +40,14 @@ static bool print_table(const struct options *options, const struct crc_model *m
         output_flush();
     }
     if (!agreed)
-        message("the kernels disagree about %s", model_title(model));
-    return agreed;
+        run_error(run, NULL, 0, "the kernels disagree about %s", model_title(model));
 }
 
-bool run_benchmark(const struct options *options)
+void run_benchmark(struct run *run)
 {
-    output_printf("GB/s on one core, in independent calls on cached data. * is auto's choice.\n");
-    if (given(options, OPTION_ALGORITHM))
-        return print_table(options, options->model);
-
     static const char *const usual[] = {"crc32", "crc32c", "crc16-xmodem"};
-    bool ok = true;
-    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
-        ok &= print_table(options, crc_model_find(usual[i]));
-    return ok;
+    const struct crc_model *chosen = settings_chosen_model(run->settings);
+    output_printf("GB/s on one core, in independent calls on cached data. * is auto's choice.\n");
+    for (size_t i = 0; i < (chosen ? 1 : COUNT_OF(usual)); i++)
+        print_table(run, chosen ? chosen : crc_model_find(usual[i]));
 }

@@ -1,10 +1,13 @@
 /* --check: verifies the entries of lists. */
 #include "config.h"
 
-#include "cli/inputs.h"
+#include "base/error.h"
+#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
+#include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
+#include "cli/output/report.h"
 #include "list/reader.h"
 #include "tree/list_base.h"
 #include "verify/audit.h"
@@ -12,124 +15,173 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-struct list {
-    struct source source;
-    struct places places;
-    struct reader reader;
-    enum text_status status;
-    struct verifier verifier;
-    uint64_t entries, malformed, first_malformed, respelled;
+enum {
+    MOST_SOUGHT_ELSEWHERE = 32
 };
 
 struct check {
-    struct run run;
+    struct run *run;
     struct audit *audit; /* NULL without --audit */
-    struct list list;
+    bool lists_are_whole;
 };
 
-static void report(void *context, const struct job *job, const struct result *result,
-                   const void *claim)
+/* It belongs to the main thread, but for the base's matcher. */
+struct list {
+    struct run *run;
+    struct audit *audit;
+    struct list_file file;
+    struct list_base base;
+    struct reader reader;
+    struct candidates candidates;
+    struct job_handler handler;
+    struct buffer path;
+    uint64_t entries, first_malformed, respelled;
+    unsigned sought_elsewhere;
+    bool found_elsewhere; /* a missing file lies where the other rule for names would put it */
+};
+
+struct job_data {
+    struct expected_crc expected;
+    size_t base_size;
+    struct name_rules rules;
+};
+
+static struct name_rules rules_of(enum layout layout)
 {
-    struct check *check = context;
-    struct list *list = &check->list;
-    const bool missing = path_is_absent(result->error);
-    const char *name = job->name + job->search.base_size;
-    list->respelled += result->respelled != NULL;
-    if (missing)
-        places_look_elsewhere(&list->places, name, list->reader.layout);
-    if (check->audit && missing) {
-        audit_add_missing(check->audit, name, claim);
-        return;
-    }
-    if (check->audit)
-        audit_add_listed(check->audit, job_path(job, result));
-    verify(&list->verifier, claim, job, result);
+    return (struct name_rules){layout == LAYOUT_SFV, layout == LAYOUT_SFV};
 }
 
-static void take_malformed(void *context, uint64_t line)
+static int find_other_spelling(void *context, const struct job *job, char **path)
 {
     struct list *list = context;
-    if (list->malformed++ == 0 || line < list->first_malformed)
-        list->first_malformed = line;
-    if (given(list->source.run->options, OPTION_WARN)) {
-        pipeline_drain(list->source.run->pipeline);
-        message("%s: %" PRIu64 ": improperly formatted CRC checksum line",
-                quoted(list->source.title), line);
+    const struct job_data *data = job->data;
+    return name_match(&list->base.matcher, job->source.name, data->base_size, data->rules.any_case,
+                      path);
+}
+
+static void seek_elsewhere(struct list *list, const char *name, struct name_rules rules)
+{
+    rules.beside_list = !rules.beside_list;
+    if (list->base.directory_size > 0 && !list->found_elsewhere &&
+        list->sought_elsewhere++ < MOST_SOUGHT_ELSEWHERE)
+        list->found_elsewhere = list_base_has(&list->base, name, rules);
+}
+
+static void report(void *context, const struct job *job, const struct result *result)
+{
+    struct list *list = context;
+    const struct job_data *data = job->data;
+    const char *name = job->source.name + data->base_size;
+    const bool is_missing = path_is_absent(result->error);
+    list->respelled += result->found_path != NULL;
+    if (is_missing)
+        seek_elsewhere(list, name, data->rules);
+    if (list->audit && is_missing) {
+        audit_add_missing(list->audit, name, &data->expected);
+        return;
+    }
+    if (list->audit)
+        audit_add_listed(list->audit, job_path(job, result));
+
+    struct verdict verdict = candidates_judge(&list->candidates, &data->expected, job, result);
+    verdict.base_size = data->base_size;
+    verdict.list = list->file.title;
+    run_verdict(list->run, &verdict);
+    if (verdict.kind == VERDICT_FAILED && verdict.expected.parts > 0 && verdict.found.parts == 0)
+        warning("%s: its value is a composite of parts, which needs --part-size",
+                quoted(verdict.path + verdict.base_size));
+}
+
+static void take_malformed(struct list *list, uint64_t number)
+{
+    if (list->first_malformed == 0 || number < list->first_malformed)
+        list->first_malformed = number;
+    list->run->counts.of[VERDICT_MALFORMED]++;
+    if (output_shows(VERBOSITY_WARN)) {
+        pipeline_drain(list->run->pipeline);
+        message("%s: %" PRIu64 ": improperly formatted CRC checksum line", quoted(list->file.title),
+                number);
     }
 }
 
-static void take_entry(void *context, uint64_t line, const struct entry *entry)
+static void take_entry(struct list *list, const struct entry *entry)
 {
-    struct list *list = context;
-    if (list->source.fd == STDIN_FILENO && path_is_stdin(entry->name)) {
-        take_malformed(list, line);
-        return;
-    }
     list->entries++;
-    struct job job = places_job(&list->places, entry->name, list->reader.layout);
-    job.engines = verify_engines(&list->verifier, &entry->expected);
-    pipeline_submit(list->source.run->pipeline, &job, &entry->expected);
+    struct job_data data = {entry->expected, .rules = rules_of(list->reader.layout)};
+    data.base_size = list_base_path(&list->base, entry->name, data.rules, &list->path);
+    const struct engine_list *engines =
+        run_require(list->run, candidates_engines(&list->candidates, &entry->expected));
+    pipeline_submit(list->run->pipeline,
+                    &(struct job){{output_string(&list->path)}, engines, &list->handler, &data});
+}
+
+static void take_line(void *context, const struct list_line *line)
+{
+    struct list *list = context;
+    if (line->kind == LINE_COMMENT)
+        return;
+    /* A list on standard input cannot have standard input as an entry. */
+    if (line->kind == LINE_MALFORMED ||
+        (list->file.input.fd == STDIN_FILENO && path_is_stdin(line->entry.name)))
+        take_malformed(list, line->number);
+    else
+        take_entry(list, &line->entry);
 }
 
 static bool exists(void *context, const char *name, enum layout layout)
 {
-    return places_have(&((struct list *)context)->places, name, layout);
+    return list_base_has(&((struct list *)context)->base, name, rules_of(layout));
 }
 
-static void start_reader(struct list *list, struct listener listener)
-{
-    const struct options *options = list->source.run->options;
-    reader_start(&list->reader, listener, list->source.title, chosen_model(options),
-                 given(options, OPTION_ZERO));
-}
-
-static bool feed(void *context, struct span block)
+static int feed(void *context, struct span block)
 {
     struct list *list = context;
-    list->status = reader_feed(&list->reader, block);
-    return list->status == TEXT_OK;
+    const enum text_status status = reader_feed(&list->reader, block);
+    if (status != TEXT_OK)
+        run_error(list->run, list->file.title, list->reader.text.count + 1, "%s",
+                  text_status_text(status));
+    return status == TEXT_OK ? 0 : ERROR_STOPPED;
 }
 
-static bool feed_until_decided(void *context, struct span block)
+static int feed_until_decided(void *context, struct span block)
 {
-    return feed(context, block) && ((struct list *)context)->reader.layout == LAYOUT_TAGGED;
-}
-
-/* In an SFV even the tagged lines before its first own one are relative to it. */
-static bool look_ahead(struct list *list, enum layout *layout)
-{
-    const int fd = list->source.fd;
-    const off_t start = list->places.list_is_file ? lseek(fd, 0, SEEK_CUR) : -1;
-    if (start < 0)
-        return true;
-    start_reader(list, (struct listener){.exists = exists, .context = list});
-    const bool readable = source_feed(&list->source, feed_until_decided, list);
-    *layout = list->reader.layout;
-    reader_free(&list->reader);
-    if (readable && lseek(fd, start, SEEK_SET) != start) {
-        run_fail(list->source.run, list->source.title, errno);
-        return false;
-    }
-    return readable;
+    struct reader *reader = context;
+    const bool goes_on =
+        reader_feed(reader, block) == TEXT_OK && reader->layout == LAYOUT_UNDECIDED;
+    return goes_on ? 0 : ERROR_STOPPED;
 }
 
 /* Returns whether it got to the end. */
 static bool read_list(struct list *list)
 {
-    enum layout layout = LAYOUT_TAGGED;
-    if (!look_ahead(list, &layout))
-        return false;
-    start_reader(list, (struct listener){take_entry, take_malformed, exists, list});
-    list->reader.layout = layout;
-    const bool readable = source_feed(&list->source, feed, list);
-    if (readable && list->status != TEXT_OK)
-        source_refuse(&list->source, list->reader.text.count + 1, text_status_text(list->status));
-    pipeline_drain(list->source.run->pipeline);
-    reader_free(&list->reader);
-    return readable && list->status == TEXT_OK;
+    const struct settings *settings = list->run->settings;
+    const struct crc_model *model = settings_chosen_model(settings);
+    const bool ends_in_nul = settings->format.line_end == '\0';
+    struct reader *reader = &list->reader;
+
+    /* Where it can, it learns the layout first: in an SFV, tagged lines too are relative to it. */
+    enum layout layout = LAYOUT_UNDECIDED;
+    if (S_ISREG(list->file.input.status.st_mode)) {
+        const uint64_t errors = list->run->counts.of[VERDICT_ERROR];
+        reader_start(reader, (struct listener){NULL, exists, list}, list->file.title, model,
+                     ends_in_nul);
+        list_file_read(&list->file, (struct stage){feed_until_decided, reader});
+        layout = reader->layout;
+        reader_free(reader);
+        input_rewind(&list->file.input);
+        if (list->run->counts.of[VERDICT_ERROR] > errors)
+            return false;
+    }
+    reader_start(reader, (struct listener){take_line, exists, list}, list->file.title, model,
+                 ends_in_nul);
+    reader->layout = layout;
+    const bool is_whole = list_file_read(&list->file, (struct stage){feed, list});
+    pipeline_drain(list->run->pipeline);
+    reader_free(reader);
+    return is_whole;
 }
 
-/* These layouts have no comments to speak of, so a malformed line is a damaged entry. */
+/* These layouts have no free text, so a malformed line is a damaged entry. */
 static const char *name_if_strict(enum layout layout)
 {
     if (layout == LAYOUT_SFV)
@@ -137,73 +189,88 @@ static const char *name_if_strict(enum layout layout)
     return layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
 }
 
-static void remark_on_foreign_lines(const struct list *list)
+static void conclude(const struct list *list, const struct verdict_counts *counts)
 {
-    if (list->reader.foreign)
-        message("%s: it has lines with %s, which crcsum cannot check", quoted(list->source.title),
-                list->reader.foreign);
-}
-
-static void remark_on(const struct list *list)
-{
-    const char *title = list->source.title;
+    const struct settings *settings = list->run->settings;
+    const char *title = list->file.title;
     const char *strict_kind = name_if_strict(list->reader.layout);
+    const enum list_fault fault =
+        verdicts_list_fault(counts, list->entries, &settings->verify, strict_kind);
+    list->run->counts.of[VERDICT_ERROR] += fault != LIST_SOUND;
+
+    if (fault == LIST_HAS_NO_ENTRY)
+        message("%s: no properly formatted checksum lines found", quoted(title));
     if (list->respelled > 0)
-        message("%s: %" PRIu64 " listed %s found under another spelling", quoted(title),
+        warning("%s: %" PRIu64 " listed %s found under another spelling", quoted(title),
                 list->respelled, list->respelled == 1 ? "file was" : "files were");
-    remark_on_foreign_lines(list);
-    if (list->malformed > 0 && strict_kind)
-        message("%s:%" PRIu64 ": a malformed line fails %s", quoted(title), list->first_malformed,
+    if (list->reader.foreign)
+        message_at(fault == LIST_HAS_NO_ENTRY ? VERBOSITY_STATUS : VERBOSITY_QUIET,
+                   "%s: it has lines with %s, which crcsum cannot check", quoted(title),
+                   list->reader.foreign);
+    if (fault == LIST_HAS_NO_ENTRY)
+        return;
+    if (list->first_malformed > 0 && strict_kind)
+        warning("%s:%" PRIu64 ": a malformed line fails %s", quoted(title), list->first_malformed,
                 strict_kind);
-    warn_of(list->malformed, "line is", "lines are", "improperly formatted");
+    report_warnings(counts, title);
+    if (fault == LIST_VERIFIED_NOTHING)
+        warning("%s: no file was verified", quoted(title));
+    if (list->found_elsewhere && (fault != LIST_SOUND || verdicts_failures(counts) || list->audit))
+        hint_other_base(settings, list->base.list_name, list->reader.layout == LAYOUT_SFV);
 }
 
-static bool conclude(const struct list *list)
-{
-    const struct options *options = list->source.run->options;
-    if (list->entries == 0) {
-        message("%s: no properly formatted checksum lines found", quoted(list->source.title));
-        remark_on_foreign_lines(list);
-        return false;
-    }
-    if (!given(options, OPTION_STATUS))
-        remark_on(list);
-    const bool strict = given(options, OPTION_STRICT) || name_if_strict(list->reader.layout);
-    const bool ok = verify_conclude(&list->verifier) && !(strict && list->malformed > 0);
-    if ((!ok || given(options, OPTION_AUDIT)) && !given(options, OPTION_STATUS))
-        places_hint(&list->places, options, list->reader.layout);
-    return ok;
-}
-
-static void check_list(void *context, struct job *input)
+static void check_list(void *context, const struct source *source)
 {
     struct check *check = context;
-    struct list *list = &check->list;
-    *list = (struct list){0};
-    if (!source_open(&list->source, &check->run, input->name)) {
-        if (check->audit)
-            audit_call_off(check->audit);
+    struct run *run = check->run;
+    struct list list = {
+        run,
+        check->audit,
+        .candidates = {&run->settings->verify, &run->engines},
+        .handler = {report, &list, sizeof(struct job_data), find_other_spelling},
+    };
+    if (!list_file_open(&list.file, run, source->name)) {
+        check->lists_are_whole = false;
         return;
     }
-    places_start(&list->places, input->name, list->source.fd);
-    list->verifier = (struct verifier){&check->run, list->source.title};
+    list_base_start(&list.base, source->name, S_ISREG(list.file.input.status.st_mode));
 
-    const bool whole = read_list(list);
-    check->run.ok &= whole && conclude(list);
-    if (check->audit)
-        audit_end_list(check->audit, &list->verifier, list->source.fd);
-    if (check->audit && (!whole || (list->entries == 0 && list->malformed > 0)))
-        audit_call_off(check->audit);
-    places_free(&list->places);
-    source_close(&list->source);
+    const struct verdict_counts before = run->counts;
+    const bool is_whole = read_list(&list);
+    const struct verdict_counts counts = verdicts_since(&run->counts, &before);
+    if (is_whole)
+        conclude(&list, &counts);
+    check->lists_are_whole &= is_whole && (list.entries > 0 || list.first_malformed == 0);
+    if (check->audit) {
+        audit_ignore(check->audit, list.file.input.fd);
+        audit_end_list(check->audit, &list.candidates);
+    }
+    list_base_free(&list.base);
+    buffer_free(&list.path);
+    input_close(&list.file.input);
 }
 
-bool run_check(const struct options *options)
+static void finish_audit(const struct check *check)
 {
-    struct check check = {.audit = given(options, OPTION_AUDIT) ? audit_start(options) : NULL};
-    run_start(&check.run, options,
-              (struct reporter){report, NULL, &check, sizeof(struct expected_crc)});
-    for_each_input(&check.run, check_list, &check);
-    const bool ok = run_finish(&check.run);
-    return (!check.audit || audit_finish(check.audit)) && ok;
+    const struct settings *settings = check->run->settings;
+    audit_ignore(check->audit, STDOUT_FILENO);
+    audit_ignore(check->audit, STDERR_FILENO);
+    for (size_t i = 0; check->lists_are_whole && i < settings->verify.audit_roots.count; i++)
+        audit_walk(check->audit, &settings->walk, settings->verify.audit_roots.each[i]);
+    audit_finish(check->audit);
+    if (check->lists_are_whole)
+        report_audit(&check->run->counts);
+    else
+        warning("audit: called off, since a list could not be read");
+}
+
+void run_check(struct run *run)
+{
+    struct check check = {run, .lists_are_whole = true};
+    if (run->settings->verify.audit_roots.count > 0)
+        check.audit =
+            allocated(audit_create(run->pipeline, (struct verdict_sink){run_verdict, run}));
+    for_each_source(run, check_list, &check);
+    if (check.audit)
+        finish_audit(&check);
 }

@@ -2,25 +2,22 @@
 
 #include "cli/modes/combine.h"
 
-#include "cli/inputs.h"
-#include "cli/output/output.h"
-#include "cli/output/quote.h"
+#include "base/error.h"
+#include "cli/modes/inputs.h"
 #include "list/text.h"
 
-#include <inttypes.h>
-
 struct combination {
-    struct run run;
-    struct engines engines;
-    struct result whole;
+    struct run *run;
+    const struct engine_list *engines;
+    struct sums whole;
     struct parser parser;
-    bool had_input;
+    bool had_source;
 
-    /* Of the input that is being read. */
+    /* Of the source that is being read. */
+    const char *name;
     struct text text;
     uint64_t pieces;
-    const char *problem;
-    uint64_t problem_line;
+    bool failed;
 };
 
 /* These two return what is wrong, or NULL. */
@@ -30,12 +27,12 @@ static const char *read_piece(struct combination *combination, const char *line,
 {
     static const char malformed[] =
         "the line is not CRC:BYTES, as --with-size prints it for this algorithm";
-    const struct crc_model *model = &combination->engines.each[0]->model;
+    const struct crc_model *model = &combination->engines->each[0]->model;
     struct entry entry;
     if (!line)
         return malformed;
     if (parse_line(&combination->parser, LAYOUT_TAGGED, line, &entry)) {
-        if (!model->name || strcmp(entry.expected.model->name, model->name) != 0)
+        if (entry.expected.model->name != model->name)
             return "the tag names another algorithm than -a";
         *piece = entry.expected.value;
     } else {
@@ -51,90 +48,74 @@ static const char *read_piece(struct combination *combination, const char *line,
 
 static const char *add_piece(struct combination *combination, const struct value *piece)
 {
-    struct result *whole = &combination->whole;
-    if (piece->size == 0 && piece->crc != crc_compute(combination->engines.each[0], "", 0))
+    const struct engine_list *engines = combination->engines;
+    struct sums *whole = &combination->whole;
+    if (piece->size == 0 && piece->crc != crc_compute(engines->each[0], "", 0))
         return "no empty piece has this CRC";
     if (__builtin_add_overflow(whole->size, piece->size, &whole->size))
         return "the total size does not fit 64 bits";
-    for (size_t i = 0; i < combination->engines.count; i++)
-        whole->values[i] =
-            crc_combine(combination->engines.each[i], whole->values[i], piece->crc, piece->size);
+    for (size_t i = 0; i < engines->count; i++)
+        whole->crcs[i] = crc_combine(engines->each[i], whole->crcs[i], piece->crc, piece->size);
     combination->pieces++;
     return NULL;
+}
+
+/* Only a source's first problem is reported. */
+static void fail(struct combination *combination, uint64_t line, const char *problem)
+{
+    if (problem && !combination->failed)
+        run_error(combination->run, combination->name, line, "%s", problem);
+    combination->failed |= problem != NULL;
 }
 
 static void take_line(void *context, uint64_t number, const char *line)
 {
     struct combination *combination = context;
-    if (combination->problem || (line && *line == '#'))
+    if (line && *line == '#')
         return;
     struct value piece;
-    combination->problem = read_piece(combination, line, &piece);
-    if (!combination->problem)
-        combination->problem = add_piece(combination, &piece);
-    combination->problem_line = number;
+    const char *problem = read_piece(combination, line, &piece);
+    fail(combination, number, problem ? problem : add_piece(combination, &piece));
 }
 
-static bool take_block(void *context, struct span block)
+static int take_block(void *context, struct span block)
 {
     struct combination *combination = context;
     const enum text_status status = text_feed(&combination->text, block);
-    if (status != TEXT_OK && !combination->problem) {
-        combination->problem = text_status_text(status);
-        combination->problem_line = combination->text.count + 1;
-    }
-    return !combination->problem;
+    fail(combination, combination->text.count + 1, text_status_text(status));
+    /* A source without a line is a piece that was lost on the way. */
+    if (block.size == 0 && combination->pieces == 0)
+        fail(combination, 0, "no line to combine");
+    return combination->failed ? ERROR_STOPPED : 0;
 }
 
-static void start_input(struct combination *combination, const struct options *options)
+static void take_source(void *context, const struct source *source)
 {
-    combination->text = text_start(take_line, combination, given(options, OPTION_ZERO));
-    combination->pieces = 0;
-    combination->problem = NULL;
-}
-
-/* An input without a line is a piece that was lost on the way. */
-static void end_input(void *context, const struct job *job, const struct result *result,
-                      const void *note)
-{
-    (void)note;
     struct combination *combination = context;
-    if (!result->error)
-        take_block(combination, span_of(""));
-    if (combination->problem)
-        message("%s:%" PRIu64 ": %s", quoted(job->name), combination->problem_line,
-                combination->problem);
-    else if (result->error)
-        run_fail_job(&combination->run, job->name, result->error);
-    else if (combination->pieces == 0)
-        message("%s: no line to combine", quoted(job->name));
-    combination->run.ok &= !combination->problem && combination->pieces > 0;
-    combination->had_input = true;
+    combination->had_source = true;
+    combination->name = source->name;
+    combination->text =
+        text_start(take_line, combination, combination->run->settings->format.line_end == '\0');
+    combination->pieces = 0;
+    combination->failed = false;
+    stream_source(combination->run, source, (struct stage){take_block, combination});
     text_free(&combination->text);
-    start_input(combination, combination->run.options);
 }
 
-void submit_inputs_or_pieces(struct run *run, struct engines engines)
+void combine_sources(struct run *run, const struct engine_list *engines,
+                     const struct job_handler *handler)
 {
-    if (!given(run->options, OPTION_COMBINE)) {
-        submit_inputs(run, engines);
-        return;
-    }
-    struct combination combination = {.engines = engines};
-    for (size_t i = 0; i < engines.count; i++)
-        combination.whole.values[i] = crc_compute(engines.each[i], "", 0);
-    start_input(&combination, run->options);
-    const struct sink sink = {take_block, &combination};
-    run_start(&combination.run, run->options,
-              (struct reporter){end_input, .context = &combination});
-    combination.run.sink = &sink;
-    submit_inputs(&combination.run, (struct engines){0});
-    run->ok = run_finish(&combination.run);
+    struct combination combination = {run, engines};
+    for (size_t i = 0; i < engines->count; i++)
+        combination.whole.crcs[i] = crc_compute(engines->each[i], "", 0);
+    for_each_source(run, take_source, &combination);
     parser_free(&combination.parser);
 
-    if (run->ok && !combination.had_input)
-        fatal("no line to combine");
-    if (run->ok)
-        run->reporter.report(run->reporter.context, &(struct job){"-", .engines = engines},
-                             &combination.whole, NULL);
+    if (verdicts_failures(&run->counts) > 0)
+        return;
+    if (combination.had_source)
+        handler->report(handler->context, &(struct job){{"-"}, engines, handler},
+                        &(struct result){.sums = combination.whole});
+    else
+        run_error(run, NULL, 0, "no line to combine");
 }

@@ -2,9 +2,10 @@
 #ifndef CLI_MODES_COMBINE_H
 #define CLI_MODES_COMBINE_H
 
-#include "cli/run.h"
+#include "cli/modes/run.h"
 
-/* As submit_inputs. But with --combine the reporter gets one result, for "-", if all went well. */
-void submit_inputs_or_pieces(struct run *run, struct engines engines);
+/* In place of submit_sources. The handler gets one result, for "-", if all went well. */
+void combine_sources(struct run *run, const struct engine_list *engines,
+                     const struct job_handler *handler);
 
 #endif

@@ -1,74 +1,71 @@
 /* --check-embedded: verifies the CRC in a file's own name, as in "episode [CBF43926].mkv". */
 #include "config.h"
 
-#include "base/number.h"
-#include "cli/inputs.h"
+#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
-#include "cli/output/output.h"
-#include "cli/output/quote.h"
-#include "os/path.h"
 #include "verify/candidates.h"
 
 struct embedded {
-    struct run run;
-    struct verifier verifier;
+    struct run *run;
+    struct candidates candidates;
+    struct job_handler handler;
 };
 
 /* Moves *rest past the next value in brackets. */
-static bool next_claim(const struct options *options, const char **rest, struct expected_crc *claim)
+static bool next_value(const struct crc_model *model, const char **rest,
+                       struct expected_crc *expected)
 {
-    *claim = (struct expected_crc){.model = options->model};
+    expected->model = model;
     while ((*rest = strpbrk(*rest, "[("))) {
         const char close = *(*rest)++ == '[' ? ']' : ')';
         const struct span digits = {*rest, strspn(*rest, HEX_DIGITS)};
         if (digits.data[digits.size] == close &&
-            value_read(digits, options->model->width, VALUE_IN_LIST, &claim->value) &&
-            claim->value.notation == NOTATION_HEX)
+            value_read(digits, model->width, VALUE_IN_LIST, &expected->value) &&
+            expected->value.notation == NOTATION_HEX)
             return true;
     }
     return false;
 }
 
-static void submit(void *context, struct job *job)
+static void submit(void *context, const struct source *source)
 {
     struct embedded *embedded = context;
-    const char *rest = job->name + path_directory_size(job->name);
-    struct expected_crc claim;
-    if (next_claim(embedded->run.options, &rest, &claim)) {
-        job->engines = verify_engines(&embedded->verifier, &claim);
-        pipeline_submit(embedded->run.pipeline, job, &claim);
+    struct run *run = embedded->run;
+    const char *rest = source->name + path_directory_size(source->name);
+    struct expected_crc first;
+    if (next_value(run->settings->model, &rest, &first)) {
+        pipeline_submit(run->pipeline, &(struct job){*source, run_engines(run, first.model),
+                                                     &embedded->handler, &first});
         return;
     }
     struct stat status;
-    const bool exists = path_stat(AT_FDCWD, job->name, &status, 0) == 0;
-    if (exists && job->origin != JOB_NAMED && reading_writes_to(&embedded->run.reading, &status))
-        return;
-    pipeline_drain(embedded->run.pipeline);
+    const bool exists = path_stat(AT_FDCWD, source->name, &status, 0) == 0;
     if (exists && S_ISDIR(status.st_mode))
-        run_fail_job(&embedded->run, job->name, EISDIR);
-    else
-        message("%s: no CRC in the name, such as [CBF43926]", quoted(job->name));
-    embedded->verifier.unreadable++;
+        run_fail(run, source->name, EISDIR);
+    else if (!exists || source->origin == ORIGIN_NAMED ||
+             !read_config_writes_to(&run->read, &status))
+        run_error(run, source->name, 0, "no CRC in the name, such as [CBF43926]");
 }
 
-static void report(void *context, const struct job *job, const struct result *result,
-                   const void *first_claim)
+/* Of several values in a name, any may match. */
+static void report(void *context, const struct job *job, const struct result *result)
 {
     struct embedded *embedded = context;
-    const char *rest = job->name + path_directory_size(job->name);
-    struct expected_crc claim;
-    bool matching = false;
-    while (!matching && next_claim(embedded->run.options, &rest, &claim))
-        matching = claim.value.crc == result->values[0];
-    verify(&embedded->verifier, matching ? &claim : first_claim, job, result);
+    const char *rest = job->source.name + path_directory_size(job->source.name);
+    struct expected_crc other;
+    bool matches = false;
+    while (!matches && next_value(embedded->run->settings->model, &rest, &other))
+        matches = other.value.crc == result->sums.crcs[0];
+    const struct verdict verdict =
+        candidates_judge(&embedded->candidates, matches ? &other : job->data, job, result);
+    run_verdict(embedded->run, &verdict);
 }
 
-bool run_check_embedded(const struct options *options)
+void run_check_embedded(struct run *run)
 {
-    struct embedded embedded = {.verifier = {&embedded.run}};
-    run_start(&embedded.run, options,
-              (struct reporter){report, NULL, &embedded, sizeof(struct expected_crc)});
-    for_each_input(&embedded.run, submit, &embedded);
-    const bool ok = run_finish(&embedded.run);
-    return verify_conclude(&embedded.verifier) && ok;
+    struct embedded embedded = {run,
+                                {&run->settings->verify, &run->engines},
+                                {report, &embedded, sizeof(struct expected_crc)}};
+    for_each_source(run, submit, &embedded);
+    pipeline_drain(run->pipeline);
 }

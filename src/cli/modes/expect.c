@@ -3,8 +3,8 @@
 
 #include "base/sizes.h"
 #include "cli/modes/combine.h"
+#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
-#include "cli/options/algorithm.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "verify/candidates.h"
@@ -17,41 +17,40 @@ enum {
 };
 
 struct expect {
-    struct run run;
-    struct verifier verifier;
+    struct run *run;
+    struct candidates candidates;
 };
 
 static void show_values(const struct value *expected, const struct job *job,
-                        const struct result *result)
+                        const struct sums *sums)
 {
     struct buffer text = {0};
     value_add(&text, expected);
-    for (size_t i = 0; i < job->engines.count; i++) {
-        const struct value found = verify_found(expected, job, result, i);
-        buffer_add_string(&text, i == 0 ? ", but " : " and ");
-        buffer_add_string(&text, model_title(&job->engines.each[i]->model));
-        buffer_add_string(&text, " gives ");
+    for (size_t i = 0; i < job->engines->count; i++) {
+        const struct value found = value_found(expected, job->engines, sums, i);
+        buffer_printf(&text, "%s %s gives ", i == 0 ? ", but" : " and",
+                      model_title(&job->engines->each[i]->model));
         value_add(&text, &found);
     }
-    message("%s: expected %s", quoted(job->name), (const char *)allocated(buffer_string(&text)));
+    message("%s: expected %s", quoted(job->source.name), output_string(&text));
     buffer_free(&text);
 }
 
-static void hint_if_near(const struct value *expected, const struct job *job,
+static void hint_if_near(const struct value *expected, const char *name,
                          const struct crc_model *model, uint64_t crc)
 {
     const uint64_t swapped = __builtin_bswap64(crc) >> (64 - 8 * crc_bytes(model->width));
     if (crc == expected->crc)
-        message("%s: hint: -a %s gives that value", quoted(job->name), model_title(model));
+        message("%s: hint: -a %s gives that value", quoted(name), model_title(model));
     else if (swapped == expected->crc)
-        message("%s: hint: %s gives that value with its bytes swapped", quoted(job->name),
+        message("%s: hint: %s gives that value with its bytes swapped", quoted(name),
                 model_title(model));
 }
 
 static bool was_tried(const struct job *job, const struct crc_model *model)
 {
-    for (size_t i = 0; i < job->engines.count; i++)
-        if (job->engines.each[i]->model.name == model->name)
+    for (size_t i = 0; i < job->engines->count; i++)
+        if (job->engines->each[i]->model.name == model->name)
             return true;
     return false;
 }
@@ -60,16 +59,19 @@ static void try_other_models(struct run *run, const struct value *expected, cons
                              const struct result *result)
 {
     static struct crc_engine engine;
-    const struct job again = {job->name, job->origin, job->literal, {{&engine}, 1}};
+    const struct job again = {job->source, &(struct engine_list){1, {&engine}}, job->handler};
     for (const struct crc_model *model = crc_catalogue; model < crc_catalogue + crc_catalogue_size;
          model++) {
         if (crc_bytes(model->width) != crc_bytes(expected->width) || was_tried(job, model) ||
             crc_engine_init(&engine, model, NULL) != CRC_OK || !job_rewind(job, result))
             continue;
+        struct read_config config = run->read;
+        config.tee.write = NULL;
         struct result other;
-        pipeline_run_now(run->pipeline, &again, &other);
-        if (!other.error)
-            hint_if_near(expected, job, model, other.values[0]);
+        if (job_run(&again, &config, pipeline_main_worker(run->pipeline), NULL, &other) ==
+                JOB_DONE &&
+            !other.error)
+            hint_if_near(expected, job->source.name, model, other.sums.crcs[0]);
         result_free(&other);
     }
 }
@@ -77,65 +79,65 @@ static void try_other_models(struct run *run, const struct value *expected, cons
 static void explain(struct run *run, const struct value *expected, const struct job *job,
                     const struct result *result)
 {
-    if (run->reading.keeps_prefixes && result->parts == 0) {
+    if (run->read.parts.keeps_prefixes && result->sums.part_count == 0) {
         message("%s: no part size in whole MiB gives that composite of %" PRIu64
                 " parts; if you know the size, give --part-size",
-                quoted(job->name), expected->parts);
+                quoted(job->source.name), expected->parts);
         return;
     }
-    show_values(expected, job, result);
-    for (size_t i = 0; i < job->engines.count; i++) {
-        const uint64_t crc = verify_found(expected, job, result, i).crc;
+    show_values(expected, job, &result->sums);
+    for (size_t i = 0; i < job->engines->count; i++) {
+        const uint64_t crc = value_found(expected, job->engines, &result->sums, i).crc;
         if (crc != expected->crc)
-            hint_if_near(expected, job, &job->engines.each[i]->model, crc);
+            hint_if_near(expected, job->source.name, &job->engines->each[i]->model, crc);
     }
-    if (expected->parts == 0 && result->size <= MOST_TO_REREAD)
+    if (expected->parts == 0 && result->sums.size <= MOST_TO_REREAD)
         try_other_models(run, expected, job, result);
 }
 
-/* Makes the result that of the part size that fits, or leaves it without parts. */
+/* Makes the sums those of the part size that fits, or leaves them without parts. */
 static void seek_part_size(const struct run *run, const struct value *expected,
-                           const struct job *job, struct result *result)
+                           const struct job *job, struct sums *sums)
 {
-    for (size_t i = 0; i < job->engines.count; i++) {
-        const uint64_t size = composite_find_part_size(job, result, i, run->reading.part_size,
+    for (size_t i = 0; i < job->engines->count; i++) {
+        const uint64_t size = composite_find_part_size(job->engines, i, sums, run->read.parts.size,
                                                        expected->parts, expected->crc);
         if (size == 0)
             continue;
-        result->parts = expected->parts;
-        result->composites[i] = expected->crc;
-        if (!given(run->options, OPTION_STATUS))
-            message("%s: the part size is %" PRIu64 " MiB%s (--part-size=%" PRIu64 "M)",
-                    quoted(job->name), size / MEBIBYTE, expected->parts == 1 ? " or more" : "",
-                    size / MEBIBYTE);
+        sums->part_count = expected->parts;
+        sums->folded[i] = expected->crc;
+        warning("%s: the part size is %" PRIu64 " MiB%s (--part-size=%" PRIu64 "M)",
+                quoted(job->source.name), size / MEBIBYTE, expected->parts == 1 ? " or more" : "",
+                size / MEBIBYTE);
         return;
     }
-    result->parts = 0;
+    sums->part_count = 0;
 }
 
-static void report(void *context, const struct job *job, const struct result *found,
-                   const void *note)
+static void report(void *context, const struct job *job, const struct result *original)
 {
-    (void)note;
     struct expect *expect = context;
-    struct expected_crc claim = expect->run.options->expected;
-    struct result result = *found;
-    if (expect->run.reading.keeps_prefixes && !result.error)
-        seek_part_size(&expect->run, &claim.value, job, &result);
-    /* S3 shows a composite without its count in places, and gives small objects none. */
-    for (size_t i = 0; i < job->engines.count && claim.value.parts == 0; i++)
-        if (result.parts > 0 && result.composites[i] == claim.value.crc)
-            claim.value.parts = result.parts;
-    if (verify(&expect->verifier, &claim, job, &result) &&
-        !given(expect->run.options, OPTION_STATUS))
-        explain(&expect->run, &claim.value, job, &result);
+    struct run *run = expect->run;
+    struct expected_crc expected = run->settings->verify.expected;
+    struct result result = *original;
+    if (run->read.parts.keeps_prefixes && !result.error)
+        seek_part_size(run, &expected.value, job, &result.sums);
+    /* S3 shows some composites without their count, so a plain value may be one. */
+    for (size_t i = 0; i < job->engines->count && expected.value.parts == 0; i++)
+        if (result.sums.folded[i] == expected.value.crc)
+            expected.value.parts = result.sums.part_count;
+
+    const struct verdict verdict = candidates_judge(&expect->candidates, &expected, job, &result);
+    run_verdict(run, &verdict);
+    if (verdict.kind == VERDICT_FAILED && output_shows(VERBOSITY_QUIET))
+        explain(run, &expected.value, job, &result);
 }
 
-bool run_expect(const struct options *options)
+void run_expect(struct run *run)
 {
-    struct expect expect = {.verifier = {&expect.run}};
-    run_start(&expect.run, options, (struct reporter){report, .context = &expect});
-    submit_inputs_or_pieces(&expect.run, verify_engines(&expect.verifier, &options->expected));
-    const bool ok = run_finish(&expect.run);
-    return verify_conclude(&expect.verifier) && ok;
+    const struct verify_config *config = &run->settings->verify;
+    struct expect expect = {run, {config, &run->engines}};
+    (run->settings->combine ? combine_sources : submit_sources)(
+        run, run_require(run, candidates_engines(&expect.candidates, &config->expected)),
+        &(struct job_handler){report, &expect});
 }

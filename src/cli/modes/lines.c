@@ -1,26 +1,22 @@
 /* --lines and --keyslot: a value for every line of the input. */
 #include "config.h"
 
+#include "base/error.h"
 #include "base/sizes.h"
-#include "cli/inputs.h"
+#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
-#include "cli/modes/sum.h"
 #include "cli/output/output.h"
-#include "cli/output/quote.h"
 #include "list/keys.h"
 #include "list/records.h"
 
-#include <inttypes.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     LONGEST_KEY = 512 * MEBIBYTE, /* Valkey's limit */
-    /* Each block wakes the threads once, so it must hold a millisecond of work. */
+    /* A round of slices wakes the threads once, so it must hold a millisecond of work. */
     SLICE_SIZE = 64 * 1024,
     MOST_SLICES = 32,
-    LINES_BLOCK_SIZE = MOST_SLICES * SLICE_SIZE,
-    /* Short lines swell tenfold and more. What does not fit is done later, in its turn. */
+    /* Short lines grow tenfold and more. The main thread formats what does not fit. */
     SLICE_OUTPUT = 2 * SLICE_SIZE,
 };
 
@@ -30,19 +26,21 @@ struct slice {
     uint64_t count;
 };
 
+/* Helpers run only inside pool_share. They change nothing but `claimed` and their own slices. */
 struct lines {
     struct task task; /* first, so that a helper finds the slices from it */
     struct slice slices[MOST_SLICES];
     size_t slice_count;
     atomic_size_t claimed;
 
-    struct run run;
+    struct run *run;
+    const char *name;
     struct keys keys;
     struct records records; /* for a line that straddles two blocks */
     uint64_t count;         /* in this input */
 };
 
-/* On a copy, since neighbouring slices share a cache line and not a thread. */
+/* It works on a copy, to avoid false sharing with the threads of the neighbouring slices. */
 static void format_slice(const struct lines *lines, struct slice *slice)
 {
     struct slice own = *slice;
@@ -87,68 +85,64 @@ static void print_whole_lines(struct lines *lines, struct span text)
 {
     while (text.size > 0) {
         cut_slices(lines, &text);
-        pipeline_share(lines->run.pipeline, &lines->task, lines->slice_count);
+        pool_share(pipeline_main_worker(lines->run->pipeline), &lines->task, lines->slice_count);
         for (size_t i = 0; i < lines->slice_count; i++)
             print_slice(lines, &lines->slices[i]);
     }
 }
 
-static bool print_line(struct lines *lines, struct span line)
+static int refuse_long_line(struct lines *lines)
+{
+    run_error(lines->run, lines->name, lines->count + 1,
+              "the line is longer than the limit of 512 MiB");
+    return ERROR_STOPPED;
+}
+
+static int print_line(struct lines *lines, struct span line)
 {
     if (line.size > LONGEST_KEY)
-        return false;
+        return refuse_long_line(lines);
     keys_add(output_begin(), &lines->keys, line);
     output_end();
     lines->count++;
-    return true;
+    return 0;
 }
 
-static bool take_block(void *context, struct span block)
+static int take_block(void *context, struct span block)
 {
     struct lines *lines = context;
     struct span line;
+    if (block.size == 0)
+        return records_last(&lines->records, &line) ? print_line(lines, line) : 0;
     enum record_status status = records_next(&lines->records, &block, &line);
     if (status == RECORD_FOUND) {
-        if (!print_line(lines, records_without_cr(line, lines->records.end)))
-            return false;
+        const int error = print_line(lines, records_without_cr(line, lines->records.end));
+        if (error)
+            return error;
         print_whole_lines(lines, records_all_whole(&lines->records, &block));
         status = records_next(&lines->records, &block, &line);
     }
-    if (status == RECORD_NO_MEMORY)
-        out_of_memory();
     output_flush(); /* the next key may wait for this answer */
-    return status == RECORD_NEEDS_MORE;
+    if (status == RECORD_TOO_LONG)
+        return refuse_long_line(lines);
+    return status == RECORD_NO_MEMORY ? ENOMEM : 0;
 }
 
-static void end_input(void *context, const struct job *job, const struct result *result,
-                      const void *note)
+static void take_source(void *context, const struct source *source)
 {
-    (void)note;
     struct lines *lines = context;
-    struct span line;
-    if (result->error == JOB_ENDED_BY_SINK ||
-        (!result->error && records_last(&lines->records, &line) && !print_line(lines, line))) {
-        message("%s:%" PRIu64 ": the line is longer than the limit of 512 MiB", quoted(job->name),
-                lines->count + 1);
-        lines->run.ok = false;
-    } else if (result->error) {
-        run_fail_job(&lines->run, job->name, result->error);
-    }
-    records_free(&lines->records);
+    lines->name = source->name;
     lines->count = 0;
+    stream_source(lines->run, source, (struct stage){take_block, lines});
+    records_free(&lines->records);
 }
 
-bool run_lines(const struct options *options)
+void run_lines(struct run *run)
 {
     static struct lines lines;
     lines.task.run = format_slices;
-    keys_init(&lines.keys, format_for(options));
+    lines.run = run;
+    keys_init(&lines.keys, run_format(run));
     lines.records = (struct records){lines.keys.format.line_end, LONGEST_KEY + 1}; /* with a CR */
-    static struct sink sink = {take_block, &lines, .block_size = LINES_BLOCK_SIZE};
-    sink.block = allocated(aligned_alloc(BLOCK_ALIGNMENT, LINES_BLOCK_SIZE));
-
-    run_start(&lines.run, options, (struct reporter){end_input, .context = &lines});
-    lines.run.sink = &sink;
-    submit_inputs(&lines.run, (struct engines){0});
-    return run_finish(&lines.run);
+    for_each_source(run, take_source, &lines);
 }

@@ -1,18 +1,18 @@
-/* The program's modes, a file each. Each returns whether all went well. */
+/* The program's modes. What goes wrong in one ends up in the run's counts. */
 #ifndef CLI_MODES_MODES_H
 #define CLI_MODES_MODES_H
 
-#include "cli/options/options.h"
+#include "cli/modes/run.h"
 
-bool run_sum(const struct options *options);
-bool run_check(const struct options *options);
-bool run_check_embedded(const struct options *options);
-bool run_expect(const struct options *options);
-bool run_lines(const struct options *options);
-bool run_list_algorithms(const struct options *options);
-bool run_list_kernels(const struct options *options);
-bool run_benchmark(const struct options *options);
-bool run_help(const struct options *options);
-bool run_version(const struct options *options);
+void run_sum(struct run *run);
+void run_check(struct run *run);
+void run_check_embedded(struct run *run);
+void run_expect(struct run *run);
+void run_lines(struct run *run);
+void run_list_algorithms(struct run *run);
+void run_list_kernels(struct run *run);
+void run_benchmark(struct run *run);
+void run_help(struct run *run);
+void run_version(struct run *run);
 
 #endif

@@ -1,18 +1,22 @@
-/* The arguments of options, as text -> as values. Every refusal is explained, and fatal. */
+/* The arguments of options, as text -> as values. Each returns false, and says why, or true. */
 #ifndef CLI_OPTIONS_ARGUMENTS_H
 #define CLI_OPTIONS_ARGUMENTS_H
 
 #include "list/parse.h"
 
-size_t argument_jobs(const char *text);
+/* Adds to the message of an error, and returns false. */
+bool refuse(struct buffer *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+bool argument_jobs(const char *text, size_t *jobs, struct buffer *error);
 
 /* 0x hex, or decimal with a suffix of GNU head; at most INT64_MAX. The sign is for messages. */
-uint64_t argument_size(const char *option, const char *text, size_t sign_length);
+bool argument_size(const char *option, const char *text, size_t sign_length, uint64_t *size,
+                   struct buffer *error);
 
 /* Adds the bytes that --hex spells. */
-void argument_hex(const char *text, struct buffer *bytes);
+bool argument_hex(const char *text, struct buffer *bytes, struct buffer *error);
 
-/* The model may be NULL. */
-struct expected_crc argument_claim(const char *text, const struct crc_model *model);
+/* Sets the value, for the model that is set already or NULL. */
+bool argument_expected(const char *text, struct expected_crc *expected, struct buffer *error);
 
 #endif

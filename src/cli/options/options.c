@@ -5,167 +5,149 @@
 #include "base/sizes.h"
 #include "cli/options/algorithm.h"
 #include "cli/options/arguments.h"
-#include "cli/output/output.h"
+#include "cli/options/flags.h"
 #include "cli/output/quote.h"
+#include "verify/composite.h"
 
-#include <errno.h>
-#include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#define TRY_HELP "\nTry 'crcsum --help' for more information."
-
-enum {
-    FIRST_LONG_CODE = 256 /* what getopt_long returns for option 0, clear of all letters */
-};
-
-static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters)
+static enum mode mode_of(option_set given)
 {
-    *letters++ = ':';
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        const struct option_spec *spec = &option_specs[id];
-        longs[id] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
-                                    NULL, FIRST_LONG_CODE + id};
-        if (spec->letter)
-            *letters++ = spec->letter;
-        if (spec->letter && spec->argument)
-            *letters++ = ':';
-    }
+    static const struct {
+        option_set options;
+        enum mode mode;
+    } modes[] = {
+        {ONLY(HELP), MODE_HELP},
+        {ONLY(VERSION), MODE_VERSION},
+        {ONLY(LIST_ALGORITHMS), MODE_LIST_ALGORITHMS},
+        {ONLY(LIST_KERNELS), MODE_LIST_KERNELS},
+        {ONLY(BENCHMARK), MODE_BENCHMARK},
+        {ONLY(CHECK), MODE_CHECK},
+        {ONLY(CHECK_EMBEDDED), MODE_CHECK_EMBEDDED},
+        {ONLY(EXPECT), MODE_EXPECT},
+        {ONLY(LINES) | ONLY(KEYSLOT), MODE_LINES},
+    };
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (given & modes[i].options)
+            return modes[i].mode;
+    return MODE_SUM;
 }
 
-static enum option_id option_with_code(int code)
+static enum verbosity verbosity_of(option_set given)
 {
-    int id = 0;
-    while (id < OPTION_COUNT && code != FIRST_LONG_CODE + id && code != option_specs[id].letter)
-        id++;
-    return (enum option_id)id;
+    if (given & ONLY(STATUS))
+        return VERBOSITY_STATUS;
+    if (given & ONLY(QUIET))
+        return VERBOSITY_QUIET;
+    return given & ONLY(WARN) ? VERBOSITY_WARN : VERBOSITY_NORMAL;
 }
 
-/* "--a or --b" */
-static const char *name_options(option_set set)
+static enum progress_choice progress_of(option_set given)
 {
-    static struct buffer names;
-    names.size = 0;
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        if (!(set >> id & 1))
-            continue;
-        if (names.size > 0)
-            buffer_add_string(&names, set >> id > 1 ? ", " : " or ");
-        buffer_add_string(&names, "--");
-        buffer_add_string(&names, option_specs[id].name);
-    }
-    return allocated(buffer_string(&names));
+    if (given & ONLY(PROGRESS))
+        return PROGRESS_ALWAYS;
+    const option_set silencers =
+        ONLY(NO_PROGRESS) | ONLY(QUIET) | ONLY(STATUS) | DESCRIBING_OPTIONS;
+    return given & silencers ? PROGRESS_NEVER : PROGRESS_ON_TERMINAL;
 }
 
-/*
- * For a word that getopt refused, whose own messages would send it to the terminal unescaped. An
- * abbreviation that is clear to sha256sum keeps its meaning; all else is fatal.
- */
-static enum option_id resolve_word(int code, const char *word)
+static enum layout layout_of(option_set given)
 {
-    if (code == ':')
-        fatal("option '--%s' requires an argument" TRY_HELP,
-              option_specs[option_with_code(optopt)].name);
-    if (optopt >= FIRST_LONG_CODE)
-        fatal("option '--%s' doesn't allow an argument" TRY_HELP,
-              option_specs[option_with_code(optopt)].name);
-    if (optopt != 0)
-        fatal("invalid option -- %s" TRY_HELP, always_quoted((char[]){(char)optopt, '\0'}));
-
-    option_set meanings = 0;
-    for (int id = 0; id < OPTION_COUNT; id++)
-        if (strncmp(option_specs[id].name, word + 2, strcspn(word + 2, "=")) == 0)
-            meanings |= (option_set)1 << id;
-    const option_set inherited = meanings & SHA256SUM_OPTIONS;
-    if (__builtin_popcountll(inherited) == 1 && !strchr(word, '='))
-        return (enum option_id)__builtin_ctzll(inherited);
-    if (meanings)
-        fatal("option %s is ambiguous; it may be %s" TRY_HELP, always_quoted(word),
-              name_options(meanings));
-    fatal("unrecognized option %s" TRY_HELP, always_quoted(word));
+    if (given & ONLY(SFV))
+        return LAYOUT_SFV;
+    if (given & ONLY(CKSUM))
+        return LAYOUT_DECIMAL;
+    return given & ONLY(TAG) ? LAYOUT_TAGGED : LAYOUT_DIGEST_FIRST;
 }
 
-static void take_length(struct range *range, const char *text)
+static struct format format_of(option_set given, bool input_is_unnamed)
 {
-    range->has_length = *text != '-';
-    const uint64_t size = argument_size("length", text, !range->has_length);
-    range->length = range->has_length ? size : 0;
-    range->trailer = range->has_length ? 0 : size;
+    const option_set unescaped = ONLY(ZERO) | ONLY(SFV) | ONLY(CKSUM) | ONLY(LINES) | ONLY(KEYSLOT);
+    const bool as_cksum_on_stdin =
+        given & ONLY(CKSUM) && input_is_unnamed && !(given & ONLY(LINES));
+    return (struct format){
+        .layout = layout_of(given),
+        .base64 = given & ONLY(BASE64),
+        .raw = given & ONLY(RAW),
+        .slot = given & ONLY(KEYSLOT),
+        .with_size = given & ONLY(WITH_SIZE),
+        .no_names = given & (ONLY(NO_NAMES) | ONLY(RAW)) || as_cksum_on_stdin,
+        .binary_mark = given & ONLY(BINARY),
+        .escaping = given & unescaped ? ESCAPE_NOTHING : ESCAPE_LINE_ENDS,
+        .line_end = given & ONLY(ZERO) ? '\0' : '\n',
+    };
 }
 
-static void take_argument(struct options *options, enum option_id id, const char *text)
+static bool take_length(struct range *range, const char *text, struct buffer *error)
 {
-    static struct buffer trial_bytes;
-    switch (id) {
+    *range = (struct range){range->offset, .has_length = *text != '-'};
+    return argument_size("length", text, !range->has_length,
+                         range->has_length ? &range->length : &range->tail, error);
+}
+
+static bool take_literal(struct settings *settings, struct argument argument, struct buffer *error)
+{
+    struct buffer *all = &settings->literal_bytes;
+    const size_t start = all->size;
+    if (argument.option == OPTION_STRING)
+        buffer_add_string(all, argument.text);
+    else if (!argument_hex(argument.text, all, error))
+        return false;
+    settings->sources[settings->source_count++] =
+        (struct source){argument.text, ORIGIN_LITERAL, {all->data + start, all->size - start}};
+    return true;
+}
+
+static bool append(struct string_list *list, const char *text, struct buffer *error)
+{
+    const char **longer = realloc(list->each, (list->count + 1) * sizeof *longer);
+    if (!longer)
+        return refuse(error, "memory exhausted");
+    longer[list->count++] = text;
+    list->each = longer;
+    return true;
+}
+
+static bool take_argument(struct settings *settings, struct argument argument, struct buffer *error)
+{
+    const char *text = argument.text;
+    struct read_config *read = &settings->read;
+    if ((ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS) >> argument.option & 1)
+        buffer_printf(&settings->reading_options, " --%s=%s", option_specs[argument.option].name,
+                      quoted(text));
+    switch (argument.option) {
     case OPTION_ALGORITHM:
-        options->model = model_from_text(text);
-        break;
+        settings->model = algorithm_read(text, &settings->custom_model, error);
+        return settings->model;
     case OPTION_KERNEL:
-        options->kernel = text;
-        break;
+        settings->kernel = text;
+        return true;
     case OPTION_JOBS:
-        options->reading.jobs = argument_jobs(text);
-        break;
+        return argument_jobs(text, &read->jobs, error);
     case OPTION_FILES0_FROM:
-        options->names_from = text;
-        break;
+        settings->names_from = text;
+        return true;
     case OPTION_DIRECTORY:
-        if (*text && chdir(text) != 0)
-            fatal("cannot change to the directory %s: %s", always_quoted(text), strerror(errno));
-        break;
+        return !*text || append(&settings->directories, text, error);
+    case OPTION_AUDIT:
+        return append(&settings->verify.audit_roots, text, error);
+    case OPTION_STRING:
     case OPTION_HEX:
-        argument_hex(text, &trial_bytes); /* a bad one must stop us before any output */
-        break;
+        return take_literal(settings, argument, error);
     case OPTION_OFFSET:
-        options->reading.range.offset = argument_size("offset", text, 0);
-        break;
+        return argument_size("offset", text, 0, &read->range.offset, error);
     case OPTION_LENGTH:
-        take_length(&options->reading.range, text);
-        break;
+        return take_length(&read->range, text, error);
     case OPTION_PART_SIZE:
-        options->reading.part_size = argument_size("part-size", text, 0);
-        if (options->reading.part_size == 0)
-            fatal("--part-size must be at least one byte");
-        break;
+        return argument_size("part-size", text, 0, &read->parts.size, error) &&
+               (read->parts.size > 0 || refuse(error, "--part-size must be at least one byte"));
     default:
-        break;
+        return true;
     }
 }
 
-static void take_option(struct options *options, enum option_id id)
-{
-    /* The last would win, and the first would pass for done. */
-    if (options->given & (ONLY(EXPECT) | ONLY(FILES0_FROM)) & (option_set)1 << id)
-        fatal("the --%s option may be given only once" TRY_HELP, option_specs[id].name);
-    options->given = (options->given & ~option_specs[id].overrides) | (option_set)1 << id;
-}
-
-/* The wording for --check is sha256sum's. */
-static void check_combination(const struct options *options, const struct option_spec *spec)
-{
-    const option_set clash = options->given & spec->excludes;
-    if (clash)
-        fatal("the --%s option is meaningless %swith %s" TRY_HELP, spec->name,
-              clash & ONLY(CHECK) ? "when verifying checksums " : "",
-              name_options(clash & ONLY(CHECK) ? ONLY(CHECK) : clash));
-    if (spec->needs && !(options->given & spec->needs))
-        fatal("the --%s option is meaningful only %swith %s" TRY_HELP, spec->name,
-              spec->needs & ONLY(CHECK) ? "when verifying checksums " : "",
-              name_options(spec->needs));
-}
-
-/* The rules that depend on a third option. */
-static void check_special_combinations(const struct options *options)
-{
-    if (given(options, OPTION_RAW) && given(options, OPTION_ZERO) &&
-        !(options->given & (ONLY(LINES) | ONLY(COMBINE))))
-        fatal("the --zero option is meaningless with --raw" TRY_HELP);
-    if (given(options, OPTION_COMBINE) && given(options, OPTION_CKSUM) &&
-        !given(options, OPTION_ALGORITHM))
-        fatal("--combine with --cksum needs the pieces' --algorithm: crc32-cksum or crc32");
-}
-
-static void settle_algorithm(struct options *options)
+static bool settle_algorithm(struct settings *settings, option_set given, struct buffer *error)
 {
     static const struct {
         enum option_id option;
@@ -176,85 +158,118 @@ static void settle_algorithm(struct options *options)
         {OPTION_KEYSLOT, "crc16-xmodem", true},
         {OPTION_CKSUM, "crc32-cksum", false},
     };
-    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
-        if (!given(options, implied[i].option))
+    for (size_t i = 0; i < COUNT_OF(implied); i++) {
+        if (!(given >> implied[i].option & 1))
             continue;
         const struct crc_model *model = crc_model_find(implied[i].algorithm);
-        if (!options->model)
-            options->model = model;
-        if (implied[i].is_binding && options->model != model)
-            fatal("--%s is always %s, but the --algorithm is %s",
-                  option_specs[implied[i].option].name, model->name, model_title(options->model));
+        if (!settings->model)
+            settings->model = model;
+        if (implied[i].is_binding && settings->model != model)
+            return refuse(error, "--%s is always %s, but the --algorithm is %s",
+                          option_specs[implied[i].option].name, model->name,
+                          model_title(settings->model));
     }
-    if (!options->model)
-        options->model = crc_model_find("crc32");
-    if (given(options, OPTION_TAG) && !options->model->name)
-        fatal("--tag needs a named algorithm, and a custom --algorithm has no name");
+    if (!settings->model)
+        settings->model = crc_model_find("crc32");
+    if (given & ONLY(TAG) && !settings->model->name)
+        return refuse(error, "--tag needs a named algorithm, and a custom --algorithm has no name");
+    return true;
 }
 
-/* A composite of unknown part size is sought among the whole MiB. */
-static void settle_expectation(struct options *options)
+/* It needs the algorithm, wherever that stands on the command line. */
+static bool take_expected(struct settings *settings, const char *text, struct buffer *error)
 {
-    const struct argument *argument = NULL;
-    if (!next_argument(options, ONLY(EXPECT), &argument))
-        return;
-    options->expected = argument_claim(argument->text, chosen_model(options));
-    if (options->expected.value.parts == 0 || given(options, OPTION_PART_SIZE))
-        return;
-    if (given(options, OPTION_COMBINE))
-        fatal("--combine gives the CRC of a whole, but the value of --expect is a composite");
-    options->reading.part_size = MEBIBYTE;
-    options->reading.keeps_prefixes = true;
+    struct expected_crc *expected = &settings->verify.expected;
+    expected->model = settings_chosen_model(settings);
+    if (!argument_expected(text, expected, error))
+        return false;
+    if (expected->value.parts == 0 || settings->read.parts.size > 0)
+        return true;
+    /* A composite of unknown part size is sought among the whole MiB. */
+    settings->read.parts.size = MEBIBYTE;
+    settings->read.parts.keeps_prefixes = true;
+    return !settings->combine ||
+           refuse(error,
+                  "--combine gives the CRC of a whole, but the value of --expect is a composite");
 }
 
-static void take_operands(struct options *options, const char *const *operands, size_t count)
+static bool fill_settings(struct settings *settings, const struct flags *flags,
+                          struct buffer *error)
 {
-    static const char *const standard_input[] = {"-"};
-    const option_set instead =
-        options->given & (ONLY(FILES0_FROM) | LITERAL_OPTIONS | DESCRIBING_OPTIONS);
-    if (instead && count > 0)
-        fatal("extra operand %s: file operands cannot be combined with %s" TRY_HELP,
-              always_quoted(operands[0]), name_options(instead));
-    options->input_is_unnamed = !instead && count == 0;
-    options->operands = options->input_is_unnamed ? standard_input : operands;
-    options->operand_count = options->input_is_unnamed ? 1 : count;
-}
+    const option_set given = flags->given;
+    const bool input_is_unnamed =
+        flags->operand_count == 0 && !(given & (ONLY(FILES0_FROM) | LITERAL_OPTIONS));
+    *settings = (struct settings){
+        .mode = mode_of(given),
+        .model_is_chosen = given & ONLY(ALGORITHM),
+        .kernel = "auto",
+        .sources = calloc(flags->operand_count + flags->argument_count + 1, sizeof(struct source)),
+        .recursive = given & ONLY(RECURSIVE),
+        .combine = given & ONLY(COMBINE),
+        .tee = given & ONLY(TEE),
+        .verbosity = verbosity_of(given),
+        .debug = given & ONLY(DEBUG),
+        .progress = progress_of(given),
+        .format = format_of(given, input_is_unnamed),
+        .verify = {given & ONLY(IGNORE_MISSING), given & ONLY(STRICT)},
+        .walk = {given & ONLY(DEREFERENCE)},
+        .read.parts.fold = composite_add,
+    };
+    /* No literal is longer than its argument, so with this much room the bytes never move. */
+    size_t room = 0;
+    for (size_t i = 0; i < flags->argument_count; i++)
+        room += strlen(flags->arguments[i].text);
+    if (!settings->sources || !buffer_reserve(&settings->literal_bytes, room))
+        return refuse(error, "memory exhausted");
+    for (size_t i = 0; i < flags->operand_count; i++)
+        settings->sources[settings->source_count++].name = flags->operands[i];
+    if (input_is_unnamed)
+        settings->sources[settings->source_count++].name = "-";
 
-bool next_argument(const struct options *options, option_set set, const struct argument **argument)
-{
-    *argument = *argument ? *argument + 1 : options->arguments;
-    while ((*argument)->text && !(set >> (*argument)->option & 1))
-        ++*argument;
-    return (*argument)->text != NULL;
-}
-
-void options_parse(struct options *options, int argc, char **argv)
-{
-    struct option longs[OPTION_COUNT + 1] = {0};
-    char letters[2 * OPTION_COUNT + 2] = "";
-    build_getopt_tables(longs, letters);
-
-    *options = (struct options){.kernel = "auto"};
-    struct argument *argument = allocated(calloc((size_t)argc + 1, sizeof *argument));
-    options->arguments = argument;
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
-        enum option_id id = option_with_code(code);
-        if (id == OPTION_COUNT)
-            id = resolve_word(code, argv[optind - 1]);
-        take_option(options, id);
-        if (option_specs[id].argument) {
-            take_argument(options, id, optarg);
-            *argument++ = (struct argument){id, optarg};
-        }
-        if (id == OPTION_HELP || id == OPTION_VERSION)
-            return;
+    const char *expected = NULL;
+    for (size_t i = 0; i < flags->argument_count; i++) {
+        if (flags->arguments[i].option == OPTION_EXPECT)
+            expected = flags->arguments[i].text;
+        if (!take_argument(settings, flags->arguments[i], error))
+            return false;
     }
+    return settings->mode >= MODE_HELP || (settle_algorithm(settings, given, error) &&
+                                           (!expected || take_expected(settings, expected, error)));
+}
 
-    take_operands(options, (const char *const *)argv + optind, (size_t)(argc - optind));
-    for (int id = 0; id < OPTION_COUNT; id++)
-        if (given(options, (enum option_id)id))
-            check_combination(options, &option_specs[id]);
-    check_special_combinations(options);
-    settle_algorithm(options);
-    settle_expectation(options);
+bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error)
+{
+    *settings = (struct settings){0};
+    struct flags flags;
+    const bool ok = flags_read(&flags, argc, argv, error) && fill_settings(settings, &flags, error);
+    free(flags.arguments);
+    return ok;
+}
+
+void options_free(struct settings *settings)
+{
+    buffer_free(&settings->literal_bytes);
+    free(settings->sources);
+    free(settings->directories.each);
+    free(settings->verify.audit_roots.each);
+    buffer_free(&settings->reading_options);
+}
+
+void options_describe(struct buffer *out)
+{
+    buffer_add_string(
+        out, "Usage: crcsum [OPTION]... [FILE]...\n"
+             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n");
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
+        char name[32];
+        snprintf(name, sizeof name, "--%s%s%s", spec->name, spec->argument ? "=" : "",
+                 spec->argument ? spec->argument : "");
+        if (spec->heading)
+            buffer_printf(out, "\n%s:\n", spec->heading);
+        buffer_printf(out, "  %3s %-18s  %s\n", letter, name, spec->help);
+    }
+    buffer_add_string(out,
+                      "\nThe exit status is 0 only if everything was read, verified and written.\n"
+                      "'man crcsum' is the full reference, with examples.\n");
 }

@@ -16,6 +16,7 @@
 static struct buffer pending;
 static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
 static int line_fd = STDOUT_FILENO;
+static enum verbosity verbosity = VERBOSITY_NORMAL;
 static bool wrote_stdout;
 static bool message_was_lost;
 
@@ -87,11 +88,19 @@ void output_many(const struct buffer *lines, char line_end, size_t fixed_size)
     }
 }
 
-/* Whoever waits for the verdict must hear that the copy was cut short. */
-void output_divert(void)
+void output_start(const struct settings *settings)
 {
-    line_fd = STDERR_FILENO;
-    signal(SIGPIPE, SIG_IGN);
+    verbosity = settings->verbosity;
+    if (settings->tee) {
+        line_fd = STDERR_FILENO;
+        /* A copy that is cut short must get a message, not end the process in silence. */
+        signal(SIGPIPE, SIG_IGN);
+    }
+}
+
+bool output_shows(enum verbosity level)
+{
+    return verbosity >= level;
 }
 
 void output_copy(struct span bytes)
@@ -122,41 +131,35 @@ void output_end(void)
     whole_lines = pending.size;
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(struct buffer *out,
-                                                                const char *format, va_list values)
-{
-    va_list again;
-    va_copy(again, values);
-    const size_t length = (size_t)vsnprintf(NULL, 0, format, again);
-    va_end(again);
-    if (buffer_reserve(out, length))
-        out->size += (size_t)vsnprintf(out->data + out->size, length + 1, format, values);
-}
-
 void output_printf(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    add_formatted(output_begin(), format, values);
+    buffer_vprintf(output_begin(), format, values);
     va_end(values);
     output_end();
 }
 
-void output_exit(bool ok)
+void output_exit(int status)
 {
     output_flush();
     progress_suspend();
     /* A network file system may report a full disk only now. */
     if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
         write_failed(errno);
-    exit(ok && !message_was_lost ? EXIT_SUCCESS : EXIT_FAILURE);
+    exit(message_was_lost ? EXIT_FAILURE : status);
 }
 
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list values)
+void message_at(enum verbosity level, const char *format, ...)
 {
+    if (!output_shows(level))
+        return;
     struct buffer line = {0};
     buffer_add_string(&line, "crcsum: ");
-    add_formatted(&line, format, values);
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(&line, format, values);
+    va_end(values);
     buffer_add_char(&line, '\n');
     if (line.failed)
         out_of_memory();
@@ -165,29 +168,12 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     buffer_free(&line);
 }
 
-void message(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    say(format, values);
-    va_end(values);
-}
-
-void fatal(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    say(format, values);
-    va_end(values);
-    output_exit(false);
-}
-
 void out_of_memory(void)
 {
     static const char text[] = "crcsum: memory exhausted\n";
     output_flush();
     write_message(text, sizeof text - 1);
-    output_exit(false);
+    output_exit(EXIT_FAILURE);
 }
 
 void *allocated(void *pointer)

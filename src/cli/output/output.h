@@ -2,9 +2,12 @@
 #ifndef CLI_OUTPUT_OUTPUT_H
 #define CLI_OUTPUT_OUTPUT_H
 
-#include "list/escape.h"
+#include "cli/settings.h"
 
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+/* With the settings' tee, lines go to standard error, and standard output is output_copy's. */
+void output_start(const struct settings *settings);
+
+bool output_shows(enum verbosity level);
 
 /* Add one line to the buffer that output_begin returns, then call output_end. */
 struct buffer *output_begin(void);
@@ -17,24 +20,30 @@ void output_many(const struct buffer *lines, char line_end, size_t fixed_size);
 enum escaping output_escaping(enum escaping usual);
 
 /* One line, with its line end. */
-void output_printf(const char *format, ...) PRINTF_LIKE;
-
-/* From now on lines go to standard error, which leaves standard output to output_copy. */
-void output_divert(void);
+void output_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* For both, a failed write is fatal. */
 void output_copy(struct span bytes);
 void output_flush(void);
 
-/* Flushes and exits: with 0 only if `ok` and every write, to either stream, has succeeded. */
-_Noreturn void output_exit(bool ok);
+/* Flushes and exits: with the status if every write, to either stream, has succeeded, else 1. */
+_Noreturn void output_exit(int status);
 
-/* "crcsum: " and a line. Names go through quoted(). */
-void message(const char *format, ...) PRINTF_LIKE;
-_Noreturn void fatal(const char *format, ...) PRINTF_LIKE;
+/* "crcsum: " and a line, if the verbosity is at least the level. Names go through quoted(). */
+void message_at(enum verbosity level, const char *format, ...) PRINTF_LIKE(2, 3);
+#define message(...) message_at(VERBOSITY_STATUS, __VA_ARGS__)
+#define warning(...) message_at(VERBOSITY_QUIET, __VA_ARGS__)
+#define remark(...) message_at(VERBOSITY_NORMAL, __VA_ARGS__)
+
 _Noreturn void out_of_memory(void);
 
 /* Returns the pointer, unless it is NULL. */
 void *allocated(void *pointer);
+
+/* The contents as a string, unless an allocation has failed. */
+static inline char *output_string(struct buffer *buffer)
+{
+    return allocated(buffer_string(buffer));
+}
 
 #endif

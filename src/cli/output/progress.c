@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -22,7 +21,7 @@ enum {
 };
 
 static struct {
-    const char *const *unsized; /* the names that the total does not include yet */
+    const struct source *unsized; /* those that the total does not include yet */
     size_t unsized_count;
     uint64_t total; /* 0 if unknown */
     uint64_t start;
@@ -82,7 +81,7 @@ static void put_duration(struct line *line, uint64_t seconds)
 static void find_total(void)
 {
     for (; progress.unsized_count > 0; progress.unsized_count--) {
-        const char *name = *progress.unsized++;
+        const char *name = progress.unsized++->name;
         struct stat status;
         if ((path_is_stdin(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
             continue;
@@ -131,9 +130,8 @@ static void show(struct line *line, size_t columns)
 /* The last column would wrap. */
 static size_t usable_columns(void)
 {
-    struct winsize size = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    return (size.ws_col > 1 ? size.ws_col : (size_t)UNKNOWN_WIDTH) - 1;
+    const size_t columns = descriptor_columns(STDERR_FILENO);
+    return (columns > 1 ? columns : (size_t)UNKNOWN_WIDTH) - 1;
 }
 
 static void draw(int signal_number)
@@ -159,11 +157,11 @@ static bool output_is_elsewhere(bool output_is_data)
            !isatty(STDOUT_FILENO) && (output_is_data || !S_ISFIFO(output.st_mode));
 }
 
-_Atomic uint64_t *progress_start(const char *const *names, size_t count, bool output_is_data)
+_Atomic uint64_t *progress_start(const struct source *sources, size_t count, bool output_is_data)
 {
     if (progress.start == 0) {
         progress.is_apart_from_output = output_is_elsewhere(output_is_data);
-        progress.unsized = names;
+        progress.unsized = sources;
         progress.unsized_count = count;
         progress.start = clock_nanoseconds();
         sigaction(SIGALRM, &(struct sigaction){.sa_handler = draw, .sa_flags = SA_RESTART}, NULL);

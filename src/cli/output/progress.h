@@ -2,15 +2,13 @@
 #ifndef CLI_OUTPUT_PROGRESS_H
 #define CLI_OUTPUT_PROGRESS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "read/input.h"
 
 /*
- * Returns the meter to count bytes on. If the names are all regular files, they are the total.
- * Text in a pipe may well end up on the terminal; data will not.
+ * Returns the meter to count bytes on. If the sources are all regular files, they are the total.
+ * Text in a pipe may end up on the terminal, so the line is erased before it; data will not.
  */
-_Atomic uint64_t *progress_start(const char *const *names, size_t count, bool output_is_data);
+_Atomic uint64_t *progress_start(const struct source *sources, size_t count, bool output_is_data);
 
 void progress_count_file(void);
 

@@ -58,7 +58,7 @@ const char *span_quoted(struct span span)
         }
     }
     switch_quoting(out, &quoting, BARE);
-    return allocated(buffer_string(out));
+    return output_string(out);
 }
 
 const char *always_quoted(const char *text)

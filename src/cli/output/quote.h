@@ -3,6 +3,12 @@
 #define CLI_OUTPUT_QUOTE_H
 
 #include "base/buffer.h"
+#include "crc/crc.h"
+
+static inline const char *model_title(const struct crc_model *model)
+{
+    return model->name ? model->name : "the custom CRC";
+}
 
 /* Each result lasts for three more calls. */
 

@@ -1,0 +1,16 @@
+#include "base/error.h"
+
+#include <string.h>
+
+const char *error_text(int error)
+{
+    static const char *const texts[] = {
+        [-ERROR_SHRANK] = "the file shrank while it was read",
+        [-ERROR_LOOP] = "file system loop",
+        [-ERROR_AMBIGUOUS] = "no file has exactly this name, and more than one fits it",
+        [-ERROR_PAST_END] = "the range runs past the end of the input",
+        [-ERROR_IS_OUTPUT] = "the input is also the output",
+        [-ERROR_STOPPED] = "reading was stopped",
+    };
+    return error < 0 ? texts[-error] : strerror(error);
+}

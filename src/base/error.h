@@ -1,0 +1,17 @@
+/* Error codes. A function that returns an `int` error gives 0, an errno value or one of these. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+enum {
+    ERROR_SHRANK = -1,
+    ERROR_LOOP = -2,
+    ERROR_AMBIGUOUS = -3,
+    ERROR_PAST_END = -4,
+    ERROR_IS_OUTPUT = -5,
+    ERROR_STOPPED = -6, /* the consumer of the bytes gave up, and knows why */
+};
+
+/* Like strerror. */
+const char *error_text(int error);
+
+#endif

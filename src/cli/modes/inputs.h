@@ -1,0 +1,34 @@
+/* Where a mode's inputs come from: operands, --files0-from, -r, --string and --hex. */
+#ifndef CLI_MODES_INPUTS_H
+#define CLI_MODES_INPUTS_H
+
+#include "cli/modes/run.h"
+
+typedef void source_fn(void *context, const struct source *source);
+
+void for_each_source(struct run *run, source_fn *take, void *context);
+
+/* Submits a job without data for each source, and reports them all. */
+void submit_sources(struct run *run, const struct engine_list *engines,
+                    const struct job_handler *handler);
+
+/*
+ * For a mode that wants a source's bytes, not their CRC: passes its range to the sink. It reports
+ * any error but ERROR_STOPPED, which is the sink's to explain.
+ */
+void stream_source(struct run *run, const struct source *source, struct stage sink);
+
+/* A file of names or entries. It is read whole, between the jobs that it gives rise to. */
+struct list_file {
+    struct run *run;
+    const char *title; /* for messages */
+    struct source source;
+    struct input input;
+    struct stage sink;
+};
+
+/* Both report errors as stream_source does, and return whether there was none. */
+bool list_file_open(struct list_file *file, struct run *run, const char *name);
+bool list_file_read(struct list_file *file, struct stage sink);
+
+#endif

@@ -1,0 +1,156 @@
+#include "config.h"
+
+#include "cli/modes/run.h"
+
+#include "cli/output/output.h"
+#include "cli/output/progress.h"
+#include "cli/output/quote.h"
+#include "cli/output/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool reads_the_terminal(const struct settings *settings)
+{
+    if (settings->names_from)
+        return path_is_stdin(settings->names_from) && isatty(STDIN_FILENO);
+    for (size_t i = 0; i < settings->source_count; i++)
+        if (source_is_stdin(&settings->sources[i]))
+            return isatty(STDIN_FILENO);
+    return false;
+}
+
+static _Atomic uint64_t *start_progress(const struct settings *settings)
+{
+    if (settings->progress == PROGRESS_NEVER ||
+        (settings->progress == PROGRESS_ON_TERMINAL &&
+         (!isatty(STDERR_FILENO) || reads_the_terminal(settings))))
+        return NULL;
+    const struct range *range = &settings->read.range;
+    const bool reads_whole_sources =
+        settings->mode != MODE_CHECK && !range->offset && !range->has_length && !range->tail;
+    return progress_start(settings->sources, reads_whole_sources ? settings->source_count : 0,
+                          settings->tee);
+}
+
+static void count_file(const struct job *job, const struct result *result)
+{
+    (void)job, (void)result;
+    progress_count_file();
+}
+
+static void count_and_show_method(const struct job *job, const struct result *result)
+{
+    progress_count_file();
+    if (!result->error)
+        message("%s: %s", quoted(job->source.name), result->method);
+}
+
+static void show_kernel(const struct crc_engine *engine)
+{
+    message("%s: using the %s kernel", model_title(&engine->model), engine->kernel);
+}
+
+static int copy_to_output(void *context, struct span block)
+{
+    (void)context;
+    output_copy(block);
+    return 0;
+}
+
+void run_start(struct run *run, const struct settings *settings)
+{
+    *run = (struct run){settings, settings->read,
+                        .engines = {settings->kernel, settings->debug ? show_kernel : NULL}};
+    run->read.meter = start_progress(settings);
+    run->read.tee.write = settings->tee ? copy_to_output : NULL;
+    struct stat output;
+    if (fstat(STDOUT_FILENO, &output) == 0)
+        run->read.output = file_id_of(&output);
+    const struct pipeline_hooks hooks = {settings->debug ? count_and_show_method : count_file,
+                                         output_flush};
+    run->pipeline = allocated(pipeline_create(&run->read, hooks));
+}
+
+int run_finish(struct run *run)
+{
+    pipeline_close(run->pipeline);
+    engine_cache_free(&run->engines);
+    const enum mode mode = run->settings->mode;
+    const bool must_verify = mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;
+    if (must_verify)
+        report_warnings(&run->counts, NULL);
+    const int status = verdicts_exit_status(&run->counts, must_verify);
+    if (status != EXIT_SUCCESS && verdicts_failures(&run->counts) == 0)
+        warning("no file was verified");
+    return status;
+}
+
+static void explain_kernel(const char *kernel, const struct crc_model *model)
+{
+    static struct buffer names;
+    struct crc_kernel_report report;
+    for (size_t i = 0; crc_kernel_describe(i, model, &report); i++) {
+        if (strcmp(report.name, kernel) == 0) {
+            message("kernel %s cannot be used for %s: %s", kernel, model_title(model),
+                    report.reason);
+            return;
+        }
+        buffer_printf(&names, ", %s", report.name);
+    }
+    message("unknown kernel %s; the choices are auto%s", always_quoted(kernel),
+            output_string(&names));
+}
+
+const struct engine_list *run_require(struct run *run, const struct engine_list *engines)
+{
+    if (engines)
+        return engines;
+    if (!run->engines.refused)
+        out_of_memory();
+    explain_kernel(run->settings->kernel, run->engines.refused);
+    output_exit(EXIT_FAILURE);
+}
+
+const struct engine_list *run_engines(struct run *run, const struct crc_model *model)
+{
+    return run_require(run, engine_cache_get(&run->engines, &model, 1));
+}
+
+struct format run_format(struct run *run)
+{
+    struct format format = run->settings->format;
+    format.engine = run_engines(run, run->settings->model)->each[0];
+    format.escaping = output_escaping(format.escaping);
+    return format;
+}
+
+void run_verdict(void *context, const struct verdict *verdict)
+{
+    struct run *run = context;
+    pipeline_drain(run->pipeline);
+    run->counts.of[verdict->kind]++;
+    report_verdict(run->settings, verdict);
+}
+
+void run_fail(void *context, const char *path, int error)
+{
+    run_verdict(context, &(struct verdict){VERDICT_ERROR, path, .error = error});
+}
+
+void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
+{
+    struct buffer text = {0};
+    if (name && line > 0)
+        buffer_printf(&text, "%s:%" PRIu64 ": ", quoted(name), line);
+    else if (name)
+        buffer_printf(&text, "%s: ", quoted(name));
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(&text, format, values);
+    va_end(values);
+    run_verdict(run, &(struct verdict){VERDICT_ERROR});
+    message("%s", output_string(&text));
+    buffer_free(&text);
+}

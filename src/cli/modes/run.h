@@ -1,0 +1,44 @@
+/* What every mode works with: the pipeline, the engines, and the count of verdicts. */
+#ifndef CLI_MODES_RUN_H
+#define CLI_MODES_RUN_H
+
+#include "cli/settings.h"
+#include "read/engine_cache.h"
+#include "read/pipeline.h"
+#include "verify/verdict.h"
+
+/* It belongs to the main thread. */
+struct run {
+    const struct settings *settings;
+    struct read_config read; /* the settings', completed */
+    struct pipeline *pipeline;
+    struct engine_cache engines;
+    struct verdict_counts counts;
+};
+
+void run_start(struct run *run, const struct settings *settings);
+
+/* Returns the exit status. */
+int run_finish(struct run *run);
+
+/* Returns engines that came from the run's cache. For NULL it says why, and exits. */
+const struct engine_list *run_require(struct run *run, const struct engine_list *engines);
+
+const struct engine_list *run_engines(struct run *run, const struct crc_model *model);
+
+/* The settings' format, completed. */
+struct format run_format(struct run *run);
+
+/* These three count and print, after the jobs that were submitted before. */
+
+/* The context is the run, so that it can be a verdict_sink's. */
+void run_verdict(void *context, const struct verdict *verdict);
+
+/* Likewise, for a walk_visitor. */
+void run_fail(void *context, const char *path, int error);
+
+/* "name:line: text". The name may be NULL, and the line 0. */
+void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+#endif

@@ -1,0 +1,145 @@
+#include "config.h"
+
+#include "cli/options/flags.h"
+
+#include "cli/options/arguments.h"
+#include "cli/output/quote.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+enum {
+    FIRST_LONG_CODE = 256 /* what getopt_long returns for option 0, clear of all letters */
+};
+
+static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters)
+{
+    *letters++ = ':';
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        const struct option_spec *spec = &option_specs[id];
+        longs[id] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
+                                    NULL, FIRST_LONG_CODE + id};
+        if (spec->letter)
+            *letters++ = spec->letter;
+        if (spec->letter && spec->argument)
+            *letters++ = ':';
+    }
+}
+
+static enum option_id option_with_code(int code)
+{
+    int id = 0;
+    while (id < OPTION_COUNT && code != FIRST_LONG_CODE + id && code != option_specs[id].letter)
+        id++;
+    return (enum option_id)id;
+}
+
+/* Ends a message with "--a, --b or --c". Returns false, as `refuse` does. */
+static bool name_options(struct buffer *error, option_set set)
+{
+    for (const char *separator = ""; set; set &= set - 1) {
+        buffer_printf(error, "%s--%s", separator, option_specs[__builtin_ctzll(set)].name);
+        separator = __builtin_popcountll(set) > 2 ? ", " : " or ";
+    }
+    return refuse(error, TRY_HELP);
+}
+
+/*
+ * For a word that getopt refused, whose own messages would send it to the terminal unescaped. An
+ * abbreviation that is clear to sha256sum keeps its meaning.
+ */
+static bool resolve_word(int code, const char *word, enum option_id *id, struct buffer *error)
+{
+    if (code == ':' || optopt >= FIRST_LONG_CODE)
+        return refuse(error, "option '--%s' %s an argument" TRY_HELP,
+                      option_specs[option_with_code(optopt)].name,
+                      code == ':' ? "requires" : "doesn't allow");
+    if (optopt != 0)
+        return refuse(error, "invalid option -- %s" TRY_HELP,
+                      always_quoted((char[]){(char)optopt, '\0'}));
+
+    option_set meanings = 0;
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (strncmp(option_specs[i].name, word + 2, strcspn(word + 2, "=")) == 0)
+            meanings |= (option_set)1 << i;
+    const option_set inherited = meanings & SHA256SUM_OPTIONS;
+    if (__builtin_popcountll(inherited) == 1 && !strchr(word, '=')) {
+        *id = (enum option_id)__builtin_ctzll(inherited);
+        return true;
+    }
+    if (!meanings)
+        return refuse(error, "unrecognized option %s" TRY_HELP, always_quoted(word));
+    refuse(error, "option %s is ambiguous; it may be ", always_quoted(word));
+    return name_options(error, meanings);
+}
+
+static bool take_option(struct flags *flags, enum option_id id, struct buffer *error)
+{
+    const option_set bit = (option_set)1 << id;
+    /* The last would win, and the first would seem to have been verified. */
+    if (flags->given & bit & (ONLY(EXPECT) | ONLY(FILES0_FROM)))
+        return refuse(error, "the --%s option may be given only once" TRY_HELP,
+                      option_specs[id].name);
+    flags->given = (flags->given & ~option_specs[id].overrides) | bit;
+    if (option_specs[id].argument)
+        flags->arguments[flags->argument_count++] = (struct argument){id, optarg};
+    return true;
+}
+
+/* The wording for --check is sha256sum's. */
+static bool check_combination(option_set given, const struct option_spec *spec,
+                              struct buffer *error)
+{
+    const option_set clash = given & spec->excludes;
+    if (!clash && (!spec->needs || given & spec->needs))
+        return true;
+    const option_set others = clash ? clash : spec->needs;
+    refuse(error, "the --%s option is %s %swith ", spec->name,
+           clash ? "meaningless" : "meaningful only",
+           others & ONLY(CHECK) ? "when verifying checksums " : "");
+    return name_options(error, clash & ONLY(CHECK) ? ONLY(CHECK) : others);
+}
+
+static bool check_combinations(const struct flags *flags, struct buffer *error)
+{
+    const option_set given = flags->given;
+    const option_set instead = given & (ONLY(FILES0_FROM) | LITERAL_OPTIONS | DESCRIBING_OPTIONS);
+    if (instead && flags->operand_count > 0) {
+        refuse(error, "extra operand %s: file operands cannot be combined with ",
+               always_quoted(flags->operands[0]));
+        return name_options(error, instead);
+    }
+    for (int id = 0; id < OPTION_COUNT; id++)
+        if (given >> id & 1 && !check_combination(given, &option_specs[id], error))
+            return false;
+
+    /* The rules that depend on a third option. */
+    if (given & ONLY(RAW) && given & ONLY(ZERO) && !(given & (ONLY(LINES) | ONLY(COMBINE))))
+        return refuse(error, "the --zero option is meaningless with --raw" TRY_HELP);
+    if (given & ONLY(COMBINE) && given & ONLY(CKSUM) && !(given & ONLY(ALGORITHM)))
+        return refuse(error,
+                      "--combine with --cksum needs the pieces' --algorithm: crc32-cksum or crc32");
+    return true;
+}
+
+bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error)
+{
+    struct option longs[OPTION_COUNT + 1] = {0};
+    char letters[2 * OPTION_COUNT + 2] = "";
+    build_getopt_tables(longs, letters);
+
+    *flags = (struct flags){.arguments = calloc((size_t)argc + 1, sizeof *flags->arguments)};
+    if (!flags->arguments)
+        return refuse(error, "memory exhausted");
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        enum option_id id = option_with_code(code);
+        if ((id == OPTION_COUNT && !resolve_word(code, argv[optind - 1], &id, error)) ||
+            !take_option(flags, id, error))
+            return false;
+        if (id == OPTION_HELP || id == OPTION_VERSION)
+            return true;
+    }
+    flags->operands = argv + optind;
+    flags->operand_count = (size_t)(argc - optind);
+    return check_combinations(flags, error);
+}

@@ -1,0 +1,71 @@
+/* What the command line asks for. The parser fills it in, and after that it is constant. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include "list/format.h"
+#include "tree/walk.h"
+#include "verify/verify_config.h"
+
+enum mode {
+    MODE_SUM,
+    MODE_LINES,
+    MODE_CHECK,
+    MODE_CHECK_EMBEDDED,
+    MODE_EXPECT,
+    /* These read no input. */
+    MODE_LIST_ALGORITHMS,
+    MODE_LIST_KERNELS,
+    MODE_BENCHMARK,
+    MODE_HELP,
+    MODE_VERSION,
+};
+
+/* Each shows all that the one before it does. */
+enum verbosity {
+    VERBOSITY_STATUS, /* errors */
+    VERBOSITY_QUIET,  /* failures and warnings */
+    VERBOSITY_NORMAL,
+    VERBOSITY_WARN, /* each malformed line */
+};
+
+enum progress_choice {
+    PROGRESS_ON_TERMINAL,
+    PROGRESS_ALWAYS,
+    PROGRESS_NEVER,
+};
+
+struct settings {
+    enum mode mode;
+    struct string_list directories; /* to change to first, in turn */
+
+    const struct crc_model *model;
+    bool model_is_chosen; /* else it is only the default */
+    struct crc_model custom_model;
+    const char *kernel;
+
+    struct source *sources; /* the operands or literals; "-" if nothing names an input */
+    size_t source_count;
+    struct buffer literal_bytes;
+    const char *names_from; /* or NULL */
+    bool recursive;
+    bool combine; /* the inputs hold the lines of pieces */
+    bool tee;
+
+    enum verbosity verbosity;
+    bool debug;
+    enum progress_choice progress;
+    struct format format; /* but for its engine, and for what a terminal needs */
+
+    struct verify_config verify;
+    struct walk_config walk;
+    struct read_config read; /* but for what depends on the open descriptors */
+
+    struct buffer reading_options; /* for a hint's command: the options that decide the values */
+};
+
+static inline const struct crc_model *settings_chosen_model(const struct settings *settings)
+{
+    return settings->model_is_chosen ? settings->model : NULL;
+}
+
+#endif

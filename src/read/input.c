@@ -1,0 +1,100 @@
+#include "config.h"
+
+#include "read/input.h"
+
+#include "base/error.h"
+
+#include <unistd.h>
+
+/* O_NONBLOCK, in case a walked file has become a FIFO since its directory was read. */
+static int open_file(int directory, const char *path, enum origin origin)
+{
+    const int links = origin == ORIGIN_WALKED ? O_NOFOLLOW : 0;
+    const int fd = path_open(directory, path, origin == ORIGIN_NAMED ? 0 : links | O_NONBLOCK);
+    const bool has_lease = fd < 0 && errno == EAGAIN;
+    return has_lease ? path_open(directory, path, links) : fd;
+}
+
+static void find_start_and_size(struct input *input)
+{
+    const bool is_device = S_ISBLK(input->status.st_mode);
+    if (!is_device && !S_ISREG(input->status.st_mode))
+        return;
+    const off_t start = input->fd == STDIN_FILENO ? lseek(input->fd, 0, SEEK_CUR) : 0;
+    const off_t size = is_device ? lseek(input->fd, 0, SEEK_END) : input->status.st_size;
+    if (start < 0 || size < 0)
+        return;
+    input->is_seekable = true;
+    input->needs_seek = is_device;
+    input->position = input->start = (uint64_t)start;
+    input->size = (uint64_t)size;
+}
+
+/* With a size that can be believed, the offset becomes a seek and the tail a length. */
+static int seek_to_range(struct input *input)
+{
+    struct range *range = &input->range;
+    const uint64_t rest = input->size - input->position;
+    if (range->offset > rest || range->length + range->tail > rest - range->offset)
+        return ERROR_PAST_END;
+    input->position += range->offset;
+    input->needs_seek |= range->offset > 0;
+    if (range->tail > 0)
+        *range = (struct range){.has_length = true, .length = rest - range->offset - range->tail};
+    range->offset = 0;
+    return 0;
+}
+
+int input_open(struct input *input, const struct read_config *config, const struct source *source,
+               int directory, const char *path, const struct stat *known)
+{
+    *input = (struct input){config, source, .fd = -1, .range = config->range};
+    if (source->origin == ORIGIN_LITERAL)
+        return 0;
+    input->fd = source_is_stdin(source) ? STDIN_FILENO : open_file(directory, path, source->origin);
+    if (input->fd < 0)
+        return errno;
+    /* Reuse the stat from before the open: for a small file an fstat would add a fifth. */
+    if (known && known->st_size < BLOCK_SIZE)
+        input->status = *known;
+    else if (fstat(input->fd, &input->status) != 0)
+        return errno;
+    /* A directory stands in for a closed standard input, and reading it gives the true error. */
+    if (S_ISDIR(input->status.st_mode) && input->fd != STDIN_FILENO)
+        return EISDIR;
+    find_start_and_size(input);
+    return input_is_large(input) && !config->tee.write ? seek_to_range(input) : 0;
+}
+
+void input_rewind(struct input *input)
+{
+    input->position = input->start;
+    input->needs_seek = true;
+    input->range = input->config->range;
+}
+
+/*
+ * A short read alone proves nothing, since files in /sys always fall short of their size. It
+ * counts if the file changed too: it was cut and has grown back. A large file is always checked,
+ * since a cut within the last page of a mapping causes no short read.
+ */
+int input_check_unchanged(const struct input *input)
+{
+    if (!input_is_large(input) && !input->came_short)
+        return 0;
+    struct stat now;
+    if (fstat(input->fd, &now) != 0)
+        return errno;
+    if (now.st_ino != input->status.st_ino)
+        return 0; /* replaced between the stat and the open, and read to its end */
+    const bool changed = now.st_ctim.tv_sec != input->status.st_ctim.tv_sec ||
+                         now.st_ctim.tv_nsec != input->status.st_ctim.tv_nsec;
+    return now.st_size < input->status.st_size || (input->came_short && changed) ? ERROR_SHRANK : 0;
+}
+
+void input_close(struct input *input)
+{
+    if (input->fd > STDIN_FILENO)
+        close(input->fd);
+    input->fd = -1;
+}

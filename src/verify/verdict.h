@@ -1,0 +1,66 @@
+/* What became of one entry or input, and what all of them together mean for the exit status. */
+#ifndef VERIFY_VERDICT_H
+#define VERIFY_VERDICT_H
+
+#include "verify/verify_config.h"
+
+enum verdict_kind {
+    /* These pass. */
+    VERDICT_OK,
+    VERDICT_IGNORED,   /* missing, and allowed to be */
+    VERDICT_MALFORMED, /* a line; verdicts_list_fault says whether its list may have one */
+
+    /* These fail. */
+    VERDICT_FAILED,
+    VERDICT_UNREADABLE,
+    VERDICT_MISSING,
+    VERDICT_MOVED,
+    VERDICT_NEW,
+    VERDICT_ERROR, /* any other trouble; it has a message, and no line of output */
+    VERDICT_KIND_COUNT
+};
+
+struct verdict {
+    enum verdict_kind kind;
+    const char *path;
+    size_t base_size;     /* this much of the path is the list's directory, which is not shown */
+    const char *list;     /* the title of the entry's list, or NULL */
+    const char *moved_to; /* or NULL */
+    int error;            /* the cause, or 0 */
+
+    /* If the input was read: the algorithm that matched, else the first that was tried. */
+    const struct crc_model *model;
+    struct value expected, found;
+    bool settles_model; /* this match is what tells the algorithm */
+};
+
+/* Takes verdicts from the code that has no right to print. */
+struct verdict_sink {
+    void (*take)(void *context, const struct verdict *verdict);
+    void *context;
+};
+
+struct verdict_counts {
+    uint64_t of[VERDICT_KIND_COUNT];
+};
+
+struct verdict_counts verdicts_since(const struct verdict_counts *now,
+                                     const struct verdict_counts *before);
+
+uint64_t verdicts_failures(const struct verdict_counts *counts);
+
+/* Why a list fails as a whole, whatever the verdicts on its entries. */
+enum list_fault {
+    LIST_SOUND,
+    LIST_HAS_NO_ENTRY,
+    LIST_VERIFIED_NOTHING,
+    LIST_MALFORMED,
+};
+
+enum list_fault verdicts_list_fault(const struct verdict_counts *counts, uint64_t entries,
+                                    const struct verify_config *config, bool layout_is_strict);
+
+/* 0 only if nothing failed and, if the run is one that verifies, something was verified. */
+int verdicts_exit_status(const struct verdict_counts *counts, bool must_verify);
+
+#endif
