@@ -86,17 +86,20 @@ else
 unit_tests = tests/unit/skipped.sh
 endif
 unit_sources = \
-	tests/unit/algebra_test.c tests/unit/cpu_test.c tests/unit/kernel_test.c \
-	tests/unit/line_test.c tests/unit/model_test.c tests/unit/resources_test.c
+	tests/unit/algebra_test.c tests/unit/base_test.c tests/unit/cpu_test.c \
+	tests/unit/kernel_test.c tests/unit/line_test.c tests/unit/model_test.c \
+	tests/unit/options_test.c tests/unit/reader_test.c tests/unit/resources_test.c \
+	tests/unit/verdict_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
-	tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh tests/cli/layouts.sh \
-	tests/cli/names.sh tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh \
-	tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh tests/cli/values.sh
+	tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh tests/cli/layers.sh \
+	tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh tests/cli/peers.sh \
+	tests/cli/pieces.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
+	tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so

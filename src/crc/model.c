@@ -109,7 +109,7 @@ enum crc_status crc_model_suggest(const char *name,
     if (strcmp(wanted, "crc82darc") == 0)
         return CRC_TOO_WIDE;
 
-    for (size_t i = 0; i < sizeof ambiguous_names / sizeof *ambiguous_names; i++) {
+    for (size_t i = 0; i < COUNT_OF(ambiguous_names); i++) {
         if (strcmp(wanted, ambiguous_names[i].key) != 0)
             continue;
         for (size_t j = 0; j < CRC_MAX_SUGGESTIONS && ambiguous_names[i].meanings[j]; j++)

@@ -1,5 +1,7 @@
 #include "list/format.h"
 
+#include "base/sizes.h"
+
 #include <ctype.h>
 
 static struct value value_for(const struct format *format, uint64_t crc, uint64_t parts,
@@ -39,7 +41,7 @@ static bool ends_with(struct span text, const char *end)
 static bool needs_dot_in_sfv(struct span name)
 {
     static const char *const starts[] = {";", "#", " ", "\t", "\"", "*", UTF8_MARK, "\xff", "\xfe"};
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (starts_with(name, starts[i]))
             return true;
     return false;

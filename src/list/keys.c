@@ -32,8 +32,8 @@ void keys_add(struct buffer *out, const struct keys *keys, struct span key)
 }
 
 /*
- * Where a line's output goes depends on the CRC before it, and a CPU may hold back every load
- * behind a store whose address it does not know. So a batch is hashed, then written.
+ * A slot's number of digits decides where the next line is stored, and a CPU may stall loads
+ * behind a store whose address is not known yet. So a batch is hashed first, then written.
  */
 struct batch {
     size_t count;

@@ -7,7 +7,7 @@
 /* It is immutable after init, so threads may share it. */
 struct keys {
     struct format format;
-    /* Working out the digits took as long as the CRC. */
+    /* Working out the digits instead, even without a branch, makes --keyslot a quarter slower. */
     struct slot_text {
         char digits[7];
         uint8_t size;

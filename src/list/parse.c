@@ -1,6 +1,7 @@
 #include "list/parse.h"
 
 #include "base/number.h"
+#include "base/sizes.h"
 #include "list/escape.h"
 
 #include <ctype.h>
@@ -156,7 +157,7 @@ const char *parse_foreign(struct parser *parser, const char *line)
         !tagged || strncasecmp(line, "MD5", 3) == 0 || strncasecmp(line, "SHA", 3) == 0;
     const char *value = tagged ? parts.value.data : line;
     const size_t digits = strspn(value, HEX_DIGITS);
-    for (size_t i = 0; may_be_known && i < sizeof digests / sizeof *digests; i++)
+    for (size_t i = 0; may_be_known && i < COUNT_OF(digests); i++)
         if (digits == digests[i].digits && (tagged || is_blank(value[digits])))
             return digests[i].name;
     return tagged && !model_of_tag(parser, parts.tag) ? "a tag that -a does not take" : NULL;

@@ -1,5 +1,6 @@
 #include "list/text.h"
 
+#include "base/sizes.h"
 #include "list/layout.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ static enum text_status give_line(struct text *text, struct span record)
     if (!line)
         return TEXT_NO_MEMORY;
     text->count++;
-    /* Behind a comment, LF lines in a CR list would go unseen. */
+    /* An LF in a CR list is malformed, or a comment could hide the lines after it. */
     if (zeroed || (end == '\r' && strchr(line, '\n')))
         text->take(text->context, text->count, NULL);
     else if (line[strspn(line, " \t\r" CTRL_Z)])
@@ -58,7 +59,7 @@ static enum text_status split(struct text *text, struct span block, bool is_last
     return record.size > 0 ? give_line(text, record) : TEXT_OK;
 }
 
-/* Only the byte after a CR tells whether it stands alone. */
+/* The first line end decides. A CR may be the start of a CRLF, so wait for the byte after it. */
 static void find_line_end(struct text *text, const char *start, bool is_last)
 {
     const size_t size = text->decoded.size;
@@ -74,7 +75,7 @@ static enum text_status find_encoding(struct text *text)
         const char *mark, *name;
     } encodings[] = {{"\xff\xfe", "UTF-16LE"}, {"\xfe\xff", "UTF-16BE"}};
     text->encoding_known = true;
-    for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++) {
+    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
         if (text->undecoded.size < 2 || memcmp(text->undecoded.data, encodings[i].mark, 2) != 0)
             continue;
         text->is_utf16 = recode_open(&text->converter, encodings[i].name) == 0;

@@ -22,4 +22,18 @@ for example in "$scratch"/example*.sh; do
     check "$(sed -n '/crcsum/{s/#/ /g; p; q;}' "$example")" \
         "cd ../home; HOME=\$PWD bash '$example' 2>&1 | diff '${example%.sh}.out' -" ''
 done
+# In the README, "..." stands for output that depends on the machine, and an example without "$ "
+# shows none. Either must succeed.
+cat >"$scratch/readme.awk" <<'END'
+/^    \$ / { print command >"readme.sh"; command = substr($0, 7); next }
+/^    \.\.\.$/ { command = "(" command ") >/dev/null" }
+command != "" { print command >"readme.sh"; command = ""; in_block = 1 }
+/^    crcsum / { print "(" substr($0, 5) "\n) >/dev/null 2>&1" >"readme.sh" }
+!/^    / { in_block = 0 }
+in_block && !/^    \.\.\.$/ { print substr($0, 5) >"readme.out" }
+END
+check 'the README' 'mkdir photos; cp c photos; cp c object; cp c keys; echo "c CBF43926" >album.sfv
+    printf "123456789\\046\\071\\364\\313" >image; crcsum --with-size c d >pieces.txt
+    awk -f ../readme.awk "$srcdir/README"; sh -e readme.sh >out && diff readme.out out &&
+    [ "$(grep -c crcsum readme.sh)" -eq "$(grep -Ec "^    (\\$ .*)?crcsum " "$srcdir/README")" ]' ''
 check 'the examples were found' 'ls ../example*.sh | grep -c . | awk "\$1 < 10"' ''

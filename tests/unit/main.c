@@ -34,6 +34,10 @@ int main(void)
     add_model_tests(suite);
     add_resources_tests(suite);
     add_line_tests(suite);
+    add_reader_tests(suite);
+    add_base_tests(suite);
+    add_options_tests(suite);
+    add_verdict_tests(suite);
 
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_SILENT);

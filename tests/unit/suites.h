@@ -6,6 +6,10 @@
 
 TCase *add_case(Suite *suite, const char *name);
 
+/* Runs the test once for each row of an array. */
+#define ADD_LOOP_TEST(tests, test, rows)                                                           \
+    tcase_add_loop_test(tests, test, 0, sizeof(rows) / sizeof *(rows))
+
 /* Shows a case that cannot run here as skipped. */
 void skip_case(const char *name, const char *reason);
 
@@ -15,5 +19,9 @@ void add_cpu_tests(Suite *suite);
 void add_model_tests(Suite *suite);
 void add_resources_tests(Suite *suite);
 void add_line_tests(Suite *suite);
+void add_reader_tests(Suite *suite);
+void add_base_tests(Suite *suite);
+void add_options_tests(Suite *suite);
+void add_verdict_tests(Suite *suite);
 
 #endif

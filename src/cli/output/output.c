@@ -121,7 +121,7 @@ struct buffer *output_begin(void)
     return &pending;
 }
 
-/* A pipe keeps a write of up to PIPE_BUF bytes in one piece, among those of other processes. */
+/* Writes of up to PIPE_BUF bytes are atomic, so lines of parallel runs do not interleave. */
 void output_end(void)
 {
     if (pending.failed)

@@ -3,6 +3,7 @@
 #include "cli/output/progress.h"
 
 #include "base/clock.h"
+#include "base/sizes.h"
 #include "os/descriptor.h"
 #include "os/path.h"
 
@@ -20,6 +21,7 @@ enum {
     LINE_ROOM = 160,
 };
 
+/* The SIGALRM handler runs on the main thread, between its other steps. Helpers only add bytes. */
 static struct {
     const struct source *unsized; /* those that the total does not include yet */
     size_t unsized_count;
@@ -56,7 +58,7 @@ static void put_bytes(struct line *line, double bytes)
 {
     static const char *const units[] = {" B", " kB", " MB", " GB", " TB", " PB", " EB"};
     size_t unit = 0;
-    for (; bytes >= 1000 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; bytes >= 1000 && unit + 1 < COUNT_OF(units); unit++)
         bytes /= 1000;
     put_number(line, (uint64_t)bytes, 1);
     if (unit > 0) {

@@ -2,6 +2,7 @@
 
 #include "cli/output/quote.h"
 
+#include "base/sizes.h"
 #include "base/utf8.h"
 #include "cli/output/output.h"
 
@@ -37,7 +38,7 @@ const char *span_quoted(struct span span)
 {
     static struct buffer results[4];
     static size_t turn;
-    struct buffer *out = &results[turn++ % (sizeof results / sizeof *results)];
+    struct buffer *out = &results[turn++ % (COUNT_OF(results))];
     out->size = 0;
 
     enum quoting quoting = BARE;

@@ -5,6 +5,9 @@
  * word x^(8 d) to the state. So: weigh each word, add up the 128-bit products, reduce once.
  * Beyond the distances that have weights, fold: carry vectors forward onto later ones.
  *
+ * Folding a 128-bit lane H x^64 + L over r bytes multiplies it by x^(8 r). Modulo G that is
+ * H (x^(8 r + 64) mod G) + L (x^(8 r) mod G): two 64-bit products, which fit 128 bits again.
+ *
  * The including file defines TARGET and
  *
  *     lane, vector                  GNU vector types: 128 bits, and a whole number of lanes
@@ -21,8 +24,8 @@
 #ifndef CRC_KERNELS_FOLD_TEMPLATE_H
 #define CRC_KERNELS_FOLD_TEMPLATE_H
 
-#include "crc/poly.h"
 #include "crc/kernels/vector.h"
+#include "crc/poly.h"
 
 enum {
     KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */
@@ -107,7 +110,10 @@ INLINE vector weigh_rest(const struct crc_engine *engine, vector sum, const uint
     return sum;
 }
 
-/* For 1 to 7 bytes the weight is a mere shift, and only the bits shifted out need reducing. */
+/*
+ * For n of 1 to 7 bytes, the new state is W x^(8 n) mod G, where W is the state plus the message.
+ * That is a shift, and only the 8 n bits that leave the word need reducing.
+ */
 INLINE uint64_t shift_in(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                          size_t size, bool reflected)
 {
@@ -115,7 +121,7 @@ INLINE uint64_t shift_in(const struct crc_engine *engine, uint64_t state, const 
     const size_t bits = 8 * size;
     if (reflected)
         return word >> bits ^ barrett(engine, lane_of(word << (64 - bits), 0), reflected);
-    /* The high word has room for a factor x, which spares Barrett's step its two additions. */
+    /* With x moved to the high word, the constant is floor(x^127 / G), which has no 65th bit. */
     const lane high = lane_of(word >> (64 - bits) << 1, 0);
     const lane quotient = lane_multiply_low(high, load_lane(engine->fold.half_inverse));
     return word << bits ^

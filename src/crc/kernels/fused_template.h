@@ -25,7 +25,7 @@ struct fusion {
     size_t stride; /* a stream's bytes in each round */
 };
 
-/* Barrett's reduction in one step: the instruction computes high x^64 mod G. */
+/* The sum is high x^64 + low, and the instruction, from a state of 0, gives high x^64 mod G. */
 INLINE uint64_t reduce(lane sum, enum instruction instruction)
 {
     return instruction_step(instruction, 0, (uint64_t)sum[0], 8) ^ (uint64_t)sum[1];
@@ -49,6 +49,7 @@ INLINE void advance_streams(uint64_t *states, const uint8_t *data, size_t spacin
     }
 }
 
+/* state x^(8 stride strides), not yet reduced: what it adds when that many strides follow it. */
 INLINE lane before_strides(const struct crc_engine *engine, uint64_t state, size_t strides)
 {
     return lane_multiply_low(lane_of(state, 0), lane_of(engine->fold.stream_weights[strides], 0));

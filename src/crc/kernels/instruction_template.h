@@ -25,8 +25,9 @@ INLINE uint64_t instruction_words(enum instruction instruction, uint64_t state, 
 }
 
 /*
- * One stream, in which each step waits for the one before. The odd bytes go first, without a
- * branch on their number: zeros in front of a message change nothing.
+ * One stream, in which each step waits for the one before. The n odd bytes go first, without a
+ * branch on n. The state's first n bytes are added to them, and the sum is padded in front to a
+ * word, since leading zeros leave a state of 0 as it is. The rest of the state is only shifted.
  */
 INLINE uint64_t instruction_update(enum instruction instruction, uint64_t state,
                                    const uint8_t *data, size_t size)

@@ -39,7 +39,7 @@ INLINE uint64_t look_up(const uint64_t table[8][256], uint64_t word)
     return sum;
 }
 
-/* Each strand jumps over the others' words; the last round twists them into one state. */
+/* Each strand jumps over the others' words; the last round merges them into one state. */
 static uint64_t braid(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                       size_t rounds)
 {

@@ -4,6 +4,7 @@
  * Squaring a polynomial over GF(2) only doubles its exponents. So if x^D + x^a + ... + 1 is a
  * multiple of the generator, it still is with x read as a step of any power of two bytes, and a
  * vector may be XORed into those D - a, ... and D steps ahead, then dropped, in either bit order.
+ * (That adds the vector times the multiple to the message, which is 0 modulo the generator.)
  * A ring holds the last D vectors dropped. What is left is a message of D vectors.
  *
  * Clearing the ring and reducing what is left is a fixed cost, which inputs repay from the lengths
@@ -38,7 +39,7 @@ struct turn {
     const struct multiple *multiple;
     const vector *ring;
     vector *out;  /* the ring again, unless this is the last turn */
-    bool is_last; /* its vectors are kept, so they owe nothing to each other */
+    bool is_last; /* its vectors are not dropped, so they are not added to each other */
     bool prefetching;
 };
 
@@ -48,7 +49,10 @@ INLINE void ring_prefetch(struct turn turn, const uint8_t *data, size_t i, size_
         prefetch(data + i * VECTOR_SIZE + PREFETCH_DISTANCE, steps * VECTOR_SIZE);
 }
 
-/* Adds what earlier vectors owe vector i. The first `wrapped` terms reach into this very turn. */
+/*
+ * out[i] = data[i] + the vectors dropped D, D - a, ... steps before it, which are ring[i],
+ * ring[i + a], ... modulo D. For the first `wrapped` terms those were dropped in this very turn.
+ */
 INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
 {
     vector sum = load_aligned(data + i * VECTOR_SIZE) ^ turn.ring[i];

@@ -1,0 +1,67 @@
+/* The list reader and its text layer. Only the files "c" and "d" exist. */
+#include "config.h"
+
+#include "base/sizes.h"
+#include "list/reader.h"
+#include "suites.h"
+
+#include <inttypes.h>
+
+#define BYTES(text) text, sizeof(text) - 1
+
+/* The outcome has a word for each line: its number, then "#", "?" or the entry. */
+static const struct {
+    struct span list;
+    const char *outcome;
+    enum text_status status;
+} lists[] = {
+    {{BYTES("# x\n\ncbf43926  c\njunk\n; y\n")}, "1# 3c=cbf43926 4? 5# "},
+    {{BYTES("; x\r\nc CBF43926\r\nd 352441C2")}, "1# 2c=cbf43926 3d=352441c2 "},
+    {{BYTES("20240101 x CBF43926\nd 352441C2\n")}, "120240101 x=cbf43926 2d=352441c2 "},
+    {{BYTES("930766865 9 c\rCRC32 (d) = 352441c2\r")}, "1c=377a6011 2d=352441c2 "},
+    {{BYTES("cbf43926  a\nb\0\0")}, "1a=cbf43926 2? "},
+    {{BYTES("cbf43926  c\0\0")}, "1c=cbf43926 2? "},
+    {{BYTES("\xef\xbb\xbf\\31c3  a\\nb\n\x1a")}, "1a\nb=31c3 "},
+    {{BYTES("\xff\xfe;\0\n\0x")}, "1# ", TEXT_BAD_UTF16},
+};
+
+static void log_line(void *log, const struct list_line *line)
+{
+    if (line->kind == LINE_ENTRY)
+        buffer_printf(log, "%" PRIu64 "%s=%" PRIx64 " ", line->number, line->entry.name,
+                      line->entry.expected.value.crc);
+    else
+        buffer_printf(log, "%" PRIu64 "%c ", line->number, line->kind == LINE_COMMENT ? '#' : '?');
+}
+
+static bool exists(void *log, const char *name, enum layout layout)
+{
+    (void)log, (void)layout;
+    return strcmp(name, "c") == 0 || strcmp(name, "d") == 0;
+}
+
+START_TEST(every_line_has_one_outcome_however_the_blocks_fall)
+{
+    for (size_t block_size = 1; block_size <= lists[_i].list.size; block_size++) {
+        struct buffer log = {0};
+        struct reader reader;
+        reader_start(&reader, (struct listener){log_line, exists, &log}, "l", NULL, false);
+        enum text_status status = TEXT_OK;
+        struct span rest = lists[_i].list;
+        for (size_t size = 1; size > 0 && status == TEXT_OK; rest = span_after(rest, size)) {
+            size = (size_t)smaller(rest.size, block_size);
+            status = reader_feed(&reader, (struct span){rest.data, size});
+        }
+        reader_free(&reader);
+        ck_assert_int_eq(status, lists[_i].status);
+        ck_assert_str_eq(buffer_string(&log), lists[_i].outcome);
+        buffer_free(&log);
+    }
+}
+END_TEST
+
+void add_reader_tests(Suite *suite)
+{
+    ADD_LOOP_TEST(add_case(suite, "reader"), every_line_has_one_outcome_however_the_blocks_fall,
+                  lists);
+}
