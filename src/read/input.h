@@ -42,6 +42,7 @@ struct input {
     uint64_t position;
     bool needs_seek;    /* the descriptor's offset may not be the position */
     struct range range; /* what is still to come of the config's */
+    bool only_cached;   /* the first read fails with EAGAIN rather than wait for the disk */
     bool came_short;    /* a read ended before `size` */
 };
 

@@ -50,14 +50,15 @@ static int open_job(struct attempt *attempt, char **found_path)
 }
 
 /* Two readers would make a rotational disk seek, so by default one gets all that is not cached. */
-static bool would_seek(const struct input *input)
+static bool would_seek(struct input *input)
 {
-    return input->config->jobs == 0 && storage_is_rotational(&input->status) &&
-           !storage_is_cached(input->fd, input->size > 0 ? input->size - 1 : 0);
+    const bool minds_seeks = input->config->jobs == 0 && storage_is_rotational(&input->status);
+    input->only_cached = minds_seeks && !input_is_large(input);
+    return minds_seeks && input_is_large(input) && !storage_is_cached(input->fd, input->size - 1);
 }
 
 /* Decides what becomes of a job whose input is open. */
-static enum job_outcome screen(const struct input *input, const struct worker *worker)
+static enum job_outcome screen(struct input *input, const struct worker *worker)
 {
     const bool is_output = read_config_writes_to(input->config, &input->status);
     if (input_is_skipped(input))
@@ -93,6 +94,8 @@ enum job_outcome job_run(const struct job *job, const struct read_config *config
         attempt.outcome = screen(input, worker);
     if (!result->error && attempt.outcome == JOB_DONE)
         result->error = read_input(input, job, worker, result);
+    if (input->only_cached && result->error == EAGAIN)
+        attempt.outcome = JOB_NEEDS_MAIN_THREAD;
     result->is_rereadable = is_literal || input->is_seekable;
     result->start = input->start;
     input_close(input);

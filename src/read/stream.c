@@ -4,6 +4,7 @@
 
 #include "base/sizes.h"
 #include "os/descriptor.h"
+#include "os/storage.h"
 
 #include <unistd.h>
 
@@ -36,7 +37,12 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
         descriptor_enlarge_pipe(input->fd);
 
     for (size_t wanted; (wanted = (size_t)smaller(bytes_wanted(input, filter), room)) > 0;) {
-        const ssize_t count = descriptor_read(input->fd, block, wanted);
+        ssize_t count = input->only_cached ? storage_read_cached(input->fd, block, wanted, -1) : 0;
+        if (count < 0 && errno == EAGAIN)
+            return EAGAIN;
+        input->only_cached = false;
+        if (count <= 0)
+            count = descriptor_read(input->fd, block, wanted);
         if (count < 0)
             return errno;
         input->position += (size_t)count;
