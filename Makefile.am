@@ -32,9 +32,10 @@ src_libparts_a_SOURCES = \
 	src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h \
 	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
-	src/cli/modes/combine.c src/cli/modes/combine.h src/cli/modes/embedded.c \
-	src/cli/modes/expect.c src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c \
-	src/cli/modes/modes.h src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c \
+	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/combine.c \
+	src/cli/modes/combine.h src/cli/modes/embedded.c src/cli/modes/expect.c \
+	src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c src/cli/modes/modes.h \
+	src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -43,10 +44,11 @@ src_libparts_a_SOURCES = \
 	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
 	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
 	src/cli/output/report.h \
-	src/list/escape.c src/list/escape.h src/list/format.c src/list/format.h src/list/keys.c \
-	src/list/keys.h src/list/layout.h src/list/parse.c src/list/parse.h src/list/reader.c \
-	src/list/reader.h src/list/records.c src/list/records.h src/list/text.c src/list/text.h \
-	src/list/value.c src/list/value.h \
+	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h \
+	src/list/format.c src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c \
+	src/list/keys.h src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h \
+	src/list/pasted.c src/list/pasted.h src/list/reader.c src/list/reader.h src/list/records.c \
+	src/list/records.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/resources.c \
 	src/os/resources.h src/os/storage.c src/os/storage.h \
@@ -59,8 +61,10 @@ src_libparts_a_SOURCES = \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/moves.c src/verify/moves.h \
-	src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h
+	src/verify/composite.c src/verify/composite.h src/verify/list_scan.c \
+	src/verify/list_scan.h src/verify/moves.c src/verify/moves.h src/verify/spellings.c \
+	src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
+	src/verify/verify_config.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
@@ -98,8 +102,8 @@ cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
 	tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh tests/cli/layers.sh \
 	tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh tests/cli/peers.sh \
-	tests/cli/pieces.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
-	tests/cli/values.sh
+	tests/cli/pieces.sh tests/cli/promise.sh tests/cli/sum.sh tests/cli/terminal.sh \
+	tests/cli/trees.sh tests/cli/trust.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so

@@ -9,6 +9,7 @@ enum {
     ERROR_PAST_END = -4,
     ERROR_IS_OUTPUT = -5,
     ERROR_STOPPED = -6, /* the consumer of the bytes gave up, and knows why */
+    ERROR_CHANGED = -7,
 };
 
 /* Like strerror. */

@@ -18,26 +18,25 @@ char *number_put_decimal(char *at, uint64_t number)
     return end;
 }
 
-static unsigned digit_of(char c)
-{
-    const unsigned digit = (unsigned)(c - '0');
-    const unsigned letter = (unsigned)((c | ' ') - 'a');
-    if (digit < 10)
-        return digit;
-    return letter < 6 ? 10 + letter : UINT8_MAX;
-}
-
 bool number_read(struct span text, unsigned base, uint64_t *number)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < text.size; i++) {
-        const unsigned digit = digit_of(text.data[i]);
+        const unsigned digit = number_digit_of(text.data[i]);
         if (digit >= base || __builtin_mul_overflow(sum, base, &sum) ||
             __builtin_add_overflow(sum, digit, &sum))
             return false;
     }
     *number = sum;
     return text.size > 0;
+}
+
+uint64_t number_change_base(uint64_t number, unsigned written, unsigned read)
+{
+    char digits[LONGEST_DECIMAL];
+    const char *end = written == 10 ? number_put_decimal(digits, number)
+                                    : number_put_hex(digits, number, 16, false);
+    return number_read((struct span){digits, (size_t)(end - digits)}, read, &number) ? number : 0;
 }
 
 bool number_skip_0x(struct span *text)

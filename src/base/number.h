@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 #define DECIMAL_DIGITS "0123456789"
-#define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
+#define HEX_LETTERS "abcdefABCDEF"
+#define HEX_DIGITS DECIMAL_DIGITS HEX_LETTERS
 
 enum {
     LONGEST_DECIMAL = 20
@@ -16,8 +17,22 @@ enum {
 char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case);
 char *number_put_decimal(char *at, uint64_t number);
 
+/* The value of a hex digit; above 15 for any other byte. */
+static inline unsigned number_digit_of(char c)
+{
+    const unsigned digit = (unsigned)(c - '0');
+    const unsigned letter = (unsigned)((c | ' ') - 'a');
+    if (digit < 10)
+        return digit;
+    return letter < 6 ? 10 + letter : UINT8_MAX;
+}
+
 /* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */
 bool number_read(struct span text, unsigned base, uint64_t *number);
+
+/* The number's digits in one base, read in another. 0 if they are no digits of that, or overflow.
+ */
+uint64_t number_change_base(uint64_t number, unsigned written, unsigned read);
 
 /* Takes 0x or 0X off the text, if more follows. */
 bool number_skip_0x(struct span *text);

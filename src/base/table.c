@@ -26,15 +26,23 @@ static struct table_node **bucket_of(const struct table *table, uint64_t hash)
     return &table->buckets[hash & (table->bucket_count - 1)];
 }
 
+/* The link that points to the key's node, or NULL. */
+static struct table_node **link_to(const struct table *table, const void *key, size_t key_size)
+{
+    if (table->count == 0)
+        return NULL;
+    const uint64_t hash = table_hash(key, key_size);
+    for (struct table_node **link = bucket_of(table, hash); *link; link = &(*link)->next)
+        if ((*link)->hash == hash && (*link)->key_size == key_size &&
+            memcmp((*link)->key, key, key_size) == 0)
+            return link;
+    return NULL;
+}
+
 void *table_find(const struct table *table, const void *key, size_t key_size)
 {
-    const uint64_t hash = table_hash(key, key_size);
-    struct table_node *node = table->count > 0 ? *bucket_of(table, hash) : NULL;
-    for (; node; node = node->next)
-        if (node->hash == hash && node->key_size == key_size &&
-            memcmp(node->key, key, key_size) == 0)
-            return node->value;
-    return NULL;
+    struct table_node **link = link_to(table, key, key_size);
+    return link ? (*link)->value : NULL;
 }
 
 static void link_node(struct table *table, struct table_node *node)
@@ -79,6 +87,15 @@ void *table_add(struct table *table, const void *key, size_t key_size, size_t va
     node->hash = table_hash(key, key_size);
     link_node(table, node);
     return node->value;
+}
+
+void table_remove(struct table *table, const void *key, size_t key_size)
+{
+    struct table_node **link = link_to(table, key, key_size);
+    if (link) {
+        free(unlink_first(link));
+        table->count--;
+    }
 }
 
 void table_free(struct table *table)

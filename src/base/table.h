@@ -19,6 +19,8 @@ void *table_find(const struct table *table, const void *key, size_t key_size);
 /* The key's value, which is all zeros if it is new. NULL without memory. */
 void *table_add(struct table *table, const void *key, size_t key_size, size_t value_size);
 
+void table_remove(struct table *table, const void *key, size_t key_size);
+
 void table_free(struct table *table);
 
 #endif

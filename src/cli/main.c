@@ -39,15 +39,19 @@ int main(int argc, char **argv)
 {
     descriptor_guard_standard();
     static struct settings settings;
-    static struct buffer error;
-    if (!options_parse(&settings, argc, argv, &error)) {
-        message("%s", output_string(&error));
+    static struct buffer messages;
+    if (!options_parse(&settings, argc, argv, &messages)) {
+        message("%s", output_string(&messages));
         output_exit(EXIT_FAILURE);
+    }
+    output_start(&settings);
+    for (size_t at = 0, size = 0; at < messages.size; at += size + 1) {
+        size = strcspn(output_string(&messages) + at, "\n");
+        warning("%.*s", (int)size, messages.data + at);
     }
     if (!change_directory(&settings.directories))
         output_exit(EXIT_FAILURE);
 
-    output_start(&settings);
     static struct run run;
     run_start(&run, &settings);
     modes[settings.mode](&run);

@@ -59,6 +59,7 @@ struct crc_parse_error {
     const char *parameter; /* not terminated */
     size_t parameter_length;
     const char *problem;
+    uint64_t meant_poly; /* if the poly was given with its leading term: without that; else 0 */
 };
 
 /*

@@ -17,6 +17,8 @@ static const struct {
     {"crc64", {"crc64-nvme", "crc64-xz", "crc64-ecma-182", "crc64-go-iso", "crc64-redis"}},
     {"crcccitt", {"crc16-kermit", "crc16-xmodem", "crc16-ibm-3740", "crc16-spi-fujitsu"}},
     {"crc16ccitt", {"crc16-kermit", "crc16-xmodem", "crc16-ibm-3740", "crc16-spi-fujitsu"}},
+    {"crc16ibm", {"crc16-arc", "crc16-modbus", "crc16-umts", "crc16-ibm-3740", "crc16-ibm-sdlc"}},
+    {"crc64ecma", {"crc64-xz", "crc64-ecma-182"}},
     {"cksum", {"crc32-cksum", "crc32"}},
 };
 

@@ -1,4 +1,5 @@
 /* Reads a custom model in the catalogue's notation. */
+#include "base/number.h"
 #include "crc/crc.h"
 
 #include <ctype.h>
@@ -29,6 +30,7 @@ static const char *const parameter_names[PARAMETER_COUNT] = {
 struct parameters {
     bool given[PARAMETER_COUNT];
     uint64_t values[PARAMETER_COUNT];
+    const char *poly_text;
 };
 
 static bool is_word(const char *text, size_t length, const char *word)
@@ -74,6 +76,8 @@ static const char *read_parameter(const char **text, size_t key_length, struct p
     const size_t length = quote ? (size_t)(quote + 1 - value) : strcspn(value, SEPARATORS);
     *text = value + length;
 
+    if (key == POLY)
+        read->poly_text = value;
     if (key == NAME)
         return NULL;
     if (key == REFIN || key == REFOUT)
@@ -83,7 +87,8 @@ static const char *read_parameter(const char **text, size_t key_length, struct p
 
 static enum crc_status blame(struct crc_parse_error *error, size_t key, const char *problem)
 {
-    *error = (struct crc_parse_error){parameter_names[key], strlen(parameter_names[key]), problem};
+    *error = (struct crc_parse_error){parameter_names[key], strlen(parameter_names[key]), problem,
+                                      key == POLY ? error->meant_poly : 0};
     return CRC_BAD_PARAMETER;
 }
 
@@ -100,14 +105,28 @@ static enum crc_status validate(const struct parameters *read, struct crc_parse_
     return CRC_OK;
 }
 
+/* It works on the text, since the leading term of a 64-bit poly does not fit a number. */
+static uint64_t without_leading_term(const struct parameters *read)
+{
+    const char *text = read->poly_text;
+    const uint64_t width = read->values[WIDTH];
+    if (text && strncasecmp(text, "0x1", 3) == 0 && strspn(text + 3, HEX_DIGITS) == 16)
+        return strtoull(text + 3, NULL, 16);
+    return width > 0 && width < 64 && read->values[POLY] >> width == 1
+               ? read->values[POLY] ^ UINT64_C(1) << width
+               : 0;
+}
+
 enum crc_status crc_model_parse(const char *text, struct crc_model *model,
                                 struct crc_parse_error *error)
 {
     struct parameters read = {0};
+    *error = (struct crc_parse_error){0};
     for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
         error->parameter = text;
         error->parameter_length = strcspn(text, "=" SEPARATORS);
         error->problem = read_parameter(&text, error->parameter_length, &read);
+        error->meant_poly = without_leading_term(&read);
         if (error->problem)
             return CRC_BAD_PARAMETER;
         if (read.values[WIDTH] > 64)

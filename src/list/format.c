@@ -1,6 +1,7 @@
 #include "list/format.h"
 
 #include "base/sizes.h"
+#include "list/decoder.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,6 @@
 #include "list/keys.h"
 
+#include "list/decoder.h"
 #include "list/records.h"
 
 enum {
@@ -25,9 +26,11 @@ static struct span hashed_part(struct span key)
 
 void keys_add(struct buffer *out, const struct keys *keys, struct span key)
 {
-    const struct format *format = &keys->format;
-    const struct span hashed = format->slot ? hashed_part(key) : key;
-    format_line(out, format, crc_compute(format->engine, hashed.data, hashed.size), 0, key.size,
+    struct format format = keys->format;
+    if (format.escaping == ESCAPE_NOTHING && memchr(key.data, format.line_end, key.size))
+        format.escaping = ESCAPE_CONTROLS;
+    const struct span hashed = format.slot ? hashed_part(key) : key;
+    format_line(out, &format, crc_compute(format.engine, hashed.data, hashed.size), 0, key.size,
                 key);
 }
 
@@ -41,7 +44,8 @@ struct batch {
     uint64_t crcs[BATCH_SIZE];
 };
 
-static void fill(struct batch *batch, const struct format *format, struct span *text, bool has_tags)
+static void fill(struct batch *batch, const struct format *format, struct span *text, bool has_tags,
+                 bool has_marks)
 {
     const struct crc_engine *engine = format->engine;
     const char line_end = format->line_end;
@@ -50,8 +54,9 @@ static void fill(struct batch *batch, const struct format *format, struct span *
     size_t count = 0;
     for (const char *stop; count < BATCH_SIZE && next < end; next = stop + 1, count++) {
         stop = memchr(next, line_end, (size_t)(end - next));
-        const struct span key =
-            records_without_cr((struct span){next, (size_t)(stop - next)}, line_end);
+        struct span key = records_without_cr((struct span){next, (size_t)(stop - next)}, line_end);
+        if (has_marks)
+            key = without_mark(key);
         const struct span hashed = has_tags ? hashed_part(key) : key;
         batch->keys[count] = key;
         batch->crcs[count] = crc_compute(engine, hashed.data, hashed.size);
@@ -80,10 +85,11 @@ size_t keys_add_lines(struct buffer *out, const struct keys *keys, struct span *
 {
     const struct format *format = &keys->format;
     const bool has_tags = format->slot && memchr(text->data, '{', text->size);
+    const bool has_marks = keys->drops_marks && memchr(text->data, *UTF8_MARK, text->size);
     size_t count = 0;
     for (struct batch batch; text->size > 0 && out->size < enough; count += batch.count) {
         const size_t size_before = text->size;
-        fill(&batch, format, text, has_tags);
+        fill(&batch, format, text, has_tags, has_marks);
         if (format->slot && format->escaping == ESCAPE_NOTHING)
             add_slots(out, keys, &batch, size_before - text->size);
         else

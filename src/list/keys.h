@@ -4,9 +4,10 @@
 
 #include "list/format.h"
 
-/* It is immutable after init, so threads may share it. */
+/* Threads may share it, while it does not change. */
 struct keys {
     struct format format;
+    bool drops_marks; /* a byte order mark at the start of a line is no part of its key */
     /* Working out the digits instead, even without a branch, makes --keyslot a quarter slower. */
     struct slot_text {
         char digits[7];
@@ -16,7 +17,7 @@ struct keys {
 
 void keys_init(struct keys *keys, struct format format);
 
-/* For one key, without its line end. */
+/* For one key, as it is. One that holds a line end is escaped. */
 void keys_add(struct buffer *out, const struct keys *keys, struct span key);
 
 /*

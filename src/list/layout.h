@@ -2,6 +2,8 @@
 #ifndef LIST_LAYOUT_H
 #define LIST_LAYOUT_H
 
+#include <stdbool.h>
+
 enum layout {
     LAYOUT_DIGEST_FIRST, /* CRC  name */
     LAYOUT_SFV,          /* name CRC */
@@ -14,6 +16,7 @@ enum {
     LIST_LINE_LIMIT = 65536 /* bytes, without the line end */
 };
 
-#define UTF8_MARK "\xef\xbb\xbf"
+/* Whether the name ends as lists' names do. If so, it sets the layout that is usual for them. */
+bool layout_of_extension(const char *name, enum layout *layout);
 
 #endif

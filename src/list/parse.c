@@ -47,14 +47,28 @@ static const struct crc_model *model_of_tag(struct parser *parser, struct span t
     if (memcmp(parser->last_tag, tag.data, tag.size) != 0 || parser->last_tag[tag.size]) {
         memcpy(parser->last_tag, tag.data, tag.size);
         parser->last_tag[tag.size] = '\0';
-        parser->last_tagged = crc_model_find(parser->last_tag);
+        const bool is_7zip = strcasecmp(parser->last_tag, "CRC64") == 0;
+        parser->last_tagged = crc_model_find(is_7zip ? "crc64-xz" : parser->last_tag);
     }
     return parser->last_tagged;
 }
 
-static bool read_expected(struct span text, enum value_place place, struct expected_crc *expected)
+static bool read_expected(struct span text, struct expected_crc *expected)
 {
-    return value_read(text, expected->model ? expected->model->width : 0, place, &expected->value);
+    return value_read(text, expected->model ? expected->model->width : 0, VALUE_IN_LIST,
+                      &expected->value);
+}
+
+static bool has_any(struct span text, const char *set)
+{
+    number_skip_0x(&text);
+    return strcspn(text.data, set) < text.size;
+}
+
+static bool is_distinctive(struct span text, const struct value *value)
+{
+    return value->notation == NOTATION_HEX && value->dropped_zeros == 0 &&
+           has_any(text, HEX_LETTERS);
 }
 
 /* Each of these returns the name, which is empty if the line does not fit. */
@@ -66,17 +80,39 @@ static struct span parse_tagged(struct parser *parser, const char *line,
 {
     struct tagged parts;
     expected->model = split_tagged(line, &parts) ? model_of_tag(parser, parts.tag) : NULL;
-    return expected->model && read_expected(parts.value, VALUE_IN_LIST, expected) ? parts.name
-                                                                                  : no_name;
+    return expected->model && read_expected(parts.value, expected) ? parts.name : no_name;
 }
 
-static struct span parse_digest_first(const char *line, struct expected_crc *expected)
+/* A value that has lost zeros does not show its width, so it takes that of the lines before. */
+static bool read_first_value(struct parser *parser, struct span text, struct expected_crc *expected)
 {
-    const size_t length = strcspn(line, BLANKS);
-    if (!line[length] || !read_expected((struct span){line, length}, VALUE_IN_LIST, expected))
+    struct value *value = &expected->value;
+    if (!read_expected(text, expected))
+        return false;
+    if (expected->model || value->dropped_zeros == 0) {
+        parser->last_width = value->width;
+        return true;
+    }
+    struct value like_last;
+    if (parser->last_width > 0 && value_read(text, parser->last_width, VALUE_IN_LIST, &like_last)) {
+        *value = like_last;
+        return true;
+    }
+    return value->width != 64 || value->dropped_zeros < 4; /* 9 digits are 8 and a slip */
+}
+
+static struct span parse_digest_first(struct parser *parser, const char *line, struct entry *entry)
+{
+    const struct span text = {line, strcspn(line, BLANKS)};
+    if (!line[text.size] || !read_first_value(parser, text, &entry->expected))
         return no_name;
-    const char *name = line + length + 1;
-    return span_of(name + ((*name == ' ' || *name == '*') && name[1]));
+    const char *name = line + text.size + 1;
+    const bool has_mark = (*name == ' ' || *name == '*') && name[1];
+    const bool is_no_word =
+        has_mark && text.size > 4 && has_any(text, HEX_LETTERS) && has_any(text, DECIMAL_DIGITS);
+    entry->may_be_prose = entry->expected.value.dropped_zeros > 1 && !is_no_word;
+    entry->is_distinctive = is_distinctive(text, &entry->expected.value);
+    return span_of(name + has_mark);
 }
 
 static struct span parse_sfv(const char *line, struct entry *entry)
@@ -87,12 +123,12 @@ static struct span parse_sfv(const char *line, struct entry *entry)
         value--;
     struct expected_crc *expected = &entry->expected;
     struct tagged of_another_digest;
-    if (split_tagged(line, &of_another_digest) ||
-        !read_expected(between(value, end), VALUE_IN_SFV, expected))
+    if (split_tagged(line, &of_another_digest) || !read_expected(between(value, end), expected))
         return no_name;
     entry->may_be_prose =
         expected->value.dropped_zeros > 1 || (!expected->model && expected->value.width != 32);
 
+    entry->is_distinctive = is_distinctive(between(value, end), &expected->value);
     const struct span name = between(line, value);
     const bool quoted = name.size > 2 && name.data[0] == '"' && name.data[name.size - 1] == '"';
     return quoted ? (struct span){name.data + 1, name.size - 2} : name;
@@ -106,8 +142,9 @@ static bool take_decimal(const char **line, uint64_t *number)
 }
 
 /* cksum gives standard input no name. */
-static struct span parse_decimal(const char *line, struct expected_crc *expected)
+static struct span parse_decimal(const char *line, struct entry *entry)
 {
+    struct expected_crc *expected = &entry->expected;
     struct value *value = &expected->value;
     *value = (struct value){.width = expected->model ? expected->model->width : 32,
                             .notation = NOTATION_DECIMAL,
@@ -117,6 +154,7 @@ static struct span parse_decimal(const char *line, struct expected_crc *expected
     line += strspn(line, BLANKS);
     if (!take_decimal(&line, &value->size))
         return no_name;
+    entry->lacks_name = !*line;
     return span_of(*line ? line + 1 : "-");
 }
 
@@ -133,12 +171,19 @@ bool parse_line(struct parser *parser, enum layout layout, const char *line, str
     else if (layout == LAYOUT_SFV)
         name = parse_sfv(line, entry);
     else if (layout == LAYOUT_DECIMAL)
-        name = parse_decimal(line, &entry->expected);
+        name = parse_decimal(line, entry);
     else
-        name = parse_digest_first(line, &entry->expected);
+        name = parse_digest_first(parser, line, entry);
 
     entry->name = name.size > 0 ? buffer_set(&parser->name, name) : NULL;
     return entry->name && (!escaped || escape_undo(parser->name.data));
+}
+
+bool parse_lone_value(const struct parser *parser, const char *line, struct expected_crc *expected)
+{
+    line += strspn(line, BLANKS);
+    expected->model = parser->model;
+    return read_expected(between(line, line + strlen(line)), expected);
 }
 
 const char *parse_foreign(struct parser *parser, const char *line)

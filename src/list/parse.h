@@ -16,19 +16,25 @@ struct expected_crc {
 struct entry {
     const char *name; /* lasts until the parser's next call */
     struct expected_crc expected;
-    bool may_be_prose; /* as "Backup 2024" may; it is an entry only if its file exists */
+    bool may_be_prose;   /* as "Backup 2024" may; it is an entry only if its file exists */
+    bool is_distinctive; /* its value is hex, of full width, and has a letter */
+    bool lacks_name;     /* the line has none, so the name is implied */
 };
 
 /* Set the model, if untagged lines have one, and zero the rest. */
 struct parser {
     const struct crc_model *model;
     struct buffer name;
-    char last_tag[32]; /* cached, since finding a model takes as long as a small file */
+    unsigned last_width; /* of the latest digest-first value that had all its digits */
+    char last_tag[32];   /* cached, since finding a model takes as long as a small file */
     const struct crc_model *last_tagged;
 };
 
 /* False too without memory, and then parser->name.failed is set. */
 bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry);
+
+/* For a line that is a value and nothing else. */
+bool parse_lone_value(const struct parser *parser, const char *line, struct expected_crc *expected);
 
 /* What makes the line another program's, such as "SHA-256 digests"; otherwise NULL. */
 const char *parse_foreign(struct parser *parser, const char *line);

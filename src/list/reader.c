@@ -2,49 +2,103 @@
 
 #include "list/reader.h"
 
+#include "os/path.h"
+
 #include <stdlib.h>
-#include <strings.h>
 
 static bool exists(const struct reader *reader, const struct entry *entry, enum layout layout)
 {
-    return reader->listener.exists(reader->listener.context, entry->name, layout);
+    return reader->listener.exists(reader->listener.exists_context, entry->name, layout);
 }
 
-static bool fits(struct reader *reader, enum layout layout, const char *line, struct entry *entry)
+static bool fits(struct reader *reader, enum layout layout, const char *text, struct entry *entry)
 {
-    return line && layout != LAYOUT_UNDECIDED && parse_line(&reader->parser, layout, line, entry) &&
+    return layout != LAYOUT_UNDECIDED && parse_line(&reader->parser, layout, text, entry) &&
            (!entry->may_be_prose || exists(reader, entry, layout));
 }
 
-static bool is_hash_line(const char *line)
+static bool is_hash_line(const char *text)
 {
-    return line && *line == '#';
+    return *text == '#';
 }
 
-static bool is_semicolon_line(const char *line)
+static bool is_semicolon_line(const char *text)
 {
-    return line && line[strspn(line, BLANKS)] == ';';
+    return text[strspn(text, BLANKS)] == ';';
 }
 
-static enum line_kind classify(struct reader *reader, const char *line, struct entry *entry)
+/* In an SFV a name may start with '#'. */
+static bool is_entry(struct reader *reader, const char *text, struct entry *entry)
 {
-    if (is_semicolon_line(line) || (is_hash_line(line) && reader->layout != LAYOUT_SFV))
-        return LINE_COMMENT;
-    return fits(reader, LAYOUT_TAGGED, line, entry) || fits(reader, reader->layout, line, entry)
-               ? LINE_ENTRY
-               : LINE_MALFORMED;
+    return !is_semicolon_line(text) && (!is_hash_line(text) || reader->layout == LAYOUT_SFV) &&
+           (fits(reader, LAYOUT_TAGGED, text, entry) || fits(reader, reader->layout, text, entry));
 }
 
-static void interpret(struct reader *reader, uint64_t number, const char *text)
+static bool is_entry_of_any_layout(struct reader *reader, const char *text)
+{
+    struct entry entry;
+    if (is_entry(reader, text, &entry))
+        return true;
+    if (is_hash_line(text) || is_semicolon_line(text))
+        return false;
+    for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
+        if (fits(reader, layout, text, &entry) &&
+            (entry.is_distinctive || exists(reader, &entry, layout)))
+            return true;
+    return false;
+}
+
+/* For a line that is no entry. Line ends of another kind may cut it into several that are. */
+static bool hides_entry(struct reader *reader, const char *text)
+{
+    for (size_t size = 0; *text; text += size + (text[size] != '\0')) {
+        size = strcspn(text, "\r\n");
+        const char *part = buffer_set(&reader->scratch, (struct span){text, size});
+        if (part && is_entry_of_any_layout(reader, part))
+            return true;
+    }
+    return false;
+}
+
+static bool is_lone_value(struct reader *reader, struct text_line line, struct entry *entry)
+{
+    *entry = (struct entry){.lacks_name = true};
+    if (reader->own_file.size == 0 || reader->layout != LAYOUT_UNDECIDED || reader->had_entry ||
+        !parse_lone_value(&reader->parser, line.text, &entry->expected))
+        return false;
+    entry->name = buffer_set(&reader->scratch, reader->own_file);
+    return entry->name;
+}
+
+static enum line_kind classify(struct reader *reader, struct text_line line, struct entry *entry)
+{
+    if (!line.is_damaged && is_entry(reader, line.text, entry)) {
+        const bool was_cut = entry->lacks_name && line.is_unterminated && reader->had_named_entry;
+        return was_cut ? LINE_LOST_ENTRY : LINE_ENTRY;
+    }
+    if (reader->is_at_end && is_lone_value(reader, line, entry))
+        return LINE_ENTRY;
+    if (hides_entry(reader, line.text))
+        return LINE_LOST_ENTRY;
+    const bool is_comment = is_semicolon_line(line.text) || is_hash_line(line.text);
+    return is_comment && !line.is_damaged ? LINE_COMMENT : LINE_MALFORMED;
+}
+
+static void interpret(struct reader *reader, struct text_line text)
 {
     if (!reader->listener.line)
         return;
-    struct list_line line = {number, .text = text};
+    struct list_line line = {text.number, .text = text.text};
     line.kind = classify(reader, text, &line.entry);
-    if (is_hash_line(text) && reader->layout == LAYOUT_UNDECIDED && !reader->first_hash_comment)
-        reader->first_hash_comment = number;
-    if (line.kind == LINE_MALFORMED && text && !reader->foreign)
-        reader->foreign = parse_foreign(&reader->parser, text);
+    if (line.kind == LINE_ENTRY) {
+        reader->had_entry = true;
+        reader->had_named_entry |= !line.entry.lacks_name;
+    } else if (line.kind != LINE_COMMENT && !reader->foreign) {
+        reader->foreign = parse_foreign(&reader->parser, text.text);
+    } else if (is_hash_line(text.text) && reader->layout == LAYOUT_UNDECIDED &&
+               !reader->first_hash_comment && fits(reader, LAYOUT_SFV, text.text, &line.entry)) {
+        reader->first_hash_comment = text.number;
+    }
     reader->listener.line(reader->listener.context, &line);
 }
 
@@ -55,24 +109,25 @@ static void decide(struct reader *reader, enum layout layout)
     /* In an SFV that line was no comment, and it is too late to read it. */
     if (layout == LAYOUT_SFV && reader->first_hash_comment > 0)
         reader->listener.line(reader->listener.context,
-                              &(struct list_line){reader->first_hash_comment, LINE_MALFORMED});
+                              &(struct list_line){reader->first_hash_comment, LINE_LOST_ENTRY, ""});
     for (size_t i = 0; i < reader->held_count; i++) {
-        interpret(reader, reader->held[i].number, reader->held[i].text);
-        free(reader->held[i].text);
+        interpret(reader, reader->held[i].line);
+        free(reader->held[i].copy);
     }
     reader->held_count = 0;
 }
 
 /* A comment, or another digest's line, may end in eight hex digits by chance. */
-static void vote(struct reader *reader, const char *line)
+static void vote(struct reader *reader, struct text_line line)
 {
     struct entry entry;
-    if (!line || is_semicolon_line(line) || fits(reader, LAYOUT_TAGGED, line, &entry))
+    if (line.is_damaged || is_semicolon_line(line.text) ||
+        fits(reader, LAYOUT_TAGGED, line.text, &entry))
         return;
     const bool needs_file = reader->preferred != LAYOUT_SFV &&
-                            (is_hash_line(line) || parse_foreign(&reader->parser, line));
+                            (is_hash_line(line.text) || parse_foreign(&reader->parser, line.text));
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++) {
-        if (!fits(reader, layout, line, &entry))
+        if (!fits(reader, layout, line.text, &entry))
             continue;
         const bool existing = exists(reader, &entry, layout);
         reader->votes[layout].fitting += existing || !needs_file;
@@ -95,40 +150,36 @@ static enum layout leader(const struct reader *reader)
     return reader->votes[best].fitting > 0 ? best : LAYOUT_UNDECIDED;
 }
 
-static bool is_clear(const struct reader *reader, enum layout best)
+/* Whether the held lines can be passed on, after this one. */
+static bool is_clear(struct reader *reader, enum layout best, struct text_line line)
 {
+    struct entry entry;
+    if (best == LAYOUT_UNDECIDED)
+        return !is_hash_line(line.text) && !is_semicolon_line(line.text) &&
+               !is_lone_value(reader, line, &entry);
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
         if (layout != best && !has_more(reader->votes[best], reader->votes[layout]))
             return false;
     return reader->votes[best].existing > 0;
 }
 
-static void take_line(void *context, uint64_t number, const char *line)
+static void take_line(void *context, struct text_line line)
 {
     struct reader *reader = context;
     if (reader->layout != LAYOUT_UNDECIDED ||
-        (reader->held_count == 0 && is_semicolon_line(line))) {
-        interpret(reader, number, line);
+        (reader->held_count == 0 && is_semicolon_line(line.text))) {
+        interpret(reader, line);
         return;
     }
-    char *copy = line ? strdup(line) : NULL;
-    reader->lacked_memory |= line && !copy;
-    reader->held[reader->held_count++] = (struct held_line){number, copy};
+    char *copy = strdup(line.text);
+    reader->lacked_memory |= !copy;
+    line.text = copy ? copy : "";
+    reader->held[reader->held_count++] = (struct held_line){line, copy};
 
     vote(reader, line);
     const enum layout best = leader(reader);
-    const bool ready = best == LAYOUT_UNDECIDED ? !is_hash_line(line) && !is_semicolon_line(line)
-                                                : is_clear(reader, best);
-    if (ready || reader->held_count == READER_MOST_HELD)
+    if (is_clear(reader, best, line) || reader->held_count == READER_MOST_HELD)
         decide(reader, best);
-}
-
-static enum layout layout_of_extension(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    if (dot && strcasecmp(dot, ".sfv") == 0)
-        return LAYOUT_SFV;
-    return dot && strcasecmp(dot, ".cksum") == 0 ? LAYOUT_DECIMAL : LAYOUT_DIGEST_FIRST;
 }
 
 void reader_start(struct reader *reader, struct listener listener, const char *list_name,
@@ -137,24 +188,30 @@ void reader_start(struct reader *reader, struct listener listener, const char *l
     *reader = (struct reader){
         .listener = listener,
         .layout = LAYOUT_UNDECIDED,
-        .preferred = layout_of_extension(list_name),
         .text = text_start(take_line, reader, ends_in_nul),
         .parser = {model},
     };
+    const char *name = list_name + path_directory_size(list_name);
+    if (layout_of_extension(name, &reader->preferred) && reader->preferred == LAYOUT_DIGEST_FIRST)
+        reader->own_file = (struct span){name, (size_t)(strrchr(name, '.') - name)};
 }
 
 enum text_status reader_feed(struct reader *reader, struct span block)
 {
     const enum text_status status = text_feed(&reader->text, block);
-    if (reader->held_count > 0 && (block.size == 0 || status != TEXT_OK))
+    reader->is_at_end = block.size == 0;
+    if (reader->held_count > 0 && (reader->is_at_end || status != TEXT_OK))
         decide(reader, leader(reader));
-    return reader->lacked_memory || reader->parser.name.failed ? TEXT_NO_MEMORY : status;
+    const bool lacked_memory =
+        reader->lacked_memory || reader->parser.name.failed || reader->scratch.failed;
+    return lacked_memory ? TEXT_NO_MEMORY : status;
 }
 
 void reader_free(struct reader *reader)
 {
     for (size_t i = 0; i < reader->held_count; i++)
-        free(reader->held[i].text);
+        free(reader->held[i].copy);
     text_free(&reader->text);
     parser_free(&reader->parser);
+    buffer_free(&reader->scratch);
 }

@@ -9,21 +9,23 @@ enum line_kind {
     LINE_ENTRY,
     LINE_COMMENT,
     LINE_MALFORMED,
+    LINE_LOST_ENTRY, /* malformed, but it holds an entry, which would go unverified */
 };
 
 struct list_line {
     uint64_t number;
     enum line_kind kind;
-    const char *text;   /* NULL if it is not text, such as a run of NULs */
+    const char *text;
     struct entry entry; /* for LINE_ENTRY */
 };
 
 struct listener {
     /* Gets the lines that are not blank, in order. NULL, to learn only the layout. */
     void (*line)(void *context, const struct list_line *line);
+    void *context;
     /* Whether the name is a file's, in a list of that layout. */
     bool (*exists)(void *context, const char *name, enum layout layout);
-    void *context;
+    void *exists_context;
 };
 
 enum {
@@ -37,6 +39,9 @@ struct reader {
 
     struct text text;
     struct parser parser;
+    struct span own_file; /* NAME, if the list is called NAME.crc32 or the like */
+    struct buffer scratch;
+    bool had_entry, had_named_entry, is_at_end;
     bool lacked_memory;
 
     /* While the layout is undecided, lines are held back, and vote. */
@@ -45,14 +50,14 @@ struct reader {
         size_t fitting, existing;
     } votes[LAYOUT_TAGGED];
     struct held_line {
-        uint64_t number;
-        char *text;
+        struct text_line line;
+        char *copy; /* of its text */
     } held[READER_MOST_HELD];
     size_t held_count;
-    uint64_t first_hash_comment; /* a # line that was passed on as a comment meanwhile */
+    uint64_t first_hash_comment; /* one that an SFV would take for an entry */
 };
 
-/* The list's name counts only for its extension. The model, for untagged lines, may be NULL. */
+/* The list's name must last. The model, for untagged lines, may be NULL. */
 void reader_start(struct reader *reader, struct listener listener, const char *list_name,
                   const struct crc_model *model, bool ends_in_nul);
 

@@ -2,31 +2,29 @@
 #ifndef LIST_TEXT_H
 #define LIST_TEXT_H
 
-#include "base/recode.h"
+#include "list/decoder.h"
 #include "list/records.h"
 
 #include <stdint.h>
 
-enum text_status {
-    TEXT_OK,
-    TEXT_LINE_TOO_LONG,
-    TEXT_BAD_UTF16,
-    TEXT_NO_CONVERTER,
-    TEXT_NO_MEMORY,
+struct text_line {
+    uint64_t number;
+    const char *text;
+    bool is_damaged;      /* it held NULs, which are now CRs, or another kind of line end */
+    bool is_unterminated; /* it is the last, and may have been cut */
 };
 
-/* Gets each line that is not blank; NULL for one that is no text, such as a run of NULs. */
-typedef void text_line_fn(void *context, uint64_t number, const char *line);
+/* Gets each line that is not blank. */
+typedef void text_line_fn(void *context, struct text_line line);
 
 struct text {
     text_line_fn *take;
     void *context;
     uint64_t count; /* of the lines so far */
 
-    bool encoding_known, is_utf16, end_known;
-    iconv_t converter;
-    struct buffer undecoded; /* too little to tell the encoding, or part of a character */
-    struct buffer decoded;   /* with all that came before the first line end */
+    struct decoder decoder;
+    bool end_known;
+    struct buffer start; /* all that has come, until the first line end is known */
     struct records records;
     struct buffer line;
 };
@@ -36,9 +34,6 @@ struct text text_start(text_line_fn *take, void *context, bool ends_in_nul);
 
 /* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status text_feed(struct text *text, struct span block);
-
-/* NULL for TEXT_OK. */
-const char *text_status_text(enum text_status status);
 
 void text_free(struct text *text);
 

@@ -54,10 +54,12 @@ void value_add(struct buffer *out, const struct value *value)
         buffer_close(out, value_put(at, value));
 }
 
-static bool read_hex(struct span text, unsigned width, enum value_place place, struct value *value)
+/* `may_drop` is the number of leading zeros that may be missing. */
+static bool read_hex(struct span text, unsigned width, enum value_place place, size_t may_drop,
+                     struct value *value)
 {
     const bool is_number = number_skip_0x(&text) && place == VALUE_PASTED;
-    if (width == 0 && text.size == 4)
+    if (width == 0 && (text.size == 4 || (text.size == 3 && may_drop == 1)))
         width = 16;
     else if (width == 0)
         width = text.size <= 8 ? 32 : 64;
@@ -65,7 +67,7 @@ static bool read_hex(struct span text, unsigned width, enum value_place place, s
     value->width = width;
     value->notation = NOTATION_HEX;
     value->dropped_zeros = text.size < full ? full - text.size : 0;
-    return (text.size == full || is_number || (place == VALUE_IN_SFV && text.size < full)) &&
+    return (is_number || (text.size <= full && value->dropped_zeros <= may_drop)) &&
            number_read(text, 16, &value->crc);
 }
 
@@ -103,9 +105,12 @@ static bool read_base64(struct span text, unsigned width, enum value_place place
     return true;
 }
 
+/* Base64 comes before short hex: a 24-bit CRC in base64 is four digits that may all be hex. */
 static bool read_crc(struct span text, unsigned width, enum value_place place, struct value *value)
 {
-    return (read_hex(text, width, place, value) || read_base64(text, width, place, value)) &&
+    static const size_t may_drop[] = {[VALUE_IN_LIST] = SIZE_MAX, [VALUE_PASTED] = 1};
+    return (read_hex(text, width, place, 0, value) || read_base64(text, width, place, value) ||
+            read_hex(text, width, place, may_drop[place], value)) &&
            value->crc >> (value->width - 1) <= 1;
 }
 

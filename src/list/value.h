@@ -25,9 +25,9 @@ struct value {
 
 /* What may be left out depends on where a value stands. */
 enum value_place {
-    VALUE_IN_LIST, /* nothing */
-    VALUE_IN_SFV,  /* leading zeros */
-    VALUE_PASTED,  /* leading zeros after 0x, and the padding of base64 */
+    VALUE_EXACT,   /* nothing */
+    VALUE_IN_LIST, /* leading zeros */
+    VALUE_PASTED,  /* one leading zero, or any after 0x; and the padding of base64 */
 };
 
 enum {

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,10 @@
 #else
 #define PATH_SEARCH (O_RDONLY | O_DIRECTORY)
 #endif
+
+enum {
+    DEEP_PATH = 512 /* bytes; more than two names of the greatest length */
+};
 
 /* fstatat, or openat if `status` is NULL. */
 static int reach(int directory, const char *path, int flags, struct stat *status)
@@ -79,6 +84,26 @@ int path_stat(int directory, const char *path, struct stat *status, int flags)
     return reach_in_stages(directory, path, flags, status);
 }
 
+bool path_is_within(const char *path, const char *directory)
+{
+    const size_t size = strlen(directory);
+    return strncmp(path, directory, size) == 0 &&
+           (size == 0 || !path[size] || path[size] == '/' || directory[size - 1] == '/');
+}
+
+char *path_resolve_directory(const char *path)
+{
+    char prefix[PATH_MAX];
+    for (size_t length = sizeof prefix; (length = leading_directories(path, length)) > 0;) {
+        memcpy(prefix, path, length);
+        prefix[length] = '\0';
+        char *resolved = realpath(prefix, NULL);
+        if (resolved)
+            return resolved;
+    }
+    return realpath(".", NULL);
+}
+
 void path_append(struct buffer *path, const char *name)
 {
     if (*name == '/')
@@ -96,22 +121,44 @@ static void close_cached(struct dirfd_cache *cache)
     cache->directory.size = 0;
 }
 
-/* Opening the directory pays only from the second path in it. */
+/* Opens the first `size` bytes of the path: from the cached directory, if that lies on the way. */
+static void open_cached(struct dirfd_cache *cache, const char *path, size_t size)
+{
+    const size_t known = cache->directory.size;
+    const bool on_the_way =
+        cache->open && known < size && memcmp(path, cache->directory.data, known) == 0;
+    const char *directory = buffer_set(&cache->directory, (struct span){path, size});
+    const int fd = directory ? path_open(on_the_way ? cache->fd : AT_FDCWD,
+                                         directory + (on_the_way ? known : 0), PATH_SEARCH)
+                             : -1;
+    if (cache->open)
+        close(cache->fd);
+    cache->fd = fd;
+    cache->open = fd >= 0;
+}
+
+/*
+ * For a deep path it keeps an ancestor that changes only every DEEP_PATH bytes, so that the cost
+ * of a step up or down a tree does not grow with the depth.
+ */
 int dirfd_cache_get(struct dirfd_cache *cache, const char **path)
 {
-    const size_t size = path_directory_size(*path);
-    if (size == 0 || !(*path)[size]) {
+    size_t size = path_directory_size(*path);
+    const bool is_deep = size >= DEEP_PATH;
+    if (is_deep)
+        size = leading_directories(*path, size / DEEP_PATH * DEEP_PATH);
+    if (size == 0 || !(*path)[size] || (cache->only_if_deep && !is_deep)) {
         close_cached(cache);
         return AT_FDCWD;
     }
-    if (size != cache->directory.size || memcmp(*path, cache->directory.data, size) != 0) {
+    const bool is_same =
+        size == cache->directory.size && memcmp(*path, cache->directory.data, size) == 0;
+    if (!is_same && !is_deep) {
+        /* Opening a shallow directory pays only from the second path in it. */
         close_cached(cache);
         buffer_add(&cache->directory, *path, size);
-        return AT_FDCWD;
-    }
-    if (!cache->open && buffer_string(&cache->directory)) {
-        cache->fd = path_open(AT_FDCWD, cache->directory.data, PATH_SEARCH);
-        cache->open = cache->fd >= 0;
+    } else if (!is_same || !cache->open) {
+        open_cached(cache, *path, size);
     }
     if (!cache->open)
         return AT_FDCWD;

@@ -28,6 +28,11 @@ static inline bool file_id_equal(struct file_id a, struct file_id b)
     return a.device == b.device && a.inode == b.inode;
 }
 
+static inline bool times_equal(struct timespec a, struct timespec b)
+{
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
 static inline bool path_is_stdin(const char *path)
 {
     return strcmp(path, "-") == 0;
@@ -54,12 +59,19 @@ static inline const char *path_without_dots(const char *path)
     return path;
 }
 
+/* Whether the path is the directory or lies below it, by their text alone. */
+bool path_is_within(const char *path, const char *directory);
+
+/* realpath of the nearest directory above the path that exists. From malloc, or NULL. */
+char *path_resolve_directory(const char *path);
+
 /* Goes on from the path to the name, as cd would: an absolute name replaces it. */
 void path_append(struct buffer *path, const char *name);
 
 /* The directory of recent paths, kept open so that the kernel need not find it each time. */
 struct dirfd_cache {
     struct buffer directory; /* with its '/' */
+    bool only_if_deep;       /* it costs a descriptor, so leave short paths alone */
     bool open;
     int fd;
 };

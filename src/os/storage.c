@@ -58,6 +58,11 @@ bool storage_is_cached(int fd, uint64_t offset)
     return storage_read_cached(fd, &byte, 1, (off_t)offset) >= 0 || errno != EAGAIN;
 }
 
+/* SEEK_DATA skips data on macOS, and on FreeBSD before 14. Every byte is read there. */
+#if defined(__APPLE__) || (defined(__FreeBSD__) && __FreeBSD__ < 14)
+#undef SEEK_DATA
+#endif
+
 uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end)
 {
     *data_end = UINT64_MAX;

@@ -66,30 +66,32 @@ int input_open(struct input *input, const struct read_config *config, const stru
     return input_is_large(input) && !config->tee.write ? seek_to_range(input) : 0;
 }
 
-void input_rewind(struct input *input)
-{
-    input->position = input->start;
-    input->needs_seek = true;
-    input->range = input->config->range;
-}
-
 /*
  * A short read alone proves nothing, since files in /sys always fall short of their size. It
  * counts if the file changed too: it was cut and has grown back. A large file is always checked,
  * since a cut within the last page of a mapping causes no short read.
+ *
+ * Between two reads a file may be rewritten in place, and the CRC is then that of no version. The
+ * modification time shows it. Appending changes that time too, but is harmless.
  */
 int input_check_unchanged(const struct input *input)
 {
-    if (!input_is_large(input) && !input->came_short)
+    if (!S_ISREG(input->status.st_mode))
+        return input->came_short ? ERROR_SHRANK : 0; /* a block device */
+    if (!input_is_large(input) && !input->came_short && input->reads <= 1)
         return 0;
     struct stat now;
     if (fstat(input->fd, &now) != 0)
         return errno;
     if (now.st_ino != input->status.st_ino)
         return 0; /* replaced between the stat and the open, and read to its end */
-    const bool changed = now.st_ctim.tv_sec != input->status.st_ctim.tv_sec ||
-                         now.st_ctim.tv_nsec != input->status.st_ctim.tv_nsec;
-    return now.st_size < input->status.st_size || (input->came_short && changed) ? ERROR_SHRANK : 0;
+    const struct stat *before = &input->status;
+    if (now.st_size < before->st_size ||
+        (input->came_short && !times_equal(now.st_ctim, before->st_ctim)))
+        return ERROR_SHRANK;
+    const bool was_rewritten =
+        now.st_size == before->st_size && !times_equal(now.st_mtim, before->st_mtim);
+    return input->reads > 1 && was_rewritten ? ERROR_CHANGED : 0;
 }
 
 void input_close(struct input *input)

@@ -24,6 +24,7 @@ struct source {
     const char *name;
     enum origin origin;
     struct span literal;
+    bool is_binary; /* the literal was given as bytes, not as text */
 };
 
 static inline bool source_is_stdin(const struct source *source)
@@ -43,6 +44,7 @@ struct input {
     bool needs_seek;    /* the descriptor's offset may not be the position */
     struct range range; /* what is still to come of the config's */
     bool only_cached;   /* the first read fails with EAGAIN rather than wait for the disk */
+    uint64_t reads;     /* that gave bytes */
     bool came_short;    /* a read ended before `size` */
 };
 
@@ -63,11 +65,8 @@ static inline bool input_is_skipped(const struct input *input)
 {
     const mode_t mode = input->status.st_mode;
     return input->source->origin != ORIGIN_NAMED && mode != 0 &&
-           (!S_ISREG(mode) || read_config_writes_to(input->config, &input->status));
+           (!S_ISREG(mode) || read_config_is_own_file(input->config, &input->status));
 }
-
-/* Goes back to the start of a seekable input. */
-void input_rewind(struct input *input);
 
 /* After the last read: the error if the file did not stay as it was. */
 int input_check_unchanged(const struct input *input);

@@ -24,7 +24,7 @@ static int open_path(struct attempt *attempt, const char *path)
 {
     const struct source *source = &attempt->job->source;
     const bool is_helper = !attempt->worker->is_main_thread;
-    const int directory = is_helper ? dirfd_cache_get(attempt->cache, &path) : AT_FDCWD;
+    const int directory = attempt->cache ? dirfd_cache_get(attempt->cache, &path) : AT_FDCWD;
     if (!is_helper || source->origin != ORIGIN_NAMED)
         return input_open(&attempt->input, attempt->config, source, directory, path, NULL);
 
@@ -75,7 +75,8 @@ static int read_input(struct input *input, const struct job *job, struct worker 
     if (config->tee.write && read_config_writes_to(config, &input->status))
         return ERROR_IS_OUTPUT;
     struct accumulator accumulator;
-    accumulator_start(&accumulator, job->engines, &config->parts, &result->sums);
+    if (!accumulator_start(&accumulator, job->engines, &config->parts, &result->sums))
+        return ENOMEM;
     const int error =
         pieces_can_read(input) ? pieces_read(input, &accumulator, worker, &result->method) : 0;
     const struct stage sink = {accumulator_write, &accumulator};
@@ -111,5 +112,5 @@ bool job_rewind(const struct job *job, const struct result *result)
 void result_free(struct result *result)
 {
     free(result->found_path);
-    buffer_free(&result->sums.prefixes);
+    sums_free(&result->sums);
 }

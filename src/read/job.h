@@ -43,7 +43,8 @@ enum job_outcome {
     JOB_NEEDS_MAIN_THREAD, /* nothing was read; run it again after all earlier jobs */
 };
 
-/* The worker's scratch memory is a block. Free the result whatever the outcome. */
+/* The worker's scratch memory is a block. The cache may be NULL. Free the result whatever the
+ * outcome. */
 enum job_outcome job_run(const struct job *job, const struct read_config *config,
                          struct worker *worker, struct dirfd_cache *cache, struct result *result);
 

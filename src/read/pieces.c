@@ -9,6 +9,7 @@
 #include "os/storage.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -29,7 +30,6 @@ struct piece {
     uint64_t offset, size;
     bool is_hole, came_short;
     int error;
-    struct partial_crc crc;
 };
 
 /* Helpers run only inside pool_share. They change nothing but `claimed` and their own pieces. */
@@ -43,39 +43,31 @@ struct pieces {
     uint64_t cold_run;
     bool mapped;
     struct piece *batch;
+    uint64_t *crcs; /* a partial CRC for each piece of the batch */
     size_t count;
     atomic_size_t claimed;
 };
 
-struct mapped_piece {
+/* On the stack of the thread that computes it: neighbours in `crcs` share a cache line. */
+struct running_crc {
     const struct engine_list *engines;
-    struct partial_crc crc;
+    uint64_t states[MAX_ENGINES];
 };
 
-static void add_mapped(void *context, struct span bytes)
+static void add_bytes(void *context, struct span bytes)
 {
-    struct mapped_piece *mapped = context;
-    partial_crc_add(&mapped->crc, mapped->engines, bytes);
+    struct running_crc *crc = context;
+    partial_crc_add(crc->states, crc->engines, bytes);
 }
 
-static bool map_piece(const struct pieces *pieces, struct piece *piece)
-{
-    struct mapped_piece mapped = {pieces->accumulator->engines};
-    if (!mapping_use(pieces->input->fd, piece->offset, (size_t)piece->size, add_mapped, &mapped))
-        return false;
-    piece->crc = mapped.crc;
-    return true;
-}
-
-static void read_piece(const struct pieces *pieces, struct piece *piece, char *block)
+static void read_piece(const struct input *input, struct piece *piece, char *block, mapping_fn *add,
+                       void *context)
 {
     for (uint64_t done = 0; done < piece->size && !piece->came_short && !piece->error;) {
         const size_t wanted = (size_t)smaller(piece->size - done, BLOCK_SIZE);
-        const ssize_t count =
-            pread(pieces->input->fd, block, wanted, (off_t)(piece->offset + done));
+        const ssize_t count = pread(input->fd, block, wanted, (off_t)(piece->offset + done));
         if (count > 0) {
-            partial_crc_add(&piece->crc, pieces->accumulator->engines,
-                            (struct span){block, (size_t)count});
+            add(context, (struct span){block, (size_t)count});
             done += (size_t)count;
         } else if (count == 0 || errno == ESPIPE || errno == EAGAIN) {
             piece->came_short = true;
@@ -85,11 +77,22 @@ static void read_piece(const struct pieces *pieces, struct piece *piece, char *b
     }
 }
 
+static uint64_t *crc_of(const struct pieces *pieces, const struct piece *piece)
+{
+    return pieces->crcs + (size_t)(piece - pieces->batch) * pieces->accumulator->engines->count;
+}
+
 static void compute(const struct pieces *pieces, struct piece *piece, const struct worker *worker)
 {
-    if (!piece->is_hole && !(pieces->mapped && map_piece(pieces, piece)))
-        read_piece(pieces, piece, worker->scratch);
-    read_config_count(pieces->input->config, piece->size);
+    const struct input *input = pieces->input;
+    struct running_crc crc = {pieces->accumulator->engines};
+    if (!piece->is_hole && !(pieces->mapped && mapping_use(input->fd, piece->offset,
+                                                           (size_t)piece->size, add_bytes, &crc))) {
+        memset(crc.states, 0, sizeof crc.states);
+        read_piece(input, piece, worker->scratch, add_bytes, &crc);
+    }
+    memcpy(crc_of(pieces, piece), crc.states, crc.engines->count * sizeof *crc.states);
+    read_config_count(input->config, piece->size);
 }
 
 static void compute_batch(struct task *task, struct worker *worker)
@@ -102,6 +105,11 @@ static void compute_batch(struct task *task, struct worker *worker)
     }
 }
 
+static bool has_small_parts(const struct input *input)
+{
+    return input->config->parts.size > 0 && input->config->parts.size < SMALLEST_PART;
+}
+
 /* Data ends on a multiple of SMALLEST_PIECE where it can, which suits huge pages. */
 static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t wanted)
 {
@@ -112,6 +120,8 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
         return (struct piece){offset, smaller(hole, pieces->end - offset), .is_hole = true};
     const uint64_t end = smaller((offset + wanted) / SMALLEST_PIECE * SMALLEST_PIECE,
                                  smaller(pieces->data_end, pieces->end));
+    if (has_small_parts(input))
+        return (struct piece){offset, end - offset};
     const uint64_t to_part_end =
         accumulator_to_part_end(pieces->accumulator, offset - input->position);
     return (struct piece){offset, smaller(end - offset, to_part_end)};
@@ -158,15 +168,42 @@ static bool has_more(const struct pieces *pieces)
     return pieces->input->position < pieces->end && !pieces->input->came_short;
 }
 
+static void advance(struct input *input, uint64_t size)
+{
+    input->position += size;
+    input->range.length -= input->range.has_length ? size : 0;
+    input->reads += size / BLOCK_SIZE + 1;
+}
+
 static int join(struct pieces *pieces, const struct piece *piece)
 {
-    struct input *input = pieces->input;
-    input->came_short = piece->came_short;
+    pieces->input->came_short = piece->came_short;
     if (!piece->error && !piece->came_short) {
-        accumulator_join(pieces->accumulator, &piece->crc, piece->size);
-        input->position += piece->size;
-        input->range.length -= input->range.has_length ? piece->size : 0;
+        accumulator_join(pieces->accumulator, crc_of(pieces, piece), piece->size);
+        advance(pieces->input, piece->size);
     }
+    return piece->error;
+}
+
+static void accumulate(void *context, struct span bytes)
+{
+    struct pieces *pieces = context;
+    accumulator_write(pieces->accumulator, bytes);
+    advance(pieces->input, bytes.size);
+    read_config_count(pieces->input->config, bytes.size);
+}
+
+/* For parts that are too small to be pieces: the data goes straight to the accumulator. */
+static int run_in_order(struct pieces *pieces)
+{
+    struct piece *piece = pieces->batch;
+    *piece = next_piece(pieces, pieces->input->position, LARGEST_PIECE);
+    if (piece->is_hole) {
+        compute(pieces, piece, pieces->owner);
+        return join(pieces, piece);
+    }
+    read_piece(pieces->input, piece, pieces->owner->scratch, accumulate, pieces);
+    pieces->input->came_short = piece->came_short;
     return piece->error;
 }
 
@@ -191,7 +228,8 @@ static bool may_map(const struct pieces *pieces)
 {
     const struct input *input = pieces->input;
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
-           pieces->end - input->position >= TRIAL_FROM && resources_allow_mapping() &&
+           !has_small_parts(input) && pieces->end - input->position >= TRIAL_FROM &&
+           resources_allow_mapping() &&
            storage_is_cached(input->fd, input->position + TRIAL_PIECES * SMALLEST_PIECE);
 }
 
@@ -201,15 +239,16 @@ static int try_both_methods(struct pieces *pieces, bool *map)
     double best_rates[2] = {0, 0};
     int error = 0;
     for (size_t trials = 0; trials < TRIAL_PIECES && has_more(pieces) && !error;) {
-        struct piece piece = next_piece(pieces, pieces->input->position, SMALLEST_PIECE);
+        struct piece *piece = pieces->batch;
+        *piece = next_piece(pieces, pieces->input->position, SMALLEST_PIECE);
         pieces->mapped = trials % 2;
         const uint64_t start = clock_nanoseconds();
-        compute(pieces, &piece, pieces->owner);
-        const double rate = (double)piece.size / (double)(clock_nanoseconds() - start + 1);
-        if (!piece.is_hole && rate > best_rates[pieces->mapped])
+        compute(pieces, piece, pieces->owner);
+        const double rate = (double)piece->size / (double)(clock_nanoseconds() - start + 1);
+        if (!piece->is_hole && rate > best_rates[pieces->mapped])
             best_rates[pieces->mapped] = rate;
-        trials += !piece.is_hole;
-        error = join(pieces, &piece);
+        trials += !piece->is_hole;
+        error = join(pieces, piece);
     }
     /* A trial maps only a little at a time, which costs mapping about a tenth. */
     *map = best_rates[true] > 0.9 * best_rates[false];
@@ -225,8 +264,7 @@ bool pieces_can_read(const struct input *input)
 {
     const struct read_config *config = input->config;
     return input_is_large(input) && !config->tee.write &&
-           end_of_range(input) - input->position >= LARGE_FILE_SIZE &&
-           (config->parts.size == 0 || config->parts.size >= SMALLEST_PART);
+           end_of_range(input) - input->position >= LARGE_FILE_SIZE;
 }
 
 int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker,
@@ -234,19 +272,24 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
 {
     const struct stat *status = &input->status;
     const bool is_sparse = S_ISREG(status->st_mode) && status->st_blocks < status->st_size / 512;
-    struct piece batch[BATCH_PIECES];
+    struct piece *batch = malloc(BATCH_PIECES * sizeof *batch);
+    uint64_t *crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof *crcs);
     struct pieces pieces = {
         {compute_batch},     input,
         accumulator,         worker,
         end_of_range(input), .data_end = is_sparse ? 0 : UINT64_MAX,
-        .batch = batch,
+        .batch = batch,      .crcs = crcs,
     };
     input->needs_seek = true;
 
     bool map = false;
-    int error = may_map(&pieces) ? try_both_methods(&pieces, &map) : 0;
+    int error = batch && crcs ? 0 : ENOMEM;
+    if (!error && may_map(&pieces))
+        error = try_both_methods(&pieces, &map);
     *method = map ? "mapped in pieces" : "read in pieces";
     while (!error && has_more(&pieces))
-        error = run_batch(&pieces, map, method);
+        error = has_small_parts(input) ? run_in_order(&pieces) : run_batch(&pieces, map, method);
+    free(batch);
+    free(crcs);
     return error;
 }

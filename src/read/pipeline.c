@@ -44,6 +44,7 @@ struct pipeline {
     /* The main thread's own. */
     struct pipeline_hooks hooks;
     size_t ran_alone, reported;
+    struct dirfd_cache main_cache;
     uint64_t last_flush;
     bool is_reporting;
 
@@ -107,6 +108,7 @@ struct pipeline *pipeline_create(const struct read_config *config, struct pipeli
         .task = {run_queued_jobs},
         .config = config,
         .hooks = hooks,
+        .main_cache.only_if_deep = true,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .finished = PTHREAD_COND_INITIALIZER,
     };
@@ -129,7 +131,8 @@ static void report(struct pipeline *pipeline, const struct job *job, enum job_ou
     if (outcome == JOB_NEEDS_MAIN_THREAD) {
         result_free(result);
         flush_reports(pipeline);
-        outcome = job_run(job, pipeline->config, &pipeline->pool.main, NULL, result);
+        outcome =
+            job_run(job, pipeline->config, &pipeline->pool.main, &pipeline->main_cache, result);
     }
     if (outcome == JOB_DONE) {
         pipeline->hooks.before_report(job, result);
@@ -235,7 +238,7 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job)
         if (pipeline->ring && enqueue(pipeline, job))
             return;
     }
-    pipeline_drain(pipeline);
+    report_down_to(pipeline, 0);
     report(pipeline, job, JOB_NEEDS_MAIN_THREAD, &(struct result){0});
 }
 
@@ -246,8 +249,10 @@ struct worker *pipeline_main_worker(struct pipeline *pipeline)
 
 void pipeline_drain(struct pipeline *pipeline)
 {
-    if (!pipeline->is_reporting)
-        report_down_to(pipeline, 0);
+    if (pipeline->is_reporting)
+        return;
+    report_down_to(pipeline, 0);
+    dirfd_cache_free(&pipeline->main_cache);
 }
 
 void pipeline_close(struct pipeline *pipeline)

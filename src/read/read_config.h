@@ -17,14 +17,21 @@ struct read_config {
     size_t jobs; /* 0: a thread for each CPU, but one reader for a rotational disk */
     struct range range;
     struct parts_config parts;
-    struct stage tee;        /* if it has a `write`, it gets every byte, whatever the range */
-    struct file_id output;   /* the regular file that standard output goes to, or zeros */
-    _Atomic uint64_t *meter; /* counts the bytes done; may be NULL */
+    struct stage tee; /* if it has a `write`, it gets every byte, whatever the range */
+    struct file_id output, error_output; /* where our own two streams go, or zeros */
+    _Atomic uint64_t *meter;             /* counts the bytes done; may be NULL */
 };
 
 static inline bool read_config_writes_to(const struct read_config *config, const struct stat *file)
 {
     return S_ISREG(file->st_mode) && file_id_equal(config->output, file_id_of(file));
+}
+
+static inline bool read_config_is_own_file(const struct read_config *config,
+                                           const struct stat *file)
+{
+    return read_config_writes_to(config, file) ||
+           file_id_equal(config->error_output, file_id_of(file));
 }
 
 static inline void read_config_count(const struct read_config *config, uint64_t bytes)

@@ -46,6 +46,7 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
         if (count < 0)
             return errno;
         input->position += (size_t)count;
+        input->reads += count > 0;
         input->came_short |= count == 0 && input->position < input->size;
         read_config_count(input->config, (size_t)count);
         const int error = pass_on(input, filter, (struct span){block, (size_t)count});

@@ -3,6 +3,7 @@
 #include "tree/walk.h"
 
 #include "base/error.h"
+#include "base/table.h"
 #include "os/directory.h"
 
 #include <stdlib.h>
@@ -19,7 +20,9 @@ struct walk {
     const struct walk_config *config;
     struct walk_visitor visitor;
     struct level *level;
+    struct table ancestors; /* the file_ids of the levels */
     struct buffer path;
+    struct dirfd_cache cache;
 };
 
 static void fail(const struct walk *walk, int error)
@@ -27,52 +30,56 @@ static void fail(const struct walk *walk, int error)
     walk->visitor.error(walk->visitor.context, walk->path.data, error);
 }
 
-static bool is_inside(const struct level *level, struct file_id directory)
-{
-    for (; level; level = level->parent)
-        if (file_id_equal(level->directory.id, directory))
-            return true;
-    return false;
-}
-
 static void leave(struct walk *walk)
 {
     struct level *level = walk->level;
     walk->level = level->parent;
+    table_remove(&walk->ancestors, &level->directory.id, sizeof level->directory.id);
     directory_free(&level->directory);
     free(level);
+}
+
+static int read_level(struct walk *walk, struct level *level)
+{
+    const char *path = walk->path.data;
+    const int base = dirfd_cache_get(&walk->cache, &path);
+    const int links = walk->level && !walk->config->follow_links ? O_NOFOLLOW : 0;
+    const int error = directory_read(&level->directory, base, path, links);
+    if (error)
+        return error;
+    const struct file_id *id = &level->directory.id;
+    if (table_find(&walk->ancestors, id, sizeof *id))
+        return ERROR_LOOP;
+    return table_add(&walk->ancestors, id, sizeof *id, 0) ? 0 : ENOMEM;
 }
 
 static void enter(struct walk *walk)
 {
     struct level *level = calloc(1, sizeof *level);
-    if (!level) {
-        fail(walk, ENOMEM);
-        return;
-    }
-    level->parent = walk->level;
-    walk->level = level;
-    const int links = level->parent && !walk->config->follow_links ? O_NOFOLLOW : 0;
-    int error = directory_read(&level->directory, AT_FDCWD, walk->path.data, links);
-    if (!error && is_inside(level->parent, level->directory.id))
-        error = ERROR_LOOP;
+    const int error = level ? read_level(walk, level) : ENOMEM;
     if (error) {
         fail(walk, error);
-        leave(walk);
+        if (level)
+            directory_free(&level->directory);
+        free(level);
         return;
     }
     path_append(&walk->path, "");
     level->path_size = walk->path.size;
+    level->parent = walk->level;
+    walk->level = level;
 }
 
 /* The type of the file at the path, given what its directory says of it. 0 after an error. */
-static mode_t resolve_type(const struct walk *walk, mode_t type)
+static mode_t resolve_type(struct walk *walk, mode_t type)
 {
     const bool follow = walk->config->follow_links;
     if (type != 0 && !(S_ISLNK(type) && follow))
         return type;
     struct stat status;
-    if (path_stat(AT_FDCWD, walk->path.data, &status, follow ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
+    const char *path = walk->path.data;
+    const int base = dirfd_cache_get(&walk->cache, &path);
+    if (path_stat(base, path, &status, follow ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
         return status.st_mode;
     fail(walk, errno == ELOOP ? ERROR_LOOP : errno);
     return 0;
@@ -94,7 +101,7 @@ static void visit(struct walk *walk, const char *name)
 
 void walk(const struct walk_config *config, const char *root, struct walk_visitor visitor)
 {
-    struct walk walk = {config, visitor};
+    struct walk walk = {config, visitor, .cache.only_if_deep = true};
     if (buffer_set(&walk.path, span_of(root)))
         enter(&walk);
     for (struct level *level; (level = walk.level);) {
@@ -106,4 +113,6 @@ void walk(const struct walk_config *config, const char *root, struct walk_visito
     if (walk.path.failed)
         visitor.error(visitor.context, root, ENOMEM);
     buffer_free(&walk.path);
+    table_free(&walk.ancestors);
+    dirfd_cache_free(&walk.cache);
 }

@@ -19,13 +19,14 @@ struct pending_entry {
 struct audit {
     struct pipeline *pipeline;
     struct verdict_sink sink;
-    bool lacked_memory;
+    const struct string_list *roots;
+    bool covers_an_entry, lacked_memory;
 
     /*
      * An entry is known by its directory's inode and its own name, so every path to it is one,
      * while a new hard link is new.
      */
-    struct table known;
+    struct table known;   /* the value says whether it is listed, or was only walked */
     struct table ignored; /* by file_id */
     struct buffer key;
     struct buffer last_directory;
@@ -36,12 +37,17 @@ struct audit {
     struct moves moves;
 };
 
-struct audit *audit_create(struct pipeline *pipeline, struct verdict_sink sink)
+struct audit *audit_create(const struct string_list *roots, struct pipeline *pipeline,
+                           struct verdict_sink sink)
 {
     struct audit *audit = malloc(sizeof *audit);
     if (audit)
-        *audit = (struct audit){pipeline, sink, .missing.end = &audit->missing.first,
-                                .new_files.end = &audit->new_files.first, .moves = {sink}};
+        *audit = (struct audit){pipeline,
+                                sink,
+                                roots,
+                                .missing.end = &audit->missing.first,
+                                .new_files.end = &audit->new_files.first,
+                                .moves = {sink}};
     return audit;
 }
 
@@ -64,15 +70,32 @@ static bool is_ignored(const struct audit *audit, const char *path)
 }
 
 /* Returns whether the file was known already. */
-static bool add_known(struct audit *audit, struct file_id directory, const char *path)
+static bool add_known(struct audit *audit, struct file_id directory, const char *path,
+                      bool is_listed)
 {
     audit->key.size = 0;
     buffer_add(&audit->key, &directory, sizeof directory);
     buffer_add_string(&audit->key, path + path_directory_size(path));
     const size_t count = audit->known.count;
-    audit->lacked_memory |=
-        audit->key.failed || !table_add(&audit->known, audit->key.data, audit->key.size, 0);
+    bool *was_listed = table_add(&audit->known, audit->key.data, audit->key.size, sizeof(bool));
+    audit->lacked_memory |= audit->key.failed || !was_listed;
+    if (was_listed) {
+        audit->covers_an_entry |= *was_listed && !is_listed;
+        *was_listed |= is_listed;
+    }
     return audit->known.count == count;
+}
+
+/* For the entries that no walk will meet: those that are missing, or are not regular files. */
+static void look_for_root_above(struct audit *audit, const char *path)
+{
+    char *directory = audit->covers_an_entry ? NULL : path_resolve_directory(path);
+    for (size_t i = 0; directory && i < audit->roots->count; i++) {
+        char *root = realpath(audit->roots->each[i], NULL);
+        audit->covers_an_entry |= root && path_is_within(directory, root);
+        free(root);
+    }
+    free(directory);
 }
 
 void audit_add_listed(struct audit *audit, const char *path)
@@ -89,8 +112,9 @@ void audit_add_listed(struct audit *audit, const char *path)
             return;
         }
         audit->last_directory_id = file_id_of(&status);
+        look_for_root_above(audit, path);
     }
-    add_known(audit, audit->last_directory_id, path);
+    add_known(audit, audit->last_directory_id, path, true);
 }
 
 static struct unmatched_file *add_unmatched(struct audit *audit, struct unmatched_list *list,
@@ -107,10 +131,15 @@ static struct unmatched_file *add_unmatched(struct audit *audit, struct unmatche
     return file;
 }
 
-void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *expected)
+void audit_add_missing(struct audit *audit, const char *path, size_t base_size,
+                       const struct expected_crc *expected)
 {
-    const struct pending_entry entry = {add_unmatched(audit, &audit->missing, name), *expected};
-    buffer_add(&audit->pending, &entry, entry.missing ? sizeof entry : 0);
+    look_for_root_above(audit, path);
+    const struct pending_entry entry = {add_unmatched(audit, &audit->missing, path), *expected};
+    if (entry.missing) {
+        entry.missing->base_size = base_size;
+        buffer_add(&audit->pending, &entry, sizeof entry);
+    }
 }
 
 void audit_end_list(struct audit *audit, struct candidates *candidates)
@@ -128,7 +157,7 @@ void audit_end_list(struct audit *audit, struct candidates *candidates)
 static void visit(void *context, const struct source *file, struct file_id directory)
 {
     struct audit *audit = context;
-    if (add_known(audit, directory, file->name) || is_ignored(audit, file->name))
+    if (add_known(audit, directory, file->name, false) || is_ignored(audit, file->name))
         return;
     struct unmatched_file *new_file =
         add_unmatched(audit, &audit->new_files, path_without_dots(file->name));
@@ -146,9 +175,25 @@ static void give_error(void *context, const char *path, int error)
     give(context, (struct verdict){VERDICT_ERROR, path, .error = error});
 }
 
-void audit_walk(struct audit *audit, const struct walk_config *config, const char *root)
+void audit_walk(struct audit *audit, const struct walk_config *config)
 {
-    walk(config, root, (struct walk_visitor){visit, give_error, audit});
+    for (size_t i = 0; i < audit->roots->count; i++)
+        walk(config, audit->roots->each[i], (struct walk_visitor){visit, give_error, audit});
+}
+
+bool audit_covers_an_entry(const struct audit *audit)
+{
+    return audit->covers_an_entry;
+}
+
+/* A move shows both paths from the working directory. */
+static struct verdict verdict_on_missing(const struct unmatched_file *entry)
+{
+    if (!entry->partner)
+        return (struct verdict){VERDICT_MISSING, entry->name, entry->base_size};
+    return (struct verdict){VERDICT_MOVED,
+                            entry->base_size > 0 ? path_without_dots(entry->name) : entry->name,
+                            .moved_to = entry->partner->name};
 }
 
 static void free_unmatched(struct unmatched_list *list)
@@ -161,8 +206,7 @@ void audit_finish(struct audit *audit)
 {
     pipeline_drain(audit->pipeline);
     for (const struct unmatched_file *entry = audit->missing.first; entry; entry = entry->next)
-        give(audit, (struct verdict){entry->partner ? VERDICT_MOVED : VERDICT_MISSING, entry->name,
-                                     .moved_to = entry->partner ? entry->partner->name : NULL});
+        give(audit, verdict_on_missing(entry));
     for (const struct unmatched_file *file = audit->new_files.first; file; file = file->next)
         if (!file->partner)
             give(audit, (struct verdict){VERDICT_NEW, file->name});

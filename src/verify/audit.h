@@ -9,20 +9,25 @@
 struct audit;
 
 /* NULL without memory. A later lack of it comes to the sink, as an error. */
-struct audit *audit_create(struct pipeline *pipeline, struct verdict_sink sink);
+struct audit *audit_create(const struct string_list *roots, struct pipeline *pipeline,
+                           struct verdict_sink sink);
 
 /* The open file is a list or an output of ours, and so is never new. */
 void audit_ignore(struct audit *audit, int fd);
 
 /* Each entry goes to one of these. The verdict on a missing one is the audit's to give. */
 void audit_add_listed(struct audit *audit, const char *path);
-void audit_add_missing(struct audit *audit, const char *name, const struct expected_crc *expected);
+void audit_add_missing(struct audit *audit, const char *path, size_t base_size,
+                       const struct expected_crc *expected);
 
 /* Only at its end is it known which algorithm a list has. */
 void audit_end_list(struct audit *audit, struct candidates *candidates);
 
 /* After all lists, and only if they were read whole: otherwise no file can be called new. */
-void audit_walk(struct audit *audit, const struct walk_config *config, const char *root);
+void audit_walk(struct audit *audit, const struct walk_config *config);
+
+/* After the walk: whether any entry, missing or not, lies under any of the roots. */
+bool audit_covers_an_entry(const struct audit *audit);
 
 /* Gives the remaining verdicts, and frees. */
 void audit_finish(struct audit *audit);

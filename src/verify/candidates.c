@@ -2,17 +2,18 @@
 
 #include "verify/candidates.h"
 
-static const char *const usual_algorithms[FAMILY_COUNT][2] = {
+static const char *const usual_algorithms[FAMILY_COUNT][FEW_ENGINES + 1] = {
     [FAMILY_16] = {"crc16-xmodem"},
     [FAMILY_32] = {"crc32", "crc32c"},
     [FAMILY_64] = {"crc64-nvme", "crc64-xz"},
-    [FAMILY_DECIMAL] = {"crc32-cksum", "crc32"},
+    [FAMILY_CKSUM] = {"crc32-cksum", "crc32"},
+    [FAMILY_DECIMAL] = {"crc32", "crc32c", "crc32-cksum"},
 };
 
 static enum family family_of(const struct value *value)
 {
-    if (value->notation == NOTATION_DECIMAL)
-        return FAMILY_DECIMAL;
+    if (value->notation == NOTATION_DECIMAL && value->width == 32)
+        return value->has_size ? FAMILY_CKSUM : FAMILY_DECIMAL;
     if (value->width == 16)
         return FAMILY_16;
     return value->width == 32 ? FAMILY_32 : FAMILY_64;
@@ -25,7 +26,7 @@ const struct engine_list *candidates_engines(struct candidates *candidates,
         return engine_cache_get(candidates->cache, &expected->model, 1);
     const char *const *names = usual_algorithms[family_of(&expected->value)];
     struct family_state *family = &candidates->families[family_of(&expected->value)];
-    for (; !family->is_settled && family->count < 2 && names[family->count]; family->count++)
+    for (; !family->is_settled && names[family->count]; family->count++)
         family->models[family->count] = crc_model_find(names[family->count]);
     return engine_cache_get(candidates->cache, family->models, family->count);
 }

@@ -14,7 +14,8 @@ enum family {
     FAMILY_16,
     FAMILY_32,
     FAMILY_64,
-    FAMILY_DECIMAL,
+    FAMILY_CKSUM,   /* decimal, with a size */
+    FAMILY_DECIMAL, /* of 32 bits, alone */
     FAMILY_COUNT
 };
 
@@ -23,7 +24,7 @@ struct candidates {
     const struct verify_config *config;
     struct engine_cache *cache;
     struct family_state {
-        const struct crc_model *models[2];
+        const struct crc_model *models[FEW_ENGINES];
         size_t count;
         bool is_settled;
     } families[FAMILY_COUNT];

@@ -25,9 +25,9 @@ static uint64_t composite_for(const struct engine_list *engines, size_t index,
         const bool is_last = units_in_part >= sums->part_count - start;
         end = is_last ? sums->part_count : start + units_in_part;
         const uint64_t size = is_last ? sums->size - start * unit : units_in_part * unit;
-        uint64_t part = prefixes[(end - 1) * MAX_ENGINES];
+        uint64_t part = prefixes[(end - 1) * engines->count];
         if (start > 0)
-            part ^= crc_combine(engine, prefixes[(start - 1) * MAX_ENGINES], 0, size);
+            part ^= crc_combine(engine, prefixes[(start - 1) * engines->count], 0, size);
         composite = composite_add(engine, composite, part);
     }
     return composite;

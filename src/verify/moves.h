@@ -10,6 +10,7 @@ struct unmatched_file {
     struct unmatched_file *next; /* of the same kind, in order */
     struct unmatched_file *partner;
     struct unmatched_file *next_alike; /* a missing entry with the same value */
+    size_t base_size;                  /* as in a verdict */
     char name[];
 };
 

@@ -20,13 +20,13 @@ uint64_t verdicts_failures(const struct verdict_counts *counts)
 }
 
 enum list_fault verdicts_list_fault(const struct verdict_counts *counts, uint64_t entries,
-                                    const struct verify_config *config, bool layout_is_strict)
+                                    const struct verify_config *config, bool must_be_clean)
 {
     if (entries == 0)
         return LIST_HAS_NO_ENTRY;
     if (config->ignore_missing && counts->of[VERDICT_OK] == 0)
         return LIST_VERIFIED_NOTHING;
-    const bool is_strict = config->strict || layout_is_strict;
+    const bool is_strict = config->strict || must_be_clean;
     return is_strict && counts->of[VERDICT_MALFORMED] > 0 ? LIST_MALFORMED : LIST_SOUND;
 }
 

@@ -57,8 +57,9 @@ enum list_fault {
     LIST_MALFORMED,
 };
 
+/* A list must be clean of malformed lines if its layout has no free text, or one holds an entry. */
 enum list_fault verdicts_list_fault(const struct verdict_counts *counts, uint64_t entries,
-                                    const struct verify_config *config, bool layout_is_strict);
+                                    const struct verify_config *config, bool must_be_clean);
 
 /* 0 only if nothing failed and, if the run is one that verifies, something was verified. */
 int verdicts_exit_status(const struct verdict_counts *counts, bool must_verify);

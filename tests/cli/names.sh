@@ -38,8 +38,8 @@ check 'a large folder is read once' 'seq -f Disc/f%g 3000 | xargs touch; seq -f 
 setup='mkdir -p "t/s b"; cp c "t/s b/in"; echo "cbf43926  in" >"t/s b/l"; echo "c CBF43926" >"t/s b/l.sfv"
     follow_hint() { hint=$("$@" 2>&1 | sed -n "s/.*to check those: //p"); echo "$hint"; eval "$hint"; }'
 check 'an SFV is relative to itself, tagged lines too' '(yes "CRC32 (in) = cbf43926" | head -n 50
-    echo "IN CBF43926"; echo "$PWD/c CBF43926") >t/s\ b/m; crcsum -c t/s\ b/m | uniq | sed "s|$PWD||"' \
-    'in: OK\n/c: OK\n' 0 "$respelled"
+    echo "TOO CBF43926"; echo "$PWD/c CBF43926") >t/s\ b/m; cp c t/s\ b/too; crcsum -c t/s\ b/m | uniq | sed "s|$PWD||"' \
+    'in: OK\ntoo: OK\n/c: OK\n' 0 "$respelled"
 check 'but not on standard input' 'crcsum -c <t/s\ b/l.sfv; crcsum -c /dev/stdin <t/s\ b/l.sfv' 'c: OK\nc: OK\n'
 check 'no falling back on the working directory' 'crcsum -c t/s\ b/l.sfv' 'c: FAILED open or read\n' 1 'No such file'
 check 'no falling back on the place of the list' 'crcsum -c t/s\ b/l' 'in: FAILED open or read\n' 1 'No such file'

@@ -28,7 +28,7 @@ check 'another CRC' 'crcsum --expect=4b37 c' 'c: FAILED\n' 1 'hint: -a crc16-mod
 check 'another CRC, swapped, of a range of standard input' '(echo x; cat c d) >f
     (read -r _; crcsum --expect=374b --length=-3) <f' '-: FAILED\n' 1 'crc16-modbus gives that value with its bytes swapped'
 check 'a pipe is not read again' 'cat c | crcsum --expect=ffff 2>&1 | grep -c hint' '0\n' 1
-check 'no value' 'for value in "" " " cbf4392 cbf439260 "cbf4 3926" y/Q5Jg==-0; do
+check 'no value' 'for value in "" " " cbf439 cbf439260 "cbf 43926" y/Q5Jg==-0; do
     crcsum --expect="$value" nil 2>&1 | grep -c "is not 4, 8 or 16 hex digits"; done | uniq' '1\n'
 check 'no value of that algorithm' 'crcsum -a crc32 --expect=31c3 c' '' 1 'no value of crc32, which has 8 hex digits'
 check 'two values' 'crcsum --expect=00000001 --expect=cbf43926 c' '' 1 'only once'

@@ -52,10 +52,10 @@ static bool exists(void *log, const char *name, enum layout layout)
 static struct buffer read_in_blocks(uint8_t choices, struct span list, size_t block_size)
 {
     static const char *const models[] = {"", "crc16-xmodem", "crc24-openpgp", "crc5-usb"};
-    static const char *const names[] = {"l", "l.sfv", "l.cksum", "l"};
+    static const char *const names[] = {"l", "l.sfv", "l.cksum", "l.crc"};
     struct buffer log = {0};
     struct reader reader;
-    reader_start(&reader, (struct listener){log_line, exists, &log}, names[choices & 3],
+    reader_start(&reader, (struct listener){log_line, &log, exists}, names[choices & 3],
                  choices & 12 ? crc_model_find(models[choices >> 2 & 3]) : NULL,
                  (choices & 48) == 48);
     enum text_status status = TEXT_OK;

@@ -72,28 +72,30 @@ static const struct {
     unsigned width;
     uint64_t crc, parts, size;
 } values[] = {
-    {"CBF43926", 0, VALUE_IN_LIST, 32, 0xcbf43926},
-    {"0x31c3", 0, VALUE_IN_LIST, 16, 0x31c3},
-    {"rosUhgp5mIg=", 0, VALUE_IN_LIST, 64, 0xae8b14860a799888},
-    {"McM=", 0, VALUE_IN_LIST, 16, 0x31c3},
-    {"Ic8C", 24, VALUE_IN_LIST, 24, 0x21cf02},
-    {"----_w==-12:7", 0, VALUE_IN_LIST, 32, 0xfbefbeff, 12, 7},
+    {"CBF43926", 0, VALUE_EXACT, 32, 0xcbf43926},
+    {"0x31c3", 0, VALUE_EXACT, 16, 0x31c3},
+    {"rosUhgp5mIg=", 0, VALUE_EXACT, 64, 0xae8b14860a799888},
+    {"McM=", 0, VALUE_EXACT, 16, 0x31c3},
+    {"Ic8C", 24, VALUE_EXACT, 24, 0x21cf02},
+    {"----_w==-12:7", 0, VALUE_EXACT, 32, 0xfbefbeff, 12, 7},
     {"y/Q5Jg", 0, VALUE_PASTED, 32, 0xcbf43926},
     {"0xa6216d9", 0, VALUE_PASTED, 32, 0x0a6216d9},
-    {"0", 0, VALUE_IN_SFV, 32, 0},
-    {"1f", 5, VALUE_IN_LIST, 5, 0x1f},
-    {"20", 5, VALUE_IN_LIST},
-    {"a6216d9", 0, VALUE_IN_LIST},
-    {"a6216d9", 0, VALUE_PASTED},
-    {"y/Q5Jg", 0, VALUE_IN_LIST},
+    {"0", 0, VALUE_IN_LIST, 32, 0},
+    {"1f", 5, VALUE_EXACT, 5, 0x1f},
+    {"20", 5, VALUE_EXACT},
+    {"a6216d9", 0, VALUE_EXACT},
+    {"a6216d9", 0, VALUE_PASTED, 32, 0x0a6216d9},
+    {"f56a27", 0, VALUE_PASTED},
+    {"1c8C", 24, VALUE_IN_LIST, 24, 0xd5cf02},
+    {"y/Q5Jg", 0, VALUE_EXACT},
     {"y/Q5Jg=", 0, VALUE_PASTED},
-    {"y/Q5Jh==", 0, VALUE_IN_LIST}, /* bits to spare that are not zero */
-    {"y/Q5Jg==", 16, VALUE_IN_LIST},
-    {"y/Q5Jg==-0", 0, VALUE_IN_LIST},
-    {"cbf43926:18446744073709551616", 0, VALUE_IN_LIST},
-    {"cbf43926:", 0, VALUE_IN_LIST},
+    {"y/Q5Jh==", 0, VALUE_EXACT}, /* bits to spare that are not zero */
+    {"y/Q5Jg==", 16, VALUE_EXACT},
+    {"y/Q5Jg==-0", 0, VALUE_EXACT},
+    {"cbf43926:18446744073709551616", 0, VALUE_EXACT},
+    {"cbf43926:", 0, VALUE_EXACT},
     {"0x", 0, VALUE_PASTED},
-    {"", 0, VALUE_IN_SFV},
+    {"", 0, VALUE_IN_LIST},
 };
 
 START_TEST(values_are_read_or_refused)

@@ -9,7 +9,7 @@
 
 #define BYTES(text) text, sizeof(text) - 1
 
-/* The outcome has a word for each line: its number, then "#", "?" or the entry. */
+/* The outcome has a word for each line: its number, then the entry, "#", "?" or, if lost, "!". */
 static const struct {
     struct span list;
     const char *outcome;
@@ -22,6 +22,11 @@ static const struct {
     {{BYTES("cbf43926  a\nb\0\0")}, "1a=cbf43926 2? "},
     {{BYTES("cbf43926  c\0\0")}, "1c=cbf43926 2? "},
     {{BYTES("\xef\xbb\xbf\\31c3  a\\nb\n\x1a")}, "1a\nb=31c3 "},
+    {{BYTES("# made\r\r\nc CBF43926\r\r\n")}, "1# 2c=cbf43926 "},
+    {{BYTES("cbf43926  c\nx CBF43926\nd 20240101\nx 20240101\n")}, "1c=cbf43926 2! 3! 4? "},
+    {{BYTES("cbf43926  c\n# y\r00000001  x\n# y\rz\n")}, "1c=cbf43926 2! 3# "},
+    {{BYTES("930766865 9 c\n4294967295 0")}, "1c=377a6011 2! "},
+    {{BYTES("a6216d9  x\nf56a27  x\n12  x\n12  c\n")}, "1x=a6216d9 2x=f56a27 3? 4c=12 "},
     {{BYTES("\xff\xfe;\0\n\0x")}, "1# ", TEXT_BAD_UTF16},
 };
 
@@ -31,7 +36,7 @@ static void log_line(void *log, const struct list_line *line)
         buffer_printf(log, "%" PRIu64 "%s=%" PRIx64 " ", line->number, line->entry.name,
                       line->entry.expected.value.crc);
     else
-        buffer_printf(log, "%" PRIu64 "%c ", line->number, line->kind == LINE_COMMENT ? '#' : '?');
+        buffer_printf(log, "%" PRIu64 "%c ", line->number, " #?!"[line->kind]);
 }
 
 static bool exists(void *log, const char *name, enum layout layout)
@@ -45,7 +50,7 @@ START_TEST(every_line_has_one_outcome_however_the_blocks_fall)
     for (size_t block_size = 1; block_size <= lists[_i].list.size; block_size++) {
         struct buffer log = {0};
         struct reader reader;
-        reader_start(&reader, (struct listener){log_line, exists, &log}, "l", NULL, false);
+        reader_start(&reader, (struct listener){log_line, &log, exists}, "l", NULL, false);
         enum text_status status = TEXT_OK;
         struct span rest = lists[_i].list;
         for (size_t size = 1; size > 0 && status == TEXT_OK; rest = span_after(rest, size)) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/modes/inputs.h"
+#include "cli/output/output.h"
 #include "list/text.h"
 
 struct combination {
@@ -11,35 +12,58 @@ struct combination {
     const struct engine_list *engines;
     struct sums whole;
     struct parser parser;
-    bool had_source;
+    bool had_source, had_piece;
+    bool algorithm_is_open; /* the engines are only candidates, so a tag may choose */
 
     /* Of the source that is being read. */
     const char *name;
     struct text text;
     uint64_t pieces;
-    bool failed;
+    bool had_name, failed;
 };
+
+/* Returns whether the model is, or can become, the only one. */
+static bool choose_model(struct combination *combination, const struct crc_model *model)
+{
+    const struct engine_list *engines = combination->engines;
+    size_t index = 0;
+    while (index < engines->count && engines->each[index]->model.name != model->name)
+        index++;
+    const bool is_candidate = index < engines->count;
+    if (!is_candidate && (!combination->algorithm_is_open || combination->had_piece ||
+                          model->width != engines->each[0]->model.width))
+        return false;
+    combination->engines = run_engines(combination->run, model);
+    combination->algorithm_is_open = false;
+    combination->whole.crcs[0] = is_candidate ? combination->whole.crcs[index]
+                                              : crc_compute(combination->engines->each[0], "", 0);
+    return true;
+}
 
 /* These two return what is wrong, or NULL. */
 
-static const char *read_piece(struct combination *combination, const char *line,
+static const char *read_piece(struct combination *combination, struct text_line line,
                               struct value *piece)
 {
     static const char malformed[] =
         "the line is not CRC:BYTES, as --with-size prints it for this algorithm";
-    const struct crc_model *model = &combination->engines->each[0]->model;
     struct entry entry;
-    if (!line)
+    if (line.is_damaged)
         return malformed;
-    if (parse_line(&combination->parser, LAYOUT_TAGGED, line, &entry)) {
-        if (entry.expected.model->name != model->name)
-            return "the tag names another algorithm than -a";
+    if (parse_line(&combination->parser, LAYOUT_TAGGED, line.text, &entry)) {
+        if (!choose_model(combination, entry.expected.model))
+            return "the tag names another algorithm than -a or the earlier lines";
         *piece = entry.expected.value;
     } else {
-        line += strspn(line, BLANKS "\\");
-        if (!value_read((struct span){line, strcspn(line, BLANKS)}, model->width, VALUE_IN_LIST,
-                        piece))
+        const char *text = line.text + strspn(line.text, BLANKS "\\");
+        const size_t size = strcspn(text, BLANKS);
+        if (!value_read((struct span){text, size}, combination->engines->each[0]->model.width,
+                        VALUE_IN_LIST, piece) ||
+            piece->dropped_zeros > 3)
             return malformed;
+        if (!text[size] && line.is_unterminated && combination->had_name)
+            return "the line has no name and no end, so its size may have been cut";
+        combination->had_name |= text[size] != '\0';
     }
     if (piece->parts > 0)
         return "a composite cannot be combined";
@@ -57,6 +81,7 @@ static const char *add_piece(struct combination *combination, const struct value
     for (size_t i = 0; i < engines->count; i++)
         whole->crcs[i] = crc_combine(engines->each[i], whole->crcs[i], piece->crc, piece->size);
     combination->pieces++;
+    combination->had_piece = true;
     return NULL;
 }
 
@@ -68,14 +93,14 @@ static void fail(struct combination *combination, uint64_t line, const char *pro
     combination->failed |= problem != NULL;
 }
 
-static void take_line(void *context, uint64_t number, const char *line)
+static void take_line(void *context, struct text_line line)
 {
     struct combination *combination = context;
-    if (line && *line == '#')
+    if (*line.text == '#' && !strpbrk(line.text, "\r\n"))
         return;
     struct value piece;
     const char *problem = read_piece(combination, line, &piece);
-    fail(combination, number, problem ? problem : add_piece(combination, &piece));
+    fail(combination, line.number, problem ? problem : add_piece(combination, &piece));
 }
 
 static int take_block(void *context, struct span block)
@@ -97,7 +122,7 @@ static void take_source(void *context, const struct source *source)
     combination->text =
         text_start(take_line, combination, combination->run->settings->format.line_end == '\0');
     combination->pieces = 0;
-    combination->failed = false;
+    combination->had_name = combination->failed = false;
     stream_source(combination->run, source, (struct stage){take_block, combination});
     text_free(&combination->text);
 }
@@ -105,17 +130,19 @@ static void take_source(void *context, const struct source *source)
 void combine_sources(struct run *run, const struct engine_list *engines,
                      const struct job_handler *handler)
 {
-    struct combination combination = {run, engines};
-    for (size_t i = 0; i < engines->count; i++)
-        combination.whole.crcs[i] = crc_compute(engines->each[i], "", 0);
+    const struct settings *settings = run->settings;
+    struct combination combination = {run, engines,
+                                      .algorithm_is_open = settings->mode == MODE_EXPECT &&
+                                                           !settings->verify.expected.model};
+    if (!sums_start(&combination.whole, engines))
+        out_of_memory();
     for_each_source(run, take_source, &combination);
     parser_free(&combination.parser);
 
-    if (verdicts_failures(&run->counts) > 0)
-        return;
-    if (combination.had_source)
-        handler->report(handler->context, &(struct job){{"-"}, engines, handler},
-                        &(struct result){.sums = combination.whole});
-    else
+    if (!combination.had_source && verdicts_failures(&run->counts) == 0)
         run_error(run, NULL, 0, "no line to combine");
+    if (verdicts_failures(&run->counts) == 0)
+        handler->report(handler->context, &(struct job){{"-"}, combination.engines, handler},
+                        &(struct result){.sums = combination.whole});
+    sums_free(&combination.whole);
 }

@@ -20,7 +20,7 @@ static bool next_value(const struct crc_model *model, const char **rest,
         const char close = *(*rest)++ == '[' ? ']' : ')';
         const struct span digits = {*rest, strspn(*rest, HEX_DIGITS)};
         if (digits.data[digits.size] == close &&
-            value_read(digits, model->width, VALUE_IN_LIST, &expected->value) &&
+            value_read(digits, model->width, VALUE_EXACT, &expected->value) &&
             expected->value.notation == NOTATION_HEX)
             return true;
     }
@@ -43,7 +43,7 @@ static void submit(void *context, const struct source *source)
     if (exists && S_ISDIR(status.st_mode))
         run_fail(run, source->name, EISDIR);
     else if (!exists || source->origin == ORIGIN_NAMED ||
-             !read_config_writes_to(&run->read, &status))
+             !read_config_is_own_file(&run->read, &status))
         run_error(run, source->name, 0, "no CRC in the name, such as [CBF43926]");
 }
 
@@ -54,7 +54,7 @@ static void report(void *context, const struct job *job, const struct result *re
     const char *rest = job->source.name + path_directory_size(job->source.name);
     struct expected_crc other;
     bool matches = false;
-    while (!matches && next_value(embedded->run->settings->model, &rest, &other))
+    while (!matches && !result->error && next_value(embedded->run->settings->model, &rest, &other))
         matches = other.value.crc == result->sums.crcs[0];
     const struct verdict verdict =
         candidates_judge(&embedded->candidates, matches ? &other : job->data, job, result);

@@ -13,7 +13,8 @@
 #include <inttypes.h>
 
 enum {
-    MOST_TO_REREAD = 64 * MEBIBYTE /* it is read once for each CRC of its width */
+    MOST_TO_REREAD = 64 * MEBIBYTE, /* it is read once for each CRC of its width */
+    SMALLEST_S3_PART = 5 * MEBIBYTE,
 };
 
 struct expect {
@@ -37,14 +38,21 @@ static void show_values(const struct value *expected, const struct job *job,
 }
 
 static void hint_if_near(const struct value *expected, const char *name,
-                         const struct crc_model *model, uint64_t crc)
+                         const struct crc_engine *engine, uint64_t crc, uint64_t size)
 {
+    const struct crc_model *model = &engine->model;
+    const uint64_t decimal =
+        expected->notation == NOTATION_HEX ? number_change_base(expected->crc, 16, 10) : 0;
     const uint64_t swapped = __builtin_bswap64(crc) >> (64 - 8 * crc_bytes(model->width));
     if (crc == expected->crc)
         message("%s: hint: -a %s gives that value", quoted(name), model_title(model));
     else if (swapped == expected->crc)
         message("%s: hint: %s gives that value with its bytes swapped", quoted(name),
                 model_title(model));
+    else if (decimal > 0 && value_as_cksum(engine, crc, size) == decimal)
+        message("%s: hint: those digits were read as hex; in decimal they are what %s gives, "
+                "0x%0*" PRIx64,
+                quoted(name), model_title(model), (int)value_hex_digits(model->width), crc);
 }
 
 static bool was_tried(const struct job *job, const struct crc_model *model)
@@ -71,7 +79,7 @@ static void try_other_models(struct run *run, const struct value *expected, cons
         if (job_run(&again, &config, pipeline_main_worker(run->pipeline), NULL, &other) ==
                 JOB_DONE &&
             !other.error)
-            hint_if_near(expected, job->source.name, model, other.sums.crcs[0]);
+            hint_if_near(expected, job->source.name, &engine, other.sums.crcs[0], other.sums.size);
         result_free(&other);
     }
 }
@@ -89,8 +97,15 @@ static void explain(struct run *run, const struct value *expected, const struct 
     for (size_t i = 0; i < job->engines->count; i++) {
         const uint64_t crc = value_found(expected, job->engines, &result->sums, i).crc;
         if (crc != expected->crc)
-            hint_if_near(expected, job->source.name, &job->engines->each[i]->model, crc);
+            hint_if_near(expected, job->source.name, job->engines->each[i], crc, result->sums.size);
     }
+    if (expected->notation == NOTATION_BASE64 && expected->width == 32 &&
+        result->sums.size > SMALLEST_S3_PART && run->read.parts.size == 0 &&
+        !run->settings->combine)
+        message(
+            "%s: hint: if it was uploaded to Amazon S3 in parts, give --part-size, or the value "
+            "with its count of parts",
+            quoted(job->source.name));
     if (expected->parts == 0 && result->sums.size <= MOST_TO_REREAD)
         try_other_models(run, expected, job, result);
 }
@@ -120,11 +135,15 @@ static void report(void *context, const struct job *job, const struct result *or
     struct run *run = expect->run;
     struct expected_crc expected = run->settings->verify.expected;
     struct result result = *original;
+    uint64_t folded[FEW_ENGINES] = {0};
+    if (!result.error)
+        result.sums.folded =
+            memcpy(folded, result.sums.folded, job->engines->count * sizeof *folded);
     if (run->read.parts.keeps_prefixes && !result.error)
         seek_part_size(run, &expected.value, job, &result.sums);
     /* S3 shows some composites without their count, so a plain value may be one. */
     for (size_t i = 0; i < job->engines->count && expected.value.parts == 0; i++)
-        if (result.sums.folded[i] == expected.value.crc)
+        if (folded[i] == expected.value.crc)
             expected.value.parts = result.sums.part_count;
 
     const struct verdict verdict = candidates_judge(&expect->candidates, &expected, job, &result);

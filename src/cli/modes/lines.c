@@ -6,6 +6,7 @@
 #include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
+#include "list/decoder.h"
 #include "list/keys.h"
 #include "list/records.h"
 
@@ -36,6 +37,7 @@ struct lines {
     struct run *run;
     const char *name;
     struct keys keys;
+    struct decoder decoder;
     struct records records; /* for a line that straddles two blocks */
     uint64_t count;         /* in this input */
 };
@@ -102,18 +104,15 @@ static int print_line(struct lines *lines, struct span line)
 {
     if (line.size > LONGEST_KEY)
         return refuse_long_line(lines);
-    keys_add(output_begin(), &lines->keys, line);
+    keys_add(output_begin(), &lines->keys, lines->keys.drops_marks ? without_mark(line) : line);
     output_end();
     lines->count++;
     return 0;
 }
 
-static int take_block(void *context, struct span block)
+static int take_text(struct lines *lines, struct span block)
 {
-    struct lines *lines = context;
     struct span line;
-    if (block.size == 0)
-        return records_last(&lines->records, &line) ? print_line(lines, line) : 0;
     enum record_status status = records_next(&lines->records, &block, &line);
     if (status == RECORD_FOUND) {
         const int error = print_line(lines, records_without_cr(line, lines->records.end));
@@ -128,13 +127,48 @@ static int take_block(void *context, struct span block)
     return status == RECORD_NO_MEMORY ? ENOMEM : 0;
 }
 
+static int take_last_line(struct lines *lines)
+{
+    struct span line;
+    const bool has_line = records_last(&lines->records, &line) &&
+                          (!lines->keys.drops_marks || without_mark(line).size > 0);
+    return has_line ? print_line(lines, line) : 0;
+}
+
+static int take_block(void *context, struct span block)
+{
+    struct lines *lines = context;
+    const bool is_end = block.size == 0;
+    const enum text_status status =
+        lines->keys.drops_marks ? decoder_feed(&lines->decoder, &block) : TEXT_OK;
+    const int error = take_text(lines, block);
+    if (error || status == TEXT_OK)
+        return error || !is_end ? error : take_last_line(lines);
+    run_error(lines->run, lines->name, lines->count + 1, "%s", text_status_text(status));
+    return ERROR_STOPPED;
+}
+
+static int take_as_one_key(void *context, struct span block)
+{
+    struct lines *lines = context;
+    struct buffer *key = &lines->records.partial;
+    buffer_add(key, block.data, block.size);
+    return block.size > 0 ? 0 : print_line(lines, (struct span){output_string(key), key->size});
+}
+
 static void take_source(void *context, const struct source *source)
 {
     struct lines *lines = context;
+    const bool is_literal = source->origin == ORIGIN_LITERAL;
+    const bool is_one_key =
+        lines->keys.format.slot && is_literal && (source->is_binary || source->literal.size == 0);
     lines->name = source->name;
     lines->count = 0;
-    stream_source(lines->run, source, (struct stage){take_block, lines});
+    lines->keys.drops_marks = lines->records.end == '\n' && !source->is_binary;
+    stream_source(lines->run, source,
+                  (struct stage){is_one_key ? take_as_one_key : take_block, lines});
     records_free(&lines->records);
+    decoder_free(&lines->decoder);
 }
 
 void run_lines(struct run *run)

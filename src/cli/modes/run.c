@@ -68,6 +68,8 @@ void run_start(struct run *run, const struct settings *settings)
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) == 0)
         run->read.output = file_id_of(&output);
+    if (settings->recursive && fstat(STDERR_FILENO, &output) == 0)
+        run->read.error_output = file_id_of(&output);
     const struct pipeline_hooks hooks = {settings->debug ? count_and_show_method : count_file,
                                          output_flush};
     run->pipeline = allocated(pipeline_create(&run->read, hooks));
@@ -78,8 +80,9 @@ int run_finish(struct run *run)
     pipeline_close(run->pipeline);
     engine_cache_free(&run->engines);
     const enum mode mode = run->settings->mode;
-    const bool must_verify = mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;
-    if (must_verify)
+    const bool must_verify =
+        mode == MODE_CHECK || mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;
+    if (must_verify && mode != MODE_CHECK)
         report_warnings(&run->counts, NULL);
     const int status = verdicts_exit_status(&run->counts, must_verify);
     if (status != EXIT_SUCCESS && verdicts_failures(&run->counts) == 0)
@@ -107,6 +110,7 @@ const struct engine_list *run_require(struct run *run, const struct engine_list 
 {
     if (engines)
         return engines;
+    pipeline_drain(run->pipeline);
     if (!run->engines.refused)
         out_of_memory();
     explain_kernel(run->settings->kernel, run->engines.refused);

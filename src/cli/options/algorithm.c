@@ -2,15 +2,49 @@
 
 #include "cli/options/algorithm.h"
 
+#include "base/sizes.h"
 #include "cli/options/arguments.h"
 #include "cli/output/quote.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 static bool refuse_width(const char *text, struct buffer *error)
 {
     return refuse(error, "algorithm %s is wider than 64 bits, which is the limit",
                   always_quoted(text));
+}
+
+static const struct crc_model *first_with_poly(unsigned width, uint64_t poly)
+{
+    for (size_t i = 0; i < crc_catalogue_size; i++)
+        if (crc_catalogue[i].width == width && crc_catalogue[i].poly == poly)
+            return &crc_catalogue[i];
+    return NULL;
+}
+
+/* Data sheets and source code write one polynomial in several ways. */
+static void remark_on_poly(const struct crc_model *model, struct buffer *messages)
+{
+    const unsigned width = model->width;
+    const struct {
+        uint64_t poly;
+        const char *form;
+    } forms[] = {
+        {crc_reflect(model->poly, width), "the reversed form"},
+        {model->poly >> (width - 1) ? (model->poly << 1 | 1) & UINT64_MAX >> (64 - width) : 0,
+         "Koopman's form"},
+        {number_change_base(model->poly, 10, 16), "the digits, read as decimal,"},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms) && !first_with_poly(width, model->poly); i++) {
+        const struct crc_model *known = first_with_poly(width, forms[i].poly);
+        if (known)
+            buffer_printf(
+                messages,
+                "custom CRC: no catalogue CRC has this poly, but it is %s of poly=0x%0*" PRIx64
+                ", as in %s\n",
+                forms[i].form, (int)value_hex_digits(width), known->poly, known->name);
+    }
 }
 
 static bool read_custom(const char *text, struct crc_model *model, struct buffer *error)
@@ -23,14 +57,24 @@ static bool read_custom(const char *text, struct crc_model *model, struct buffer
         return refuse(error,
                       "custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
                       (int)value_hex_digits(model->width), model->check);
-    return status == CRC_OK ||
-           refuse(error, "custom CRC: %s %s",
-                  span_quoted((struct span){cause.parameter, cause.parameter_length}),
-                  cause.problem);
+    if (status == CRC_OK) {
+        remark_on_poly(model, error);
+        return true;
+    }
+    refuse(error, "custom CRC: %s %s",
+           span_quoted((struct span){cause.parameter, cause.parameter_length}), cause.problem);
+    if (cause.meant_poly)
+        refuse(error, "; without its leading term it is poly=0x%" PRIx64, cause.meant_poly);
+    return false;
 }
 
 static bool refuse_name(const char *name, struct buffer *error)
 {
+    if (strcasecmp(name, "md5") == 0 || strncasecmp(name, "sha", 3) == 0)
+        return refuse(error, "%s is not a CRC; md5sum, sha256sum and cksum -a compute such digests",
+                      always_quoted(name));
+    if (strcasecmp(name, "crc") == 0)
+        return refuse(error, "algorithm 'crc' is cksum's name for what --cksum prints");
     const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
     const enum crc_status status = crc_model_suggest(name, suggestions);
     if (status == CRC_TOO_WIDE)

@@ -5,12 +5,12 @@
 #include "base/number.h"
 #include "base/sizes.h"
 #include "cli/output/quote.h"
+#include "list/hex.h"
+#include "list/pasted.h"
 #include "os/resources.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-
-#define SPACES " \t\r\n"
 
 bool refuse(struct buffer *error, const char *format, ...)
 {
@@ -66,39 +66,46 @@ bool argument_size(const char *option, const char *text, size_t sign_length, uin
     return true;
 }
 
+bool argument_part_size(const char *text, uint64_t *size, struct buffer *error)
+{
+    if (!argument_size("part-size", text, 0, size, error))
+        return false;
+    const int digits = (int)strspn(text, DECIMAL_DIGITS);
+    if (strcmp(text + digits, "MB") == 0 || strcmp(text + digits, "GB") == 0)
+        buffer_printf(error, "--part-size=%s counts in powers of 1000; the AWS CLI's %s is %.*s\n",
+                      text, text, digits + 1, text);
+    return *size > 0 || refuse(error, "--part-size must be at least one byte");
+}
+
 bool argument_hex(const char *text, struct buffer *bytes, struct buffer *error)
 {
-    static const char separators[] = SPACES ",:";
-    while (*(text += strspn(text, separators))) {
-        const struct span group = {text, strcspn(text, separators)};
-        struct span digits = group;
-        number_skip_0x(&digits);
-        if (strspn(digits.data, HEX_DIGITS) < digits.size)
-            return refuse(error, "--hex: %s is not hex", span_quoted(group));
-        if (digits.size % 2 != 0)
-            return refuse(error, "--hex: %s has an odd number of digits; each byte needs two",
-                          span_quoted(group));
-        for (uint64_t byte = 0; number_read((struct span){digits.data, 2}, 16, &byte);
-             digits.data += 2)
-            buffer_add_char(bytes, (char)byte);
-        text += group.size;
-    }
-    return true;
+    if (hex_starts_with_offset(text))
+        buffer_printf(error,
+                      "--hex: %s starts with what looks like a dump's offset column, "
+                      "which counts as data\n",
+                      always_quoted(text));
+    struct span group;
+    const char *problem = hex_read(span_of(text), bytes, &group);
+    return !problem || refuse(error, "--hex: %s %s", span_quoted(group), problem);
 }
 
 bool argument_expected(const char *text, struct expected_crc *expected, struct buffer *error)
 {
-    struct span value = span_of(text + strspn(text, SPACES));
-    while (value.size > 0 && strchr(SPACES, value.data[value.size - 1]))
-        value.size--;
+    const struct crc_model *chosen = expected->model;
+    const bool is_value = pasted_read(text, expected);
     const struct crc_model *model = expected->model;
-    if (value_read(value, model ? model->width : 0, VALUE_PASTED, &expected->value))
+    if (chosen && model != chosen)
+        return refuse(error, "--expect: %s is a value of %s, but the --algorithm is %s",
+                      always_quoted(text), model->name, model_title(chosen));
+    if (is_value)
         return true;
     if (model)
-        return refuse(error,
-                      "--expect: %s is no value of %s, which has %u hex digits or their base64",
-                      always_quoted(text), model_title(model), value_hex_digits(model->width));
-    return refuse(
-        error, "--expect: %s is not 4, 8 or 16 hex digits, or their base64; other widths need -a",
-        always_quoted(text));
+        return refuse(
+            error,
+            "--expect: %s is no value of %s, which has %u hex digits, or their base64 or decimal",
+            always_quoted(text), model_title(model), value_hex_digits(model->width));
+    return refuse(error,
+                  "--expect: %s is not 4, 8 or 16 hex digits, or their base64 or decimal; other "
+                  "widths need -a",
+                  always_quoted(text));
 }

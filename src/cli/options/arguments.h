@@ -13,6 +13,8 @@ bool argument_jobs(const char *text, size_t *jobs, struct buffer *error);
 bool argument_size(const char *option, const char *text, size_t sign_length, uint64_t *size,
                    struct buffer *error);
 
+bool argument_part_size(const char *text, uint64_t *size, struct buffer *error);
+
 /* Adds the bytes that --hex spells. */
 bool argument_hex(const char *text, struct buffer *bytes, struct buffer *error);
 

@@ -95,7 +95,10 @@ static bool take_literal(struct settings *settings, struct argument argument, st
     else if (!argument_hex(argument.text, all, error))
         return false;
     settings->sources[settings->source_count++] =
-        (struct source){argument.text, ORIGIN_LITERAL, {all->data + start, all->size - start}};
+        (struct source){argument.text,
+                        ORIGIN_LITERAL,
+                        {all->data + start, all->size - start},
+                        argument.option == OPTION_HEX};
     return true;
 }
 
@@ -140,8 +143,7 @@ static bool take_argument(struct settings *settings, struct argument argument, s
     case OPTION_LENGTH:
         return take_length(&read->range, text, error);
     case OPTION_PART_SIZE:
-        return argument_size("part-size", text, 0, &read->parts.size, error) &&
-               (read->parts.size > 0 || refuse(error, "--part-size must be at least one byte"));
+        return argument_part_size(text, &read->parts.size, error);
     default:
         return true;
     }
@@ -193,6 +195,17 @@ static bool take_expected(struct settings *settings, const char *text, struct bu
                   "--combine gives the CRC of a whole, but the value of --expect is a composite");
 }
 
+static void remark_on_composite(const struct settings *settings, struct buffer *messages)
+{
+    const struct expected_crc *expected = &settings->verify.expected;
+    const bool is_nvme = (expected->value.width == 64 && !expected->model) ||
+                         settings->model == crc_model_find("crc64-nvme");
+    if (settings->read.parts.size > 0 && is_nvme)
+        buffer_add_string(messages,
+                          "Amazon S3 has no composite of crc64-nvme: its value is that of "
+                          "the whole object, whatever the parts\n");
+}
+
 static bool fill_settings(struct settings *settings, const struct flags *flags,
                           struct buffer *error)
 {
@@ -233,8 +246,13 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         if (!take_argument(settings, flags->arguments[i], error))
             return false;
     }
-    return settings->mode >= MODE_HELP || (settle_algorithm(settings, given, error) &&
-                                           (!expected || take_expected(settings, expected, error)));
+    if (settings->mode >= MODE_HELP)
+        return true;
+    if (!settle_algorithm(settings, given, error) ||
+        (expected && !take_expected(settings, expected, error)))
+        return false;
+    remark_on_composite(settings, error);
+    return true;
 }
 
 bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error)

@@ -4,7 +4,10 @@
 
 #include "cli/settings.h"
 
-/* False, with the message in `error`, for a bad command line. Free the settings in either case. */
+/*
+ * False for a bad command line. `error` gets its message, after any remarks on likely mistakes,
+ * each of which ends in a line feed. Free the settings in either case.
+ */
 bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error);
 
 void options_free(struct settings *settings);

@@ -2,24 +2,41 @@
 
 #include "cli/output/hints.h"
 
+#include "base/sizes.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 
-void hint_other_base(const struct settings *settings, const char *list_name, bool is_sfv)
+enum {
+    LONGEST_EXCERPT = 72
+};
+
+/* The path as the user's shell finds it, which has not followed -C. */
+static char *path_from_shell(const struct settings *settings, const char *name, struct buffer *path)
+{
+    path->size = 0;
+    for (size_t i = 0; i < settings->directories.count; i++)
+        path_append(path, settings->directories.each[i]);
+    if (name)
+        path_append(path, name);
+    return output_string(path);
+}
+
+static struct buffer start_command(const struct settings *settings)
 {
     struct buffer command = {0};
+    buffer_add_string(&command, "crcsum");
     buffer_add(&command, settings->reading_options.data, settings->reading_options.size);
     buffer_add_string(&command, settings->format.line_end == '\0' ? " -z" : "");
+    return command;
+}
 
-    /* The list as the user's shell finds it, which has not followed -C. */
+void hint_other_base(const struct settings *settings, const char *list_name, bool is_sfv)
+{
+    struct buffer command = start_command(settings);
     struct buffer path = {0};
-    for (size_t i = 0; i < settings->directories.count; i++)
-        path_append(&path, settings->directories.each[i]);
-    if (is_sfv && path.size > 0)
-        buffer_printf(&command, " -C %s", quoted(output_string(&path)));
-    path_append(&path, list_name);
-    char *list = output_string(&path);
-
+    if (is_sfv && settings->directories.count > 0)
+        buffer_printf(&command, " -C %s", quoted(path_from_shell(settings, NULL, &path)));
+    char *list = path_from_shell(settings, list_name, &path);
     if (is_sfv) {
         buffer_printf(&command, " -c < %s", quoted(list));
     } else {
@@ -28,10 +45,46 @@ void hint_other_base(const struct settings *settings, const char *list_name, boo
         buffer_printf(&command, " -C %s -c %s%s", quoted(size > 1 ? list : "/"),
                       list[size] == '-' ? "./" : "", quoted(list + size));
     }
-    warning("%s: missing files lie %s; to check those: crcsum%s", quoted(list_name),
-            is_sfv ? "in the working directory, not beside the SFV"
-                   : "beside the list, not in the working directory",
+    warning(
+        "%s: files with the missing names lie %s. If they are the originals, checking them says "
+        "nothing of this copy; to check those: %s",
+        quoted(list_name),
+        is_sfv ? "in the working directory, not beside the SFV"
+               : "beside the list, not in the working directory",
+        output_string(&command));
+    buffer_free(&command);
+    buffer_free(&path);
+}
+
+void hint_audit_base(const struct settings *settings, const char *list_name)
+{
+    const char *root = settings->verify.audit_roots.each[0];
+    struct buffer command = start_command(settings);
+    struct buffer path = {0};
+    buffer_printf(&command, " -C %s -c --audit=.", quoted(path_from_shell(settings, root, &path)));
+    if (!path_is_stdin(list_name))
+        buffer_printf(&command, " < %s", quoted(path_from_shell(settings, list_name, &path)));
+    message("audit: no entry lies under %s%s, so no file there was verified; to check a copy that "
+            "lies there: %s",
+            quoted(root), settings->verify.audit_roots.count > 1 ? " or the other directories" : "",
             output_string(&command));
     buffer_free(&command);
     buffer_free(&path);
+}
+
+void hint_layouts(const char *title, const char *first_line)
+{
+    const size_t size = strlen(first_line);
+    warning("%s: its first line is %s%s, but the layouts are 'CRC  name', 'name CRC', "
+            "'CRC32 (name) = CRC' and cksum's 'CRC SIZE name'",
+            quoted(title),
+            span_quoted((struct span){first_line, (size_t)smaller(size, LONGEST_EXCERPT)}),
+            size > LONGEST_EXCERPT ? "..." : "");
+}
+
+void hint_encoding(const char *title, const char *list_name)
+{
+    warning("%s: a name that was not found is not UTF-8; if the list is in another code page, such "
+            "as CP1251, convert it: iconv -f CP1251 -t UTF-8 %s",
+            quoted(title), quoted(list_name));
 }

@@ -41,6 +41,24 @@ static void print_line(const struct verdict *verdict)
     output_end();
 }
 
+/* What an entry's line leaves out. */
+static void explain_entry(const struct verdict *verdict)
+{
+    const struct value *expected = &verdict->expected;
+    if (verdict->kind == VERDICT_MISSING && verdict->base_size > 0)
+        warning("%s: missing", quoted(verdict->path));
+    if (verdict->kind != VERDICT_FAILED)
+        return;
+    if (verdict->found.size != expected->size)
+        warning("%s: it has %" PRIu64 " bytes, but %s says %" PRIu64, quoted(verdict->path),
+                verdict->found.size, quoted(verdict->list), expected->size);
+    else if (expected->parts > 0 && verdict->found.parts == 0)
+        warning("%s: its value is a composite of parts, which needs --part-size",
+                quoted(verdict->path));
+    else if (verdict->base_size > 0)
+        warning("%s: does not match its entry in %s", quoted(verdict->path), quoted(verdict->list));
+}
+
 void report_verdict(const struct settings *settings, const struct verdict *verdict)
 {
     const bool could_recurse = settings->mode != MODE_CHECK && !settings->recursive;
@@ -52,6 +70,8 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
                verdict->model->name);
     if (kinds[verdict->kind].words && output_shows(kinds[verdict->kind].level))
         print_line(verdict);
+    if (verdict->list || verdict->kind == VERDICT_MISSING)
+        explain_entry(verdict);
 }
 
 static void warn_of(uint64_t count, const char *one, const char *many, const char *rest)

@@ -1,0 +1,275 @@
+#include "config.h"
+
+#include "cli/modes/check_list.h"
+
+#include "base/error.h"
+#include "base/utf8.h"
+#include "cli/modes/inputs.h"
+#include "cli/output/hints.h"
+#include "cli/output/output.h"
+#include "cli/output/quote.h"
+#include "cli/output/report.h"
+#include "verify/list_scan.h"
+#include "verify/spellings.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    MOST_SOUGHT_ELSEWHERE = 32
+};
+
+/* It belongs to the main thread, but for the matcher of the source's base. */
+struct list {
+    struct run *run;
+    struct audit *audit;
+    struct list_file file;
+    struct list_source source;
+    struct reader reader;
+    struct candidates candidates;
+    struct spellings spellings;
+    struct job_handler handler;
+    struct buffer path;
+
+    /* For the closing messages. */
+    uint64_t entries, respelled;
+    uint64_t first_malformed, first_lost_entry; /* line numbers, or 0 */
+    struct buffer first_malformed_text;
+    unsigned sought_elsewhere;
+    bool found_elsewhere; /* a missing file lies where the other rule for names would put it */
+    bool missed_non_utf8;
+};
+
+struct job_data {
+    struct expected_crc expected;
+    size_t base_size;
+    struct name_rules rules;
+};
+
+static int find_other_spelling(void *context, const struct job *job, char **path)
+{
+    struct list *list = context;
+    const struct job_data *data = job->data;
+    return name_match(&list->source.base.matcher, job->source.name, data->base_size,
+                      data->rules.any_case, path);
+}
+
+static bool add_exact_name(void *spellings, const char *path)
+{
+    spellings_add_exact(spellings, path);
+    return true;
+}
+
+/*
+ * Whether the file that was read may answer for this entry. A list that can be read again is
+ * scanned for its names once they are needed. Those of a pipe must be noted as they pass.
+ */
+static bool owns_its_file(struct list *list, const struct job *job, const struct result *result)
+{
+    const char *name = job->source.name;
+    const bool can_scan = S_ISREG(list->file.input.status.st_mode);
+    if (!result->found_path) {
+        if (!can_scan && !result->error && !spellings_add_exact(&list->spellings, name))
+            run_error(list->run, name, 0,
+                      "it has answered for an earlier entry in another spelling, whose own file is "
+                      "missing");
+        return true;
+    }
+    if (can_scan && list->spellings.count == 0 && !list->spellings.lacked_memory) {
+        const int error = list_scan_paths(&list->source, add_exact_name, &list->spellings);
+        if (error)
+            run_fail(list->run, list->file.title, error);
+    }
+    return spellings_add_other(&list->spellings, name, result->found_path);
+}
+
+static void note_missing(struct list *list, const char *name, struct name_rules rules)
+{
+    list->missed_non_utf8 |= !utf8_is_valid(name, strlen(name));
+    rules.beside_list = !rules.beside_list;
+    if (list->source.base.directory_size > 0 && !list->found_elsewhere &&
+        list->sought_elsewhere++ < MOST_SOUGHT_ELSEWHERE)
+        list->found_elsewhere = list_base_has(&list->source.base, name, rules);
+}
+
+/* 7-Zip lists a directory as "00000000  name/", which says only that it is there. */
+static bool is_listed_directory(const struct verdict *verdict)
+{
+    return verdict->error == EISDIR && verdict->expected.crc == 0 &&
+           !verdict->path[path_directory_size(verdict->path)];
+}
+
+static void report(void *context, const struct job *job, const struct result *result)
+{
+    static const struct result no_file = {ENOENT};
+    struct list *list = context;
+    const struct job_data *data = job->data;
+    if (!owns_its_file(list, job, result))
+        result = &no_file;
+    list->respelled += result->found_path != NULL;
+    const bool is_missing = path_is_absent(result->error);
+    if (is_missing)
+        note_missing(list, job->source.name + data->base_size, data->rules);
+    if (list->audit && is_missing) {
+        audit_add_missing(list->audit, job->source.name, data->base_size, &data->expected);
+        return;
+    }
+    if (list->audit)
+        audit_add_listed(list->audit, job_path(job, result));
+
+    struct verdict verdict = candidates_judge(&list->candidates, &data->expected, job, result);
+    if (is_listed_directory(&verdict))
+        verdict = (struct verdict){VERDICT_OK, verdict.path};
+    verdict.base_size = data->base_size;
+    verdict.list = list->file.title;
+    run_verdict(list->run, &verdict);
+}
+
+static void take_malformed(struct list *list, const struct list_line *line)
+{
+    if (list->first_malformed == 0 || line->number < list->first_malformed) {
+        list->first_malformed = line->number;
+        buffer_set(&list->first_malformed_text, span_of(line->text));
+    }
+    if (line->kind == LINE_LOST_ENTRY && list->first_lost_entry == 0)
+        list->first_lost_entry = line->number;
+    list->run->counts.of[VERDICT_MALFORMED]++;
+    if (output_shows(VERBOSITY_WARN)) {
+        pipeline_drain(list->run->pipeline);
+        message("%s: %" PRIu64 ": improperly formatted CRC checksum line", quoted(list->file.title),
+                line->number);
+    }
+}
+
+static void take_entry(struct list *list, const struct entry *entry)
+{
+    list->entries++;
+    struct job_data data = {entry->expected, .rules = list_rules_for(list->reader.layout, entry)};
+    data.base_size = list_base_path(&list->source.base, entry->name, data.rules, &list->path);
+    const struct engine_list *engines =
+        run_require(list->run, candidates_engines(&list->candidates, &entry->expected));
+    pipeline_submit(list->run->pipeline,
+                    &(struct job){{output_string(&list->path)}, engines, &list->handler, &data});
+}
+
+static void take_line(void *context, const struct list_line *line)
+{
+    struct list *list = context;
+    if (line->kind == LINE_COMMENT)
+        return;
+    /* A list on standard input cannot have standard input as an entry. */
+    if (line->kind != LINE_ENTRY ||
+        (list->file.input.fd == STDIN_FILENO && path_is_stdin(line->entry.name)))
+        take_malformed(list, line);
+    else
+        take_entry(list, &line->entry);
+}
+
+static int feed(void *context, struct span block)
+{
+    struct list *list = context;
+    const enum text_status status = reader_feed(&list->reader, block);
+    if (status != TEXT_OK)
+        run_error(list->run, list->file.title, list->reader.text.count + 1, "%s",
+                  text_status_text(status));
+    return status == TEXT_OK ? 0 : ERROR_STOPPED;
+}
+
+/* These layouts have no free text, so a malformed line is a damaged entry. */
+static const char *name_if_strict(const struct list *list)
+{
+    if (list->reader.layout == LAYOUT_SFV)
+        return "an SFV";
+    return list->reader.layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
+}
+
+static void explain_no_entry(const struct list *list)
+{
+    const char *title = list->file.title;
+    message("%s: no properly formatted checksum lines found", quoted(title));
+    if (list->reader.foreign)
+        message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
+                list->reader.foreign);
+    else if (list->first_malformed_text.size > 0)
+        hint_layouts(title, list->first_malformed_text.data);
+}
+
+static void remark_on_lines(const struct list *list)
+{
+    const char *title = list->file.title;
+    if (list->respelled > 0)
+        warning("%s: %" PRIu64 " listed %s found under another spelling", quoted(title),
+                list->respelled, list->respelled == 1 ? "file was" : "files were");
+    if (list->missed_non_utf8)
+        hint_encoding(title, list->source.base.list_name);
+    if (list->reader.foreign)
+        warning("%s: it has lines with %s, which crcsum cannot check", quoted(title),
+                list->reader.foreign);
+    if (list->first_malformed > 0 && name_if_strict(list))
+        warning("%s:%" PRIu64 ": a malformed line fails %s", quoted(title), list->first_malformed,
+                name_if_strict(list));
+    else if (list->first_lost_entry > 0)
+        warning("%s:%" PRIu64
+                ": an entry that has another layout or line end than the rest was not "
+                "verified, which fails the list",
+                quoted(title), list->first_lost_entry);
+}
+
+static void conclude(const struct list *list, const struct verdict_counts *counts)
+{
+    const struct settings *settings = list->run->settings;
+    const enum list_fault fault =
+        verdicts_list_fault(counts, list->entries, &settings->verify,
+                            name_if_strict(list) || list->first_lost_entry > 0);
+    if (fault != LIST_SOUND)
+        run_verdict(list->run, &(struct verdict){VERDICT_ERROR});
+    if (fault == LIST_HAS_NO_ENTRY) {
+        explain_no_entry(list);
+        return;
+    }
+    if (list->spellings.lacked_memory && list->respelled > 0)
+        run_fail(list->run, list->file.title, ENOMEM);
+    remark_on_lines(list);
+    report_warnings(counts, list->file.title);
+    if (fault == LIST_VERIFIED_NOTHING)
+        warning("%s: no file was verified", quoted(list->file.title));
+    if (list->found_elsewhere && (fault != LIST_SOUND || verdicts_failures(counts) || list->audit))
+        hint_other_base(settings, list->source.base.list_name, list->reader.layout == LAYOUT_SFV);
+}
+
+bool check_list(struct run *run, struct audit *audit, const char *name)
+{
+    const struct settings *settings = run->settings;
+    struct list list = {
+        run,
+        audit,
+        .source = {&list.file.input, settings_chosen_model(settings),
+                   settings->format.line_end == '\0'},
+        .candidates = {&settings->verify, &run->engines},
+        .handler = {report, &list, sizeof(struct job_data), find_other_spelling},
+    };
+    if (!list_file_open(&list.file, run, name))
+        return false;
+    list_base_start(&list.source.base, name, S_ISREG(list.file.input.status.st_mode));
+    list_start_reader(&list.source, &list.reader, take_line, &list);
+    list.reader.layout = list_scan_layout(&list.source);
+
+    const struct verdict_counts before = run->counts;
+    const bool is_whole = list_file_read(&list.file, (struct stage){feed, &list});
+    pipeline_drain(run->pipeline);
+    const struct verdict_counts counts = verdicts_since(&run->counts, &before);
+    if (is_whole)
+        conclude(&list, &counts);
+    if (audit) {
+        audit_ignore(audit, list.file.input.fd);
+        audit_end_list(audit, &list.candidates);
+    }
+
+    reader_free(&list.reader);
+    spellings_free(&list.spellings);
+    list_base_free(&list.source.base);
+    buffer_free(&list.path);
+    buffer_free(&list.first_malformed_text);
+    input_close(&list.file.input);
+    return is_whole && (list.entries > 0 || list.first_malformed == 0);
+}

@@ -1,0 +1,108 @@
+#include "config.h"
+
+#include "list/pasted.h"
+
+#include "base/sizes.h"
+#include "list/hex.h"
+
+/* Quotes and no-break spaces become spaces, and those at either end go. */
+static char *tidy(char *text)
+{
+    static const char *const blanks[] = {"\"",     "'",      "`",      "\t",     "\r",
+                                         "\n",     "\u00a0", "\u202f", "\u2018", "\u2019",
+                                         "\u201c", "\u201d", "\ufeff"};
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        for (char *at = text; (at = strstr(at, blanks[i]));)
+            memset(at, ' ', strlen(blanks[i]));
+    for (char *end = text + strlen(text); end > text && end[-1] == ' ';)
+        *--end = '\0';
+    return text + strspn(text, " ");
+}
+
+static char *take_algorithm(char *text, const struct crc_model **model)
+{
+    char *equals = strchr(text, '=');
+    if (!equals || !equals[1] || equals[1] == '=')
+        return text;
+    *equals = '\0';
+    const struct crc_model *named = crc_model_find(text);
+    *equals = '=';
+    if (!named)
+        return text;
+    *model = named;
+    return equals + 1 + strspn(equals + 1, " ");
+}
+
+/* The U and L that end a number in C or Java. */
+static void drop_suffix(char *text)
+{
+    struct span digits = span_of(text + (*text == '-'));
+    const bool is_hex = number_skip_0x(&digits);
+    const size_t length = strspn(digits.data, is_hex ? HEX_DIGITS : DECIMAL_DIGITS);
+    const size_t rest = digits.size - length;
+    if (length > (is_hex ? 0 : 4) && rest <= 3 && strspn(digits.data + length, "uUlL") == rest)
+        text[digits.data + length - text] = '\0';
+}
+
+static unsigned width_to_hold(uint64_t magnitude)
+{
+    if (magnitude <= UINT16_MAX)
+        return 16;
+    return magnitude <= UINT32_MAX ? 32 : 64;
+}
+
+/* A negative number is a signed integer's view of the same bits. */
+static bool read_decimal(const char *text, unsigned width, struct value *value)
+{
+    const bool is_negative = *text == '-';
+    uint64_t number = 0;
+    if (!number_read(span_of(text + is_negative), 10, &number) ||
+        (is_negative && (number == 0 || number > UINT64_C(1) << 63)))
+        return false;
+    const uint64_t magnitude = is_negative ? 2 * number - 1 : number;
+    if (width == 0)
+        width = width_to_hold(magnitude);
+    const uint64_t mask = UINT64_MAX >> (64 - width);
+    *value = (struct value){(is_negative ? -number : number) & mask, width, NOTATION_DECIMAL};
+    return magnitude <= mask;
+}
+
+static bool read_bytes(const char *text, unsigned width, struct value *value)
+{
+    struct buffer bytes = {0};
+    struct span bad_group;
+    const size_t size = hex_read(span_of(text), &bytes, &bad_group) ? 0 : bytes.size;
+    const bool fits = width > 0 ? size == crc_bytes(width) : size == 2 || size == 4 || size == 8;
+    *value = (struct value){0, width > 0 ? width : 8 * (unsigned)size};
+    for (size_t i = 0; fits && i < size; i++)
+        value->crc = value->crc << 8 | (uint8_t)bytes.data[i];
+    buffer_free(&bytes);
+    return fits && value->crc >> (value->width - 1) <= 1;
+}
+
+/* Eleven decimal digits are also base64, but base64 is hardly ever all digits. */
+static bool read_value(const char *text, unsigned width, struct value *value)
+{
+    struct value as_written;
+    const bool is_value = value_read(span_of(text), width, VALUE_PASTED, &as_written);
+    const bool may_be_decimal =
+        !is_value || (as_written.notation != NOTATION_HEX && strlen(text) > 4);
+    if (may_be_decimal && read_decimal(text, width, value))
+        return true;
+    *value = as_written;
+    return is_value || read_bytes(text, width, value);
+}
+
+bool pasted_read(const char *text, struct expected_crc *expected)
+{
+    struct buffer copy = {0};
+    char *value = buffer_set(&copy, span_of(text));
+    if (value) {
+        value = take_algorithm(tidy(value), &expected->model);
+        drop_suffix(value);
+    }
+    const bool ok =
+        value && read_value(value, expected->model ? expected->model->width : 0, &expected->value);
+    buffer_free(&copy);
+    return ok;
+}

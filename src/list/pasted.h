@@ -1,0 +1,13 @@
+/* A CRC as people paste it from a web console, a program's source or a hex editor. */
+#ifndef LIST_PASTED_H
+#define LIST_PASTED_H
+
+#include "list/parse.h"
+
+/*
+ * Sets the value, for the model that is set already or NULL. A text such as "crc32c=VALUE" sets
+ * the model too. Digits that could be hex are hex.
+ */
+bool pasted_read(const char *text, struct expected_crc *expected);
+
+#endif

@@ -1,0 +1,95 @@
+#include "config.h"
+
+#include "verify/spellings.h"
+
+#include "base/table.h"
+#include "os/path.h"
+
+#include <stdlib.h>
+
+/* One set holds three kinds of fact about a file's path, told apart by what is mixed into it. */
+enum {
+    IS_LISTED = 0,
+    WAS_RESPELLED = 1, /* the third kind has the hash of the spelling that it answered for */
+};
+
+/* "./a", "a" and ".//a" are one path. */
+static uint64_t hash_of(const char *path)
+{
+    uint64_t hash = *path == '/';
+    for (size_t size = 0; *path; path += size + (path[size] == '/')) {
+        size = strcspn(path, "/");
+        if (size > 1 || (size == 1 && *path != '.'))
+            hash = (hash ^ hash >> 29 ^ table_hash(path, size)) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash;
+}
+
+static uint64_t fact(uint64_t path_hash, uint64_t kind)
+{
+    return (path_hash + kind * UINT64_C(0xd6e8feb86659fd93)) | 1;
+}
+
+static uint64_t *slot_of(const struct spellings *spellings, uint64_t fact)
+{
+    size_t i = (size_t)(fact >> 32) % spellings->capacity;
+    while (spellings->slots[i] != 0 && spellings->slots[i] != fact)
+        i = (i + 1) % spellings->capacity;
+    return &spellings->slots[i];
+}
+
+static bool has(const struct spellings *spellings, uint64_t fact)
+{
+    return spellings->count > 0 && *slot_of(spellings, fact) == fact;
+}
+
+static bool grow(struct spellings *spellings)
+{
+    struct spellings larger = *spellings;
+    larger.capacity = spellings->capacity + spellings->capacity / 2 + 64;
+    larger.slots = calloc(larger.capacity, sizeof *larger.slots);
+    if (!larger.slots)
+        return false;
+    for (size_t i = 0; i < spellings->capacity; i++)
+        if (spellings->slots[i] != 0)
+            *slot_of(&larger, spellings->slots[i]) = spellings->slots[i];
+    free(spellings->slots);
+    *spellings = larger;
+    return true;
+}
+
+static void add(struct spellings *spellings, uint64_t fact)
+{
+    if (spellings->lacked_memory || has(spellings, fact))
+        return;
+    spellings->lacked_memory = spellings->count >= spellings->capacity / 8 * 7 && !grow(spellings);
+    if (!spellings->lacked_memory) {
+        *slot_of(spellings, fact) = fact;
+        spellings->count++;
+    }
+}
+
+bool spellings_add_exact(struct spellings *spellings, const char *path)
+{
+    const uint64_t hash = hash_of(path);
+    add(spellings, fact(hash, IS_LISTED));
+    return !has(spellings, fact(hash, WAS_RESPELLED));
+}
+
+bool spellings_add_other(struct spellings *spellings, const char *listed, const char *found)
+{
+    const uint64_t hash = hash_of(found);
+    const uint64_t this_spelling = fact(hash, hash_of(listed));
+    if (has(spellings, this_spelling))
+        return true;
+    if (has(spellings, fact(hash, IS_LISTED)) || has(spellings, fact(hash, WAS_RESPELLED)))
+        return false;
+    add(spellings, fact(hash, WAS_RESPELLED));
+    add(spellings, this_spelling);
+    return true;
+}
+
+void spellings_free(struct spellings *spellings)
+{
+    free(spellings->slots);
+}
