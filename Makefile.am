@@ -35,7 +35,8 @@ src_libparts_a_SOURCES = \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/combine.c \
 	src/cli/modes/combine.h src/cli/modes/embedded.c src/cli/modes/expect.c \
 	src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c src/cli/modes/modes.h \
-	src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c \
+	src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/total.c \
+	src/cli/modes/total.h \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -51,15 +52,17 @@ src_libparts_a_SOURCES = \
 	src/list/records.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/resources.c \
-	src/os/resources.h src/os/storage.c src/os/storage.h \
-	src/read/accumulator.c src/read/accumulator.h src/read/engine_cache.c \
-	src/read/engine_cache.h src/read/input.c src/read/input.h src/read/job.c src/read/job.h \
-	src/read/pieces.c src/read/pieces.h src/read/pipeline.c src/read/pipeline.h \
-	src/read/pool.c src/read/pool.h src/read/range_filter.c src/read/range_filter.h \
-	src/read/read_config.h src/read/stage.h src/read/stream.c src/read/stream.h \
+	src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h \
+	src/read/accumulator.c src/read/accumulator.h src/read/cold_queue.c src/read/cold_queue.h \
+	src/read/engine_cache.c src/read/engine_cache.h src/read/input.c src/read/input.h \
+	src/read/job.c src/read/job.h src/read/job_queue.c src/read/job_queue.h src/read/pieces.c \
+	src/read/pieces.h src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h \
+	src/read/range_filter.c src/read/range_filter.h src/read/read_ahead.c \
+	src/read/read_ahead.h src/read/read_config.h src/read/stage.h src/read/stream.c \
+	src/read/stream.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/list_base.c src/tree/list_base.h \
-	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
-	src/tree/walk.c src/tree/walk.h \
+	src/tree/lister.c src/tree/lister.h src/tree/name_key.c src/tree/name_key.h \
+	src/tree/name_match.c src/tree/name_match.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
 	src/verify/composite.c src/verify/composite.h src/verify/list_scan.c \
 	src/verify/list_scan.h src/verify/moves.c src/verify/moves.h src/verify/spellings.c \
@@ -70,7 +73,8 @@ crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
-	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh tests/cli/faults.c \
+	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
+	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh
 
 # Tests
@@ -100,17 +104,19 @@ tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
-	tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh tests/cli/layers.sh \
-	tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh tests/cli/peers.sh \
-	tests/cli/pieces.sh tests/cli/promise.sh tests/cli/sum.sh tests/cli/terminal.sh \
-	tests/cli/trees.sh tests/cli/trust.sh tests/cli/values.sh
+	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh \
+	tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh \
+	tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh tests/cli/sum.sh \
+	tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so
 CLEANFILES += $(check_DATA)
-tests/cli/faults.so: tests/cli/faults.c config.h
+fault_sources = tests/cli/faults.c tests/cli/slow_storage.c tests/cli/preload.h
+tests/cli/faults.so: $(fault_sources) config.h
 	$(AM_V_CC)$(MKDIR_P) tests/cli && \
-	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c $(DL_LIBS) || : >$@; }
+	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c \
+		$(srcdir)/tests/cli/slow_storage.c $(DL_LIBS) || : >$@; }
 
 TESTS = $(unit_tests) $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \
@@ -130,7 +136,7 @@ tests_bench_kernel_bench_SOURCES = tests/bench/kernels.c tests/bench/peers.c tes
 tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_bench_kernel_bench_LDADD = $(crcsum_LDADD) $(DL_LIBS) -lm
 
-.PHONY: bench bench-kernels bench-files
+.PHONY: bench bench-kernels bench-files bench-cold
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-kernels
 	$(MAKE) $(AM_MAKEFLAGS) bench-files
@@ -139,4 +145,7 @@ bench-kernels: tests/bench/kernel-bench$(EXEEXT)
 	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/kernels.sh $(KERNEL)
 
 bench-files: crcsum$(EXEEXT)
-	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/files.sh
+	PEERS='$(PEERS)' BASELINE='$(BASELINE)' $(SHELL) $(srcdir)/tests/bench/files.sh
+
+bench-cold: crcsum$(EXEEXT)
+	PEERS='$(PEERS)' $(srcdir)/tests/bench/cold.py crcsum$(EXEEXT) $(MODELS)

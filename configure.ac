@@ -69,6 +69,8 @@ CRCSUM_KERNEL([eor3], [aarch64], [arm_neon.h], [arch=armv8.2-a+crc+crypto+sha3],
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
 AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is required])])
 AC_CHECK_DECLS([preadv2], [], [], [[#include <sys/uio.h>]])
+AC_CHECK_HEADER([linux/fiemap.h], [fiemap=1], [fiemap=0])
+AC_DEFINE_UNQUOTED([HAVE_LINUX_FIEMAP_H], [$fiemap], [1 if a file's place on its disk can be asked for.])
 AC_CHECK_MEMBER([struct stat.st_ctimespec],
     [AC_DEFINE([st_ctim], [st_ctimespec], [The BSDs' name for it.])], [], [[#include <sys/stat.h>]])
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[_Atomic long long counter;]], [[return (int)++counter;]])],

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    PIPE_CAPACITY = 1024 * 1024 /* the most that Linux gives an ordinary user, by default */
+    PIPE_CAPACITY = 256 * 1024 /* it counts against a quota for all of the user's pipes */
 };
 
 /* After a failed call: whether to try it again, having waited for the event if need be. */

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@ enum {
     /* A file and a directory on the way to it, or the walk's pair of those, and a list. */
     THREAD_DESCRIPTORS = 2,
     SPARE_DESCRIPTORS = 6,
+    STACK_SIZE = 256 * 1024,
     /* A mapped window, a malloc arena, a stack and a block, with room to spare. */
     THREAD_ADDRESS_SPACE = 128 << 20,
 };
@@ -112,15 +114,14 @@ static uint64_t address_space(void)
     return all.rlim_cur < data.rlim_cur ? all.rlim_cur : data.rlim_cur;
 }
 
-/* Inherited descriptors count against the limit too, so the only way to know is to try. */
+/* Inherited descriptors count against the limit too, so the only way to know is to look. */
 static size_t free_descriptors(size_t wanted)
 {
-    int taken[MAX_THREADS * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS];
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
     size_t count = 0;
-    while (count < wanted && (taken[count] = dup(STDERR_FILENO)) >= 0)
-        count++;
-    for (size_t i = 0; i < count; i++)
-        close(taken[i]);
+    for (int fd = STDERR_FILENO + 1; count < wanted && (rlim_t)fd < limit.rlim_cur; fd++)
+        count += fcntl(fd, F_GETFD) < 0;
     return count;
 }
 
@@ -129,6 +130,48 @@ size_t resources_threads(size_t wanted)
     wanted = (size_t)smaller(smaller(wanted, MAX_THREADS), address_space() / THREAD_ADDRESS_SPACE);
     const size_t available = free_descriptors(wanted * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS);
     return available > SPARE_DESCRIPTORS ? (available - SPARE_DESCRIPTORS) / THREAD_DESCRIPTORS : 0;
+}
+
+size_t resources_open_files(size_t wanted, size_t threads)
+{
+    const size_t reserved = threads * THREAD_DESCRIPTORS + 2 * SPARE_DESCRIPTORS;
+    const size_t available = free_descriptors(wanted + reserved);
+    /* Once there are threads, Linux takes milliseconds over each doubling of its table. */
+    const int highest = fcntl(STDERR_FILENO, F_DUPFD, (int)available);
+    if (highest >= 0)
+        close(highest);
+    return available > reserved ? available - reserved : 0;
+}
+
+uint64_t resources_thread_waits(void)
+{
+    struct rusage usage = {0};
+#ifdef RUSAGE_THREAD
+    getrusage(RUSAGE_THREAD, &usage);
+    return (uint64_t)usage.ru_nvcsw + (uint64_t)usage.ru_inblock;
+#else
+    getrusage(RUSAGE_SELF, &usage); /* other threads sleep all the time, so only reads count */
+    return (uint64_t)usage.ru_inblock + (uint64_t)usage.ru_majflt;
+#endif
+}
+
+bool resources_start_thread(pthread_t *thread, void *(*start)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    sigset_t blocked;
+    sigset_t before;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGALRM);
+    sigaddset(&blocked, SIGINT);
+    sigaddset(&blocked, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const bool started = pthread_create(thread, &attributes, start, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 bool resources_allow_mapping(void)

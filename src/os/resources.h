@@ -2,8 +2,10 @@
 #ifndef OS_RESOURCES_H
 #define OS_RESOURCES_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     MAX_THREADS = 256
@@ -21,6 +23,15 @@ size_t resources_cgroup_cpus(const char *membership, const char *root);
 /* How many of `wanted` threads leave enough descriptors and memory for the calling one. */
 size_t resources_threads(size_t wanted);
 
+/* How many of `wanted` files may be held open beside those that so many threads need. */
+size_t resources_open_files(size_t wanted, size_t threads);
+
 bool resources_allow_mapping(void);
+
+/* A count that grows whenever this thread sleeps or starts a read from a device. */
+uint64_t resources_thread_waits(void);
+
+/* With a small stack, and with the signals blocked that are the main thread's to handle. */
+bool resources_start_thread(pthread_t *thread, void *(*start)(void *), void *argument);
 
 #endif

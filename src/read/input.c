@@ -63,7 +63,9 @@ int input_open(struct input *input, const struct read_config *config, const stru
     if (S_ISDIR(input->status.st_mode) && input->fd != STDIN_FILENO)
         return EISDIR;
     find_start_and_size(input);
-    return input_is_large(input) && !config->tee.write ? seek_to_range(input) : 0;
+    const bool size_is_real =
+        input_is_large(input) || (input->size > input->start && input->status.st_blocks > 0);
+    return size_is_real && !config->tee.write ? seek_to_range(input) : 0;
 }
 
 /*

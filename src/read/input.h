@@ -32,6 +32,13 @@ static inline bool source_is_stdin(const struct source *source)
     return source->origin == ORIGIN_NAMED && path_is_stdin(source->name);
 }
 
+static inline bool source_is_directory(const struct source *source)
+{
+    struct stat status;
+    return !source_is_stdin(source) && path_stat(AT_FDCWD, source->name, &status, 0) == 0 &&
+           S_ISDIR(status.st_mode);
+}
+
 struct input {
     const struct read_config *config;
     const struct source *source;
@@ -43,9 +50,13 @@ struct input {
     uint64_t position;
     bool needs_seek;    /* the descriptor's offset may not be the position */
     struct range range; /* what is still to come of the config's */
-    bool only_cached;   /* the first read fails with EAGAIN rather than wait for the disk */
     uint64_t reads;     /* that gave bytes */
     bool came_short;    /* a read ended before `size` */
+
+    /* See read_ahead.h. */
+    bool is_cold;
+    uint64_t probed_until, asked_until, dropped_until;
+    bool stayed_cached; /* in spite of the config's no_cache */
 };
 
 /*
@@ -58,6 +69,23 @@ int input_open(struct input *input, const struct read_config *config, const stru
 static inline bool input_is_large(const struct input *input)
 {
     return input->size >= input->start + LARGE_FILE_SIZE;
+}
+
+/* Where reading will end, as far as is known. */
+static inline uint64_t input_end(const struct input *input)
+{
+    const bool ends_with_range = input->range.has_length && !input->config->tee.write;
+    const uint64_t wanted = ends_with_range ? range_bytes_wanted(&input->range) : UINT64_MAX;
+    const uint64_t rest = input->size > input->position ? input->size - input->position : 0;
+    return input->position + (wanted < rest ? wanted : rest);
+}
+
+/* Holes are skipped in these. */
+static inline bool input_is_sparse(const struct input *input)
+{
+    const struct stat *status = &input->status;
+    return input_is_large(input) && S_ISREG(status->st_mode) && !input->config->no_cache &&
+           status->st_blocks < status->st_size / 512;
 }
 
 /* A walk passes over our own output, and over what is no longer a regular file. */

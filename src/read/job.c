@@ -3,104 +3,93 @@
 #include "read/job.h"
 
 #include "base/error.h"
-#include "os/storage.h"
 #include "read/pieces.h"
+#include "read/read_ahead.h"
 #include "read/stream.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-struct attempt {
+struct opening {
     const struct job *job;
     const struct read_config *config;
-    struct worker *worker;
+    bool is_next;
     struct dirfd_cache *cache;
-    struct input input;
+    struct input *input;
     enum job_outcome outcome;
 };
 
-/* Reading a stream consumes it, and even opening one has effects, so a helper does neither. */
-static int open_path(struct attempt *attempt, const char *path)
+/* Reading a stream consumes it, and even opening one has effects, so it waits until it is next. */
+static int open_path(struct opening *opening, const char *path)
 {
-    const struct source *source = &attempt->job->source;
-    const bool is_helper = !attempt->worker->is_main_thread;
-    const int directory = attempt->cache ? dirfd_cache_get(attempt->cache, &path) : AT_FDCWD;
-    if (!is_helper || source->origin != ORIGIN_NAMED)
-        return input_open(&attempt->input, attempt->config, source, directory, path, NULL);
+    const struct source *source = &opening->job->source;
+    const int directory = opening->cache ? dirfd_cache_get(opening->cache, &path) : AT_FDCWD;
+    if (opening->is_next || source->origin != ORIGIN_NAMED)
+        return input_open(opening->input, opening->config, source, directory, path, NULL);
 
     struct stat status = {0};
     if (!source_is_stdin(source) && path_stat(directory, path, &status, 0) != 0)
         return errno;
     if (S_ISREG(status.st_mode))
-        return input_open(&attempt->input, attempt->config, source, directory, path, &status);
-    attempt->outcome = JOB_NEEDS_MAIN_THREAD;
+        return input_open(opening->input, opening->config, source, directory, path, &status);
+    opening->outcome = JOB_NEEDS_MAIN_THREAD;
     return 0;
 }
 
-static int open_job(struct attempt *attempt, char **found_path)
+static int open_any_path(struct opening *opening, char **found_path)
 {
-    const struct job *job = attempt->job;
-    const int error = open_path(attempt, job->source.name);
+    const struct job *job = opening->job;
+    const int error = open_path(opening, job->source.name);
     if (!job->handler->find || !path_is_absent(error))
         return error;
     const int find_error = job->handler->find(job->handler->context, job, found_path);
     if (find_error)
         return find_error == ENOENT ? error : find_error;
-    return open_path(attempt, *found_path);
+    return open_path(opening, *found_path);
 }
 
-/* Two readers would make a rotational disk seek, so by default one gets all that is not cached. */
-static bool would_seek(struct input *input)
+enum job_outcome job_open(const struct job *job, const struct read_config *config, bool is_next,
+                          struct dirfd_cache *cache, struct input *input, struct result *result)
 {
-    const bool minds_seeks = input->config->jobs == 0 && storage_is_rotational(&input->status);
-    input->only_cached = minds_seeks && !input_is_large(input);
-    return minds_seeks && input_is_large(input) && !storage_is_cached(input->fd, input->size - 1);
-}
+    *result = (struct result){.method = job->source.origin == ORIGIN_LITERAL ? "given" : "read"};
+    input->fd = -1;
+    struct opening opening = {job, config, is_next, cache, input, JOB_OPEN};
+    result->error = open_any_path(&opening, &result->found_path);
 
-/* Decides what becomes of a job whose input is open. */
-static enum job_outcome screen(struct input *input, const struct worker *worker)
-{
-    const bool is_output = read_config_writes_to(input->config, &input->status);
-    if (input_is_skipped(input))
-        return JOB_SKIPPED;
-    return !worker->is_main_thread && (is_output || would_seek(input)) ? JOB_NEEDS_MAIN_THREAD
-                                                                       : JOB_DONE;
+    const bool is_output = input->fd >= 0 && read_config_writes_to(config, &input->status);
+    if (is_output && config->tee.write)
+        result->error = ERROR_IS_OUTPUT;
+    if (input->fd >= 0 && input_is_skipped(input))
+        opening.outcome = JOB_SKIPPED;
+    else if (is_output && !is_next)
+        opening.outcome = JOB_NEEDS_MAIN_THREAD;
+    else if (result->error)
+        opening.outcome = JOB_DONE;
+
+    if (opening.outcome == JOB_OPEN)
+        read_ahead_start(input);
+    else
+        input_close(input);
+    return opening.outcome;
 }
 
 /* The stream comes last, so a file that grows is read to its end. */
-static int read_input(struct input *input, const struct job *job, struct worker *worker,
-                      struct result *result)
+void job_read(const struct job *job, struct input *input, struct worker *worker,
+              struct result *result)
 {
-    const struct read_config *config = input->config;
-    if (config->tee.write && read_config_writes_to(config, &input->status))
-        return ERROR_IS_OUTPUT;
     struct accumulator accumulator;
-    if (!accumulator_start(&accumulator, job->engines, &config->parts, &result->sums))
-        return ENOMEM;
-    const int error =
-        pieces_can_read(input) ? pieces_read(input, &accumulator, worker, &result->method) : 0;
     const struct stage sink = {accumulator_write, &accumulator};
-    return error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
-}
-
-enum job_outcome job_run(const struct job *job, const struct read_config *config,
-                         struct worker *worker, struct dirfd_cache *cache, struct result *result)
-{
-    const bool is_literal = job->source.origin == ORIGIN_LITERAL;
-    *result = (struct result){.method = is_literal ? "given" : "read"};
-    struct attempt attempt = {job, config, worker, cache, .input.fd = -1};
-    struct input *input = &attempt.input;
-    result->error = open_job(&attempt, &result->found_path);
-    if (input->fd >= 0)
-        attempt.outcome = screen(input, worker);
-    if (!result->error && attempt.outcome == JOB_DONE)
-        result->error = read_input(input, job, worker, result);
-    if (input->only_cached && result->error == EAGAIN)
-        attempt.outcome = JOB_NEEDS_MAIN_THREAD;
-    result->is_rereadable = is_literal || input->is_seekable;
+    int error = accumulator_start(&accumulator, job->engines, &input->config->parts, &result->sums)
+                    ? 0
+                    : ENOMEM;
+    if (!error && pieces_can_read(input))
+        error = pieces_read(input, &accumulator, worker, &result->method);
+    result->error = error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
+    result->stayed_cached = input->stayed_cached;
+    result->is_rereadable = input->fd < 0 || input->is_seekable;
     result->start = input->start;
+    read_ahead_finish(input);
     input_close(input);
-    return attempt.outcome;
 }
 
 bool job_rewind(const struct job *job, const struct result *result)

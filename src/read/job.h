@@ -11,6 +11,7 @@ struct result {
     struct sums sums;
     const char *method; /* how the bytes were fetched, in words */
     char *found_path;   /* what the handler's `find` gave in place of the name, or NULL */
+    bool stayed_cached; /* in spite of the config's no_cache */
     bool is_rereadable;
     uint64_t start; /* the offset at which the input was found */
 };
@@ -38,15 +39,22 @@ struct job {
 };
 
 enum job_outcome {
+    JOB_OPEN, /* job_read must follow */
     JOB_DONE,
     JOB_SKIPPED,           /* a walk met our own output, or what is no longer a regular file */
     JOB_NEEDS_MAIN_THREAD, /* nothing was read; run it again after all earlier jobs */
 };
 
-/* The worker's scratch memory is a block. The cache may be NULL. Free the result whatever the
- * outcome. */
-enum job_outcome job_run(const struct job *job, const struct read_config *config,
-                         struct worker *worker, struct dirfd_cache *cache, struct result *result);
+/*
+ * `is_next` says that all earlier jobs have been reported. The cache may be NULL. Free the result
+ * whatever the outcome.
+ */
+enum job_outcome job_open(const struct job *job, const struct read_config *config, bool is_next,
+                          struct dirfd_cache *cache, struct input *input, struct result *result);
+
+/* Reads and closes the input. The worker's scratch memory is a block. */
+void job_read(const struct job *job, struct input *input, struct worker *worker,
+              struct result *result);
 
 void result_free(struct result *result);
 

@@ -7,6 +7,7 @@
 #include "os/mapping.h"
 #include "os/resources.h"
 #include "os/storage.h"
+#include "read/read_ahead.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,8 +19,8 @@ enum {
     SMALLEST_PIECE = 2 * MEBIBYTE,
     LARGEST_PIECE = 32 * MEBIBYTE,
     SMALLEST_PART = MEBIBYTE, /* a piece cannot cross the end of a part */
-    /* Asking whether data is cached may cost a seek, so a lone reader doubles its batches. */
-    LONGEST_COLD_RUN = 1024 * MEBIBYTE,
+    /* Whoever claims a cold piece asks for the one that is this many further on. */
+    PIECES_AHEAD = READ_AHEAD_DISTANCE / SMALLEST_PIECE,
     /* Mapping and reading are each timed twice; a smaller file would not repay that. */
     TRIAL_PIECES = 4,
     TRIAL_FROM = 32 * MEBIBYTE,
@@ -39,9 +40,8 @@ struct pieces {
     struct accumulator *accumulator;
     struct worker *owner;
     uint64_t end;
-    uint64_t data_end; /* there is no hole between the last piece planned and here */
-    uint64_t cold_run;
-    bool mapped;
+    uint64_t data_end;    /* there is no hole between the last piece planned and here */
+    bool mapped, is_cold; /* of this batch */
     struct piece *batch;
     uint64_t *crcs; /* a partial CRC for each piece of the batch */
     size_t count;
@@ -95,11 +95,23 @@ static void compute(const struct pieces *pieces, struct piece *piece, const stru
     read_config_count(input->config, piece->size);
 }
 
+static void ask_for(const struct pieces *pieces, size_t index)
+{
+    const struct piece *piece = &pieces->batch[index];
+    if (!piece->is_hole && piece->offset + piece->size > pieces->input->asked_until)
+        storage_prefetch(pieces->input->fd, piece->offset, piece->size);
+}
+
 static void compute_batch(struct task *task, struct worker *worker)
 {
     struct pieces *pieces = (struct pieces *)task;
+    const struct input *input = pieces->input;
     for (size_t i; (i = pieces->claimed++) < pieces->count;) {
+        if (pieces->is_cold && i + PIECES_AHEAD < pieces->count)
+            ask_for(pieces, i + PIECES_AHEAD);
         compute(pieces, &pieces->batch[i], worker);
+        if (input->config->no_cache)
+            storage_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
         if (pieces->batch[i].error || pieces->batch[i].came_short)
             pieces->claimed = pieces->count; /* all earlier pieces are claimed already */
     }
@@ -131,36 +143,28 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
 static uint64_t piece_size(const struct pieces *pieces, uint64_t offset)
 {
     const uint64_t share = (pieces->end - offset) / (2 * pool_width(pieces->owner->pool));
-    return share < SMALLEST_PIECE ? SMALLEST_PIECE : smaller(share, LARGEST_PIECE);
+    return share < SMALLEST_PIECE || pieces->input->is_cold ? SMALLEST_PIECE
+                                                            : smaller(share, LARGEST_PIECE);
 }
 
-static bool is_cold(const struct input *input, const struct piece *piece)
+/* A batch of cached pieces ends before the first that is not. All after that are taken as cold. */
+static void plan_batch(struct pieces *pieces)
 {
-    return !piece->is_hole && !storage_is_cached(input->fd, piece->offset + piece->size - 1);
-}
-
-/* Returns whether the batch is for a single reader. Otherwise it ends before any such piece. */
-static bool plan_batch(struct pieces *pieces)
-{
-    const struct input *input = pieces->input;
-    const bool minds_seeks = input->config->jobs == 0 && storage_is_rotational(&input->status);
+    struct input *input = pieces->input;
+    const bool was_cold = input->is_cold;
     uint64_t offset = input->position;
-    bool cold = false;
     for (pieces->count = 0; pieces->count < BATCH_PIECES && offset < pieces->end; pieces->count++) {
-        if (cold && offset - input->position > pieces->cold_run)
-            break;
+        const uint64_t data_end = pieces->data_end;
         const struct piece piece = next_piece(pieces, offset, piece_size(pieces, offset));
-        if (minds_seeks && !cold && is_cold(input, &piece)) {
-            if (pieces->count > 0)
-                break;
-            cold = true;
+        if (!was_cold && !piece.is_hole && read_ahead_probe(input, offset + piece.size - 1)) {
+            pieces->data_end = data_end;
+            break;
         }
         pieces->batch[pieces->count] = piece;
         offset += piece.size;
     }
-    pieces->cold_run = cold ? smaller(offset - input->position, LONGEST_COLD_RUN / 2) * 2 : 0;
+    pieces->is_cold = was_cold;
     pieces->claimed = 0;
-    return cold;
 }
 
 static bool has_more(const struct pieces *pieces)
@@ -197,11 +201,12 @@ static void accumulate(void *context, struct span bytes)
 static int run_in_order(struct pieces *pieces)
 {
     struct piece *piece = pieces->batch;
-    *piece = next_piece(pieces, pieces->input->position, LARGEST_PIECE);
+    *piece = next_piece(pieces, pieces->input->position, SMALLEST_PIECE);
     if (piece->is_hole) {
         compute(pieces, piece, pieces->owner);
         return join(pieces, piece);
     }
+    read_ahead_follow(pieces->input, smaller(pieces->data_end, pieces->end));
     read_piece(pieces->input, piece, pieces->owner->scratch, accumulate, pieces);
     pieces->input->came_short = piece->came_short;
     return piece->error;
@@ -209,13 +214,14 @@ static int run_in_order(struct pieces *pieces)
 
 static int run_batch(struct pieces *pieces, bool map, const char **method)
 {
-    const bool cold = plan_batch(pieces);
-    pieces->mapped = map && !cold;
-    if (cold) {
-        *method = "read front to back, from a rotational disk";
-        storage_expect_sequential(pieces->input->fd);
-    }
-    pool_share(pieces->owner, &pieces->task, cold ? 1 : pieces->count);
+    plan_batch(pieces);
+    pieces->mapped = map && !pieces->is_cold;
+    if (pieces->is_cold)
+        *method = "read in pieces, behind a read-ahead";
+    for (size_t i = 0; pieces->is_cold && i < smaller(PIECES_AHEAD, pieces->count); i++)
+        ask_for(pieces, i);
+    const size_t most = pieces->is_cold ? PIECES_AHEAD : BATCH_PIECES;
+    pool_share(pieces->owner, &pieces->task, (size_t)smaller(pieces->count, most));
 
     int error = 0;
     for (size_t i = 0; i < pieces->count && !error && has_more(pieces); i++)
@@ -229,8 +235,7 @@ static bool may_map(const struct pieces *pieces)
     const struct input *input = pieces->input;
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
            !has_small_parts(input) && pieces->end - input->position >= TRIAL_FROM &&
-           resources_allow_mapping() &&
-           storage_is_cached(input->fd, input->position + TRIAL_PIECES * SMALLEST_PIECE);
+           resources_allow_mapping() && !input->is_cold;
 }
 
 /* Which is faster depends on the kernel, the file system and how the file came to be cached. */
@@ -255,32 +260,27 @@ static int try_both_methods(struct pieces *pieces, bool *map)
     return error;
 }
 
-static uint64_t end_of_range(const struct input *input)
-{
-    return input->range.has_length ? input->position + input->range.length : input->size;
-}
-
 bool pieces_can_read(const struct input *input)
 {
     const struct read_config *config = input->config;
     return input_is_large(input) && !config->tee.write &&
-           end_of_range(input) - input->position >= LARGE_FILE_SIZE;
+           input_end(input) - input->position >= LARGE_FILE_SIZE;
 }
 
 int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker,
                 const char **method)
 {
-    const struct stat *status = &input->status;
-    const bool is_sparse = S_ISREG(status->st_mode) && status->st_blocks < status->st_size / 512;
     struct piece *batch = malloc(BATCH_PIECES * sizeof *batch);
     uint64_t *crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof *crcs);
     struct pieces pieces = {
-        {compute_batch},     input,
-        accumulator,         worker,
-        end_of_range(input), .data_end = is_sparse ? 0 : UINT64_MAX,
-        .batch = batch,      .crcs = crcs,
+        {compute_batch},  input,
+        accumulator,      worker,
+        input_end(input), .data_end = input_is_sparse(input) ? 0 : UINT64_MAX,
+        .batch = batch,   .crcs = crcs,
     };
     input->needs_seek = true;
+    if (!input_is_sparse(input))
+        read_ahead_probe(input, input->position); /* first here, where it costs no seek */
 
     bool map = false;
     int error = batch && crcs ? 0 : ENOMEM;

@@ -11,7 +11,8 @@ struct pipeline;
 
 /* Both are called on the main thread. */
 struct pipeline_hooks {
-    void (*before_report)(const struct job *job, const struct result *result);
+    void (*before_report)(void *context, const struct job *job, const struct result *result);
+    void *context;
     void (*before_wait)(void); /* so that nothing that was reported stays in a buffer */
 };
 
@@ -24,7 +25,7 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job);
 /* Reports every job submitted so far. Called from within a report, it does nothing. */
 void pipeline_drain(struct pipeline *pipeline);
 
-/* For pool_share, and for job_run within a report. */
+/* For the pool, and for job_read within a report. */
 struct worker *pipeline_main_worker(struct pipeline *pipeline);
 
 /* Drains, then frees. */

@@ -6,18 +6,16 @@
 #include "os/resources.h"
 
 #include <assert.h>
-#include <signal.h>
 #include <stdlib.h>
 
 enum {
-    STACK_SIZE = 256 * 1024,
+    WAITING_THREADS = 40,
     SCRATCH_ALIGNMENT = 4096,
 };
 
 static bool init_worker(struct worker *worker, struct pool *pool)
 {
-    *worker = (struct worker){pool, aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size),
-                              .is_main_thread = worker == &pool->main};
+    *worker = (struct worker){pool, aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size)};
     return worker->scratch != NULL;
 }
 
@@ -55,8 +53,23 @@ size_t pool_width(struct pool *pool)
         const size_t wanted = pool->jobs > 0 ? pool->jobs : resources_cpus();
         const size_t allowed = wanted > 1 ? resources_threads(wanted) : 1;
         pool->width = allowed > 1 ? allowed : 1;
+        pool->most = allowed > 1 ? allowed : 0;
     }
     return pool->width;
+}
+
+size_t pool_widen(struct pool *pool)
+{
+    const size_t width = pool_width(pool);
+    pthread_mutex_lock(&pool->mutex);
+    if (!pool->is_widened && pool->jobs == 0 && width < WAITING_THREADS) {
+        const size_t allowed = resources_threads(WAITING_THREADS);
+        pool->most = allowed > width ? allowed : pool->most;
+    }
+    pool->is_widened = true;
+    const size_t most = pool->most;
+    pthread_mutex_unlock(&pool->mutex);
+    return most;
 }
 
 static void *serve(void *argument)
@@ -86,28 +99,11 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* SIGALRM is blocked in helpers, so that only the main thread draws the progress line. */
-static bool create_thread(struct worker *worker)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    sigset_t timer;
-    sigset_t before;
-    sigemptyset(&timer);
-    sigaddset(&timer, SIGALRM);
-    pthread_sigmask(SIG_BLOCK, &timer, &before);
-    const bool created = pthread_create(&worker->thread, &attributes, serve, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return created;
-}
-
 static void start_worker(struct pool *pool)
 {
     struct worker *worker = calloc(1, sizeof *worker);
-    if (worker && init_worker(worker, pool) && create_thread(worker)) {
+    if (worker && init_worker(worker, pool) &&
+        resources_start_thread(&worker->thread, serve, worker)) {
         worker->next = pool->helpers;
         pool->helpers = worker;
         pool->started++;
@@ -130,33 +126,35 @@ static struct task **link_to(struct pool *pool, const struct task *task)
 
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
 {
-    const size_t width = pool_width(pool);
-    if (width == 1)
-        return false;
+    pool_width(pool);
     pthread_mutex_lock(&pool->mutex);
     if (!*link_to(pool, task)) {
         task->next = pool->tasks;
         pool->tasks = task;
     }
-    task->wanted = (size_t)smaller(helpers, width);
+    helpers = pool->closing ? 0 : (size_t)smaller(helpers, pool->most);
+    task->wanted = helpers > task->running ? helpers - task->running : 0;
     for (size_t i = 0; i < task->wanted && i < pool->idle; i++)
         pthread_cond_signal(&pool->offered);
-    while (pool->idle < task->wanted && pool->started < width && !pool->exhausted)
+    while (pool->idle < task->wanted && pool->started < pool->most && !pool->exhausted)
         start_worker(pool);
     const bool staffed = pool->started > 0;
     pthread_mutex_unlock(&pool->mutex);
     return staffed;
 }
 
-/* Waits until no thread runs the task, or will. */
-static void withdraw(struct pool *pool, struct task *task)
+void pool_withdraw(struct pool *pool, struct task *task)
 {
     pthread_mutex_lock(&pool->mutex);
-    struct task **link = link_to(pool, task);
-    if (*link)
-        *link = task->next;
-    while (task->running > 0)
+    /* A helper that is still running it may offer it again. */
+    for (;;) {
+        struct task **link = link_to(pool, task);
+        if (*link)
+            *link = task->next;
+        if (task->running == 0)
+            break;
         pthread_cond_wait(&pool->returned, &pool->mutex);
+    }
     pthread_mutex_unlock(&pool->mutex);
 }
 
@@ -168,5 +166,5 @@ void pool_share(struct worker *worker, struct task *task, size_t threads)
         pool_offer(pool, task, (size_t)smaller(threads, pool_width(pool)) - 1);
     task->run(task, worker);
     if (wants_help)
-        withdraw(pool, task);
+        pool_withdraw(pool, task);
 }

@@ -10,7 +10,6 @@
 struct worker {
     struct pool *pool;
     char *scratch; /* its own memory, aligned to a page */
-    bool is_main_thread;
     pthread_t thread;
     struct worker *next;
 };
@@ -33,7 +32,9 @@ struct pool {
     pthread_cond_t offered, returned;
     struct task *tasks; /* the newest first */
     struct worker *helpers;
+    size_t most; /* helpers that may be started: the width, until pool_widen */
     size_t started, idle;
+    bool is_widened;
     bool exhausted, closing;
 };
 
@@ -41,11 +42,20 @@ struct pool {
 bool pool_init(struct pool *pool, size_t jobs, size_t scratch_size);
 void pool_destroy(struct pool *pool);
 
-/* How many threads may work at once; at least 1. The first call must be the main thread's. */
+/* How many threads may compute at once; at least 1. The first call must be the main thread's. */
 size_t pool_width(struct pool *pool);
 
-/* Asks up to that many helpers to run the task. False if the pool has no helper at all. */
+/*
+ * For work that mostly waits: allows dozens of helpers, unless `jobs` says otherwise. Returns how
+ * many there may be.
+ */
+size_t pool_widen(struct pool *pool);
+
+/* Asks for the task to be run by up to that many helpers in all. False if the pool has none. */
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers);
+
+/* Waits until no helper runs the task, or will. */
+void pool_withdraw(struct pool *pool, struct task *task);
 
 /* Runs the task on the worker's thread and on others, up to `threads` in all, until it is done. */
 void pool_share(struct worker *worker, struct task *task, size_t threads);

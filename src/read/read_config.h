@@ -14,12 +14,13 @@ struct parts_config {
 };
 
 struct read_config {
-    size_t jobs; /* 0: a thread for each CPU, but one reader for a rotational disk */
+    size_t jobs;   /* 0: a thread for each CPU, and more to wait for slow storage */
+    bool no_cache; /* every byte is to come from the device */
     struct range range;
     struct parts_config parts;
     struct stage tee; /* if it has a `write`, it gets every byte, whatever the range */
     struct file_id output, error_output; /* where our own two streams go, or zeros */
-    _Atomic uint64_t *meter;             /* counts the bytes done; may be NULL */
+    void (*count_bytes)(uint64_t bytes); /* called on any thread; may be NULL */
 };
 
 static inline bool read_config_writes_to(const struct read_config *config, const struct stat *file)
@@ -36,8 +37,8 @@ static inline bool read_config_is_own_file(const struct read_config *config,
 
 static inline void read_config_count(const struct read_config *config, uint64_t bytes)
 {
-    if (config->meter)
-        *config->meter += bytes;
+    if (config->count_bytes)
+        config->count_bytes(bytes);
 }
 
 #endif

@@ -4,9 +4,13 @@
 
 #include "base/sizes.h"
 #include "os/descriptor.h"
-#include "os/storage.h"
+#include "read/read_ahead.h"
 
 #include <unistd.h>
+
+enum {
+    LONG_STREAM = 8 * MEBIBYTE /* a pipe is enlarged once it has carried this much */
+};
 
 /* After a short read that ends just here, another read would only confirm the end. */
 static bool is_at_stored_size(const struct input *input)
@@ -33,18 +37,17 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
     if (input->needs_seek && lseek(input->fd, (off_t)input->position, SEEK_SET) < 0 &&
         (errno != ESPIPE || input->position != input->start))
         return errno;
-    if (S_ISFIFO(input->status.st_mode))
-        descriptor_enlarge_pipe(input->fd);
+    const uint64_t end = input_end(input);
 
     for (size_t wanted; (wanted = (size_t)smaller(bytes_wanted(input, filter), room)) > 0;) {
-        ssize_t count = input->only_cached ? storage_read_cached(input->fd, block, wanted, -1) : 0;
-        if (count < 0 && errno == EAGAIN)
-            return EAGAIN;
-        input->only_cached = false;
-        if (count <= 0)
-            count = descriptor_read(input->fd, block, wanted);
+        if (input->is_seekable)
+            read_ahead_follow(input, end);
+        const ssize_t count = descriptor_read(input->fd, block, wanted);
         if (count < 0)
             return errno;
+        if (S_ISFIFO(input->status.st_mode) && input->position < LONG_STREAM &&
+            input->position + (size_t)count >= LONG_STREAM)
+            descriptor_enlarge_pipe(input->fd);
         input->position += (size_t)count;
         input->reads += count > 0;
         input->came_short |= count == 0 && input->position < input->size;

@@ -3,10 +3,7 @@
 #define TREE_WALK_H
 
 #include "read/input.h"
-
-struct walk_config {
-    bool follow_links;
-};
+#include "tree/lister.h"
 
 /* The walk goes on after an error. */
 struct walk_visitor {
@@ -15,6 +12,8 @@ struct walk_visitor {
     void *context;
 };
 
-void walk(const struct walk_config *config, const char *root, struct walk_visitor visitor);
+/* The visitor is called on this thread. The pool's helpers, if there is one, list ahead of it. */
+void walk(const struct walk_config *config, struct pool *pool, const char *root,
+          struct walk_visitor visitor);
 
 #endif

@@ -178,7 +178,8 @@ static void give_error(void *context, const char *path, int error)
 void audit_walk(struct audit *audit, const struct walk_config *config)
 {
     for (size_t i = 0; i < audit->roots->count; i++)
-        walk(config, audit->roots->each[i], (struct walk_visitor){visit, give_error, audit});
+        walk(config, pipeline_main_worker(audit->pipeline)->pool, audit->roots->each[i],
+             (struct walk_visitor){visit, give_error, audit});
 }
 
 bool audit_covers_an_entry(const struct audit *audit)

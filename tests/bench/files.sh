@@ -1,5 +1,6 @@
 #!/bin/sh
 # Whole-process times beside cksum, rhash, cut and sha256sum. PEERS is the peers' prefix.
+# BASELINE, if set, is another build of crcsum to compare with.
 # It needs about 4 GiB in TMPDIR (default /var/tmp) and 1 GiB in /dev/shm.
 set -eu
 PATH=$PWD:${PEERS:-/usr}/bin:$PATH
@@ -96,12 +97,30 @@ overhead=
 compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
 shell=none prepare='dd if=big iflag=nocache count=0'
 against_cksum '1 GiB not cached, over cksum' 0.95 '' big
+compare '  with --no-cache, over itself without' 0.8 'crcsum --no-cache big' 'crcsum big'
+if [ -w /proc/sys/vm/drop_caches ]; then
+    prepare='sh -c "echo 3 >/proc/sys/vm/drop_caches; crcsum tiny; rhash tiny"' rounds=3
+    compare '20,000 files not cached, over rhash -r' 2.5 'crcsum -r tree' 'rhash -r tree'
+    compare '  with -j2' 2.5 'crcsum -j2 -r tree' 'rhash -r tree'
+    compare '  with --no-cache, over itself without' 0.8 'crcsum --no-cache -r tree' 'crcsum -r tree'
+    rounds=9
+fi
 prepare=true
 awk 'BEGIN { srand(1); while (n++ < 10000000) printf "user:%011d\n", rand() * 2e9 }' >keys
 compare '10,000,000 keys, --keyslot, over cut -c1-5' 2 'crcsum --keyslot --no-names keys' 'cut -c1-5 keys'
 runs=100
 compare 'start-up, over sha256sum' 0.9 'crcsum tiny' 'sha256sum tiny'
 runs=1
+
+if [ -n "${BASELINE:-}" ]; then
+    dd if="$memory/big" of=big bs=16M status=none conv=fsync
+    rounds=31
+    for arguments in big '-j1 big' '-r tree' '-j1 -r tree' '-c tree.list' '--keyslot keys' tiny; do
+        [ "$arguments" != tiny ] || runs=100
+        compare "$arguments, over the baseline" 0.97 "crcsum $arguments" "$BASELINE $arguments"
+    done
+    rounds=9 runs=1
+fi
 
 # Usage: scaling TITLE SMALL LARGE   The ratio is the large job's time over the small one's.
 scaling() {

@@ -4,7 +4,8 @@
  */
 #include "config.h"
 
-#include <dlfcn.h>
+#include "preload.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -16,15 +17,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* The name that crcsum's call has in the library: pread64 for pread, and so on. */
-#if __GLIBC__ && _FILE_OFFSET_BITS == 64
-#define WIDE "64"
-#else
-#define WIDE ""
-#endif
-
-#define REAL(function, suffix) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function suffix))
 
 __attribute__((constructor)) static void greet(void)
 {

@@ -54,14 +54,12 @@ check 'sizes that lie' 'for f in /proc/version /sys/devices/system/cpu/online; d
 
 # faults.c strikes at an exact moment, where a second process could only race.
 with_faults() {
-    provided 'needs the fault library, and a program that can load it' \
-        env FAULT=hello LD_PRELOAD="$faults" sh -c 'crcsum nil 2>&1 | grep "^faults loaded"'
+    needs_faults
     title=$1 command=$2
     shift 2
     check "$title" "rm big; cp ../big big; strike() { f=\$1; shift
         FAULT=\$f LD_PRELOAD='$faults' crcsum \"\$@\"; }; $command" "$@"
 }
-faults=$builddir/tests/cli/faults.so
 shrank='big: the file shrank while it was read'
 for jobs in 1 4; do
     with_faults "cut under a mapping, -j $jobs" "strike mmap:cut -j $jobs big d" \

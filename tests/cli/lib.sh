@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016
 # The command-line tests' harness. It reports in TAP.
 #
 #     check TITLE COMMAND STDOUT [STATUS [STDERR]]
@@ -45,6 +45,13 @@ needs() {
     for program; do
         provided "needs $program" command -v "$program"
     done
+}
+
+# The next check is skipped unless crcsum can preload $faults.
+export faults="$builddir/tests/cli/faults.so"
+needs_faults() {
+    provided 'needs the fault library, and a program that can load it' \
+        env FAULT=hello sh -c 'LD_PRELOAD=$faults crcsum nil 2>&1 | grep "^faults loaded"'
 }
 
 stdout_matches() {

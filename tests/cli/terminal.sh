@@ -23,10 +23,20 @@ terminal_check 'no progress where it is not wanted' 'crcsum c >l; echo "
     sleep 1.4 | crcsum --no-progress &
     (sleep 1.4; cat l) | crcsum -c --quiet &
     sleep 1.4 | crcsum 2>&1 | cat; wait" >job; on_terminal "sh job"; grep -c B/s seen' '0\n' 1
-check 'a known total gives the time left' 'seq 2000000 >f
-    crcsum --progress -j 1 -k portable $(yes f | head -n 20000) >out 2>seen & n=0
-    until grep -qs left seen || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done; kill $!
-    tr "\\r" "\\n" <seen | grep -Eq "%, [0-9:]+:[0-9][0-9] left"' ''
+# Each of these would take minutes. It is stopped once the time left has been seen.
+time_left() {
+    check "the time left: $1" 'mkdir t; seq 9000000 >t/f; (cd t; for i in $(seq 500); do ln f $i; done); yes t/f | head -n 5000 >names
+        sed "s/^/2b72c422  /" names >l; tr "\\n" "\\0" <names >names0
+        crcsum --progress -j 1 -k portable -a crc32-autosar '"$1"' >out 2>seen & n=0
+        until grep -qs left seen || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done; kill $!; wait
+        tr "\\r" "\\n" <seen | grep -Eq "%, [0-9:]+:[0-9][0-9] left" && tr "\\r" @ <seen | grep -c "@  *@$"' '1\n'
+}
+time_left '$(cat names)'
+time_left '-r t'
+time_left '-c l'
+time_left --files0-from=names0
+check 'no pipe is consumed for the total' '(crcsum c; sleep 1.3; crcsum d; sleep 0.3; crcsum c) | crcsum -c --progress 2>seen' \
+    'c: OK\nd: OK\nc: OK\n'
 terminal_check 'control characters are shown, and can be read back' 'cp c "$(printf "e\\033[2J\\302\\233")"
     on_terminal "crcsum e* >l; crcsum e*; crcsum -c l"; grep "^\\\\" seen | tr -d "\\r"
     grep cbf43926 seen | crcsum -c --quiet' \

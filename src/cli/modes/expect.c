@@ -75,10 +75,12 @@ static void try_other_models(struct run *run, const struct value *expected, cons
             continue;
         struct read_config config = run->read;
         config.tee.write = NULL;
+        struct input input;
         struct result other;
-        if (job_run(&again, &config, pipeline_main_worker(run->pipeline), NULL, &other) ==
-                JOB_DONE &&
-            !other.error)
+        const bool is_open = job_open(&again, &config, true, NULL, &input, &other) == JOB_OPEN;
+        if (is_open)
+            job_read(&again, &input, pipeline_main_worker(run->pipeline), &other);
+        if (is_open && !other.error)
             hint_if_near(expected, job->source.name, &engine, other.sums.crcs[0], other.sums.size);
         result_free(&other);
     }

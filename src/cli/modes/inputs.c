@@ -5,10 +5,9 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "cli/output/output.h"
-#include "cli/output/progress.h"
-#include "cli/output/quote.h"
 #include "list/records.h"
 #include "os/descriptor.h"
+#include "read/read_ahead.h"
 #include "read/stream.h"
 
 #include <stdlib.h>
@@ -31,13 +30,16 @@ void stream_source(struct run *run, const struct source *source, struct stage si
     if (!input_is_skipped(&input)) {
         if (!error && read_config_writes_to(&run->read, &input.status))
             error = ERROR_IS_OUTPUT;
-        if (!error)
+        if (!error) {
+            read_ahead_start(&input);
             error = stream_read(&input, sink, block, STREAM_BLOCK_SIZE);
-        progress_count_file();
+            read_ahead_finish(&input);
+        }
+        run_note_result(run, &(struct job){*source},
+                        &(struct result){error, .method = input.fd < 0 ? "given" : "read",
+                                         .stayed_cached = input.stayed_cached});
         if (error && error != ERROR_STOPPED)
             run_fail(run, source->name, error);
-        if (!error && run->settings->debug)
-            message("%s: %s", quoted(source->name), input.fd < 0 ? "given" : "read");
     }
     input_close(&input);
 }
@@ -112,10 +114,9 @@ static void fail_walk(void *context, const char *path, int error)
 static void take_or_walk(struct enumeration *all, const struct source *source)
 {
     const struct settings *settings = all->run->settings;
-    struct stat status;
-    if (settings->recursive && !source_is_stdin(source) &&
-        path_stat(AT_FDCWD, source->name, &status, 0) == 0 && S_ISDIR(status.st_mode))
-        walk(&settings->walk, source->name, (struct walk_visitor){take_walked, fail_walk, all});
+    if (settings->recursive && source_is_directory(source))
+        walk(&settings->walk, pipeline_main_worker(all->run->pipeline)->pool, source->name,
+             (struct walk_visitor){take_walked, fail_walk, all});
     else
         all->take(all->context, source);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/modes/run.h"
 
+#include "cli/modes/total.h"
 #include "cli/output/output.h"
 #include "cli/output/progress.h"
 #include "cli/output/quote.h"
@@ -21,30 +22,24 @@ static bool reads_the_terminal(const struct settings *settings)
     return false;
 }
 
-static _Atomic uint64_t *start_progress(const struct settings *settings)
+static bool shows_progress(const struct settings *settings)
 {
-    if (settings->progress == PROGRESS_NEVER ||
-        (settings->progress == PROGRESS_ON_TERMINAL &&
-         (!isatty(STDERR_FILENO) || reads_the_terminal(settings))))
-        return NULL;
-    const struct range *range = &settings->read.range;
-    const bool reads_whole_sources =
-        settings->mode != MODE_CHECK && !range->offset && !range->has_length && !range->tail;
-    return progress_start(settings->sources, reads_whole_sources ? settings->source_count : 0,
-                          settings->tee);
+    return settings->progress == PROGRESS_ALWAYS ||
+           (settings->progress == PROGRESS_ON_TERMINAL && isatty(STDERR_FILENO) &&
+            !reads_the_terminal(settings));
 }
 
-static void count_file(const struct job *job, const struct result *result)
+void run_note_result(void *context, const struct job *job, const struct result *result)
 {
-    (void)job, (void)result;
+    struct run *run = context;
     progress_count_file();
-}
-
-static void count_and_show_method(const struct job *job, const struct result *result)
-{
-    progress_count_file();
-    if (!result->error)
+    if (run->settings->debug && !result->error)
         message("%s: %s", quoted(job->source.name), result->method);
+    if (result->stayed_cached && !run->has_said_cached)
+        message("%s: --no-cache: the system cannot bypass its cache here, so this input, and "
+                "perhaps others, may come from memory",
+                quoted(job->source.name));
+    run->has_said_cached |= result->stayed_cached;
 }
 
 static void show_kernel(const struct crc_engine *engine)
@@ -63,15 +58,17 @@ void run_start(struct run *run, const struct settings *settings)
 {
     *run = (struct run){settings, settings->read,
                         .engines = {settings->kernel, settings->debug ? show_kernel : NULL}};
-    run->read.meter = start_progress(settings);
+    if (shows_progress(settings)) {
+        progress_start(total_count, total_prepare(settings), settings->tee);
+        run->read.count_bytes = progress_count_bytes;
+    }
     run->read.tee.write = settings->tee ? copy_to_output : NULL;
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) == 0)
         run->read.output = file_id_of(&output);
     if (settings->recursive && fstat(STDERR_FILENO, &output) == 0)
         run->read.error_output = file_id_of(&output);
-    const struct pipeline_hooks hooks = {settings->debug ? count_and_show_method : count_file,
-                                         output_flush};
+    const struct pipeline_hooks hooks = {run_note_result, run, output_flush};
     run->pipeline = allocated(pipeline_create(&run->read, hooks));
 }
 

@@ -14,12 +14,16 @@ struct run {
     struct pipeline *pipeline;
     struct engine_cache engines;
     struct verdict_counts counts;
+    bool has_said_cached;
 };
 
 void run_start(struct run *run, const struct settings *settings);
 
 /* Returns the exit status. */
 int run_finish(struct run *run);
+
+/* What every input that was read gets, before its own report. The context is the run. */
+void run_note_result(void *context, const struct job *job, const struct result *result);
 
 /* Returns engines that came from the run's cache. For NULL it says why, and exits. */
 const struct engine_list *run_require(struct run *run, const struct engine_list *engines);

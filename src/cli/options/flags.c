@@ -44,16 +44,21 @@ static bool name_options(struct buffer *error, option_set set)
     return refuse(error, TRY_HELP);
 }
 
+static bool refuse_argument(enum option_id id, bool is_missing, struct buffer *error)
+{
+    return refuse(error, "option '--%s' %s an argument" TRY_HELP, option_specs[id].name,
+                  is_missing ? "requires" : "doesn't allow");
+}
+
 /*
  * For a word that getopt refused, whose own messages would send it to the terminal unescaped. An
- * abbreviation that is clear to sha256sum keeps its meaning.
+ * abbreviation that is clear to sha256sum, or was to the first release, keeps its meaning.
  */
-static bool resolve_word(int code, const char *word, enum option_id *id, struct buffer *error)
+static bool resolve_word(int code, char **argv, enum option_id *id, struct buffer *error)
 {
+    char *word = argv[optind - 1];
     if (code == ':' || optopt >= FIRST_LONG_CODE)
-        return refuse(error, "option '--%s' %s an argument" TRY_HELP,
-                      option_specs[option_with_code(optopt)].name,
-                      code == ':' ? "requires" : "doesn't allow");
+        return refuse_argument(option_with_code(optopt), code == ':', error);
     if (optopt != 0)
         return refuse(error, "invalid option -- %s" TRY_HELP,
                       always_quoted((char[]){(char)optopt, '\0'}));
@@ -62,9 +67,17 @@ static bool resolve_word(int code, const char *word, enum option_id *id, struct 
     for (int i = 0; i < OPTION_COUNT; i++)
         if (strncmp(option_specs[i].name, word + 2, strcspn(word + 2, "=")) == 0)
             meanings |= (option_set)1 << i;
-    const option_set inherited = meanings & SHA256SUM_OPTIONS;
-    if (__builtin_popcountll(inherited) == 1 && !strchr(word, '=')) {
-        *id = (enum option_id)__builtin_ctzll(inherited);
+    char *equals = strchr(word, '=');
+    option_set earlier = meanings & ~LATER_OPTIONS;
+    if (__builtin_popcountll(earlier) > 1 && !equals)
+        earlier &= SHA256SUM_OPTIONS;
+    if (__builtin_popcountll(earlier) == 1) {
+        *id = (enum option_id)__builtin_ctzll(earlier);
+        const bool takes_argument = option_specs[*id].argument;
+        if (takes_argument ? !equals && !argv[optind] : equals != NULL)
+            return refuse_argument(*id, takes_argument, error);
+        if (takes_argument)
+            optarg = equals ? equals + 1 : argv[optind++];
         return true;
     }
     if (!meanings)
@@ -133,7 +146,7 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error
         return refuse(error, "memory exhausted");
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
         enum option_id id = option_with_code(code);
-        if ((id == OPTION_COUNT && !resolve_word(code, argv[optind - 1], &id, error)) ||
+        if ((id == OPTION_COUNT && !resolve_word(code, argv, &id, error)) ||
             !take_option(flags, id, error))
             return false;
         if (id == OPTION_HELP || id == OPTION_VERSION)

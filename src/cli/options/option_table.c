@@ -35,6 +35,9 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "skip SIZE bytes of each input: 512, 0x200, 8M"},
     [OPTION_LENGTH] = {"length", 0, "SIZE",
         .help = "read SIZE bytes; -SIZE stops that far from the end"},
+    [OPTION_NO_CACHE] = {"no-cache",
+        .help = "read from the device, never from the page cache",
+        .excludes = LITERAL_OPTIONS},
     [OPTION_DIRECTORY] = {"directory", 'C', "DIR",
         .help = "change to DIR before anything else"},
 
@@ -119,7 +122,7 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
 
     [OPTION_JOBS] = {"jobs", 'j', "N",
         .heading = "Tune and inspect",
-        .help = "use up to N threads (default: the usable CPUs)"},
+        .help = "use up to N threads (default: as many as help)"},
     [OPTION_PROGRESS] = {"progress",
         .help = "show progress after a second, even off a terminal",
         .overrides = ONLY(NO_PROGRESS)},

@@ -16,6 +16,7 @@ enum option_id {
     OPTION_HEX,
     OPTION_OFFSET,
     OPTION_LENGTH,
+    OPTION_NO_CACHE,
     OPTION_DIRECTORY,
 
     OPTION_BINARY,
@@ -69,6 +70,9 @@ typedef uint64_t option_set;
 #define SHA256SUM_OPTIONS                                                                          \
     (ONLY(BINARY) | ONLY(TEXT) | ONLY(TAG) | ONLY(ZERO) | ONLY(CHECK) | ONLY(IGNORE_MISSING) |     \
      ONLY(QUIET) | ONLY(STATUS) | ONLY(STRICT) | ONLY(WARN) | ONLY(HELP) | ONLY(VERSION))
+
+/* Those that came after the first release. An abbreviation of an earlier one keeps its meaning. */
+#define LATER_OPTIONS ONLY(NO_CACHE)
 
 struct option_spec {
     const char *name;

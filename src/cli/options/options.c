@@ -226,7 +226,7 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         .format = format_of(given, input_is_unnamed),
         .verify = {given & ONLY(IGNORE_MISSING), given & ONLY(STRICT)},
         .walk = {given & ONLY(DEREFERENCE)},
-        .read.parts.fold = composite_add,
+        .read = {.no_cache = given & ONLY(NO_CACHE), .parts.fold = composite_add},
     };
     /* No literal is longer than its argument, so with this much room the bytes never move. */
     size_t room = 0;

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/sizes.h"
 #include "os/descriptor.h"
-#include "os/path.h"
+#include "os/resources.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -19,13 +19,16 @@ enum {
     REDRAW_MICROSECONDS = 200 * 1000,
     UNKNOWN_WIDTH = 80,
     LINE_ROOM = 160,
+    ECHO_COLUMNS = 2,     /* the terminal's "^C" */
+    ROOM_FOR_THREADS = 3, /* with less, counting could take what the real work needs */
 };
 
-/* The SIGALRM handler runs on the main thread, between its other steps. Helpers only add bytes. */
+/* The signal handlers run on the main thread. Other threads touch only what is atomic. */
 static struct {
-    const struct source *unsized; /* those that the total does not include yet */
-    size_t unsized_count;
-    uint64_t total; /* 0 if unknown */
+    uint64_t (*count)(void *context);
+    void *count_context;
+    atomic_bool has_drawn, has_counter;
+    _Atomic uint64_t total; /* 0 if unknown */
     uint64_t start;
     bool is_apart_from_output;
     _Atomic uint64_t bytes, files;
@@ -79,22 +82,6 @@ static void put_duration(struct line *line, uint64_t seconds)
     put_number(line, seconds % 60, 2);
 }
 
-/* Put off until the first drawing, which a quick run never reaches. */
-static void find_total(void)
-{
-    for (; progress.unsized_count > 0; progress.unsized_count--) {
-        const char *name = progress.unsized++->name;
-        struct stat status;
-        if ((path_is_stdin(name) ? fstat(STDIN_FILENO, &status) : stat(name, &status)) != 0)
-            continue;
-        if (!S_ISREG(status.st_mode)) {
-            progress.total = progress.unsized_count = 0;
-            return;
-        }
-        progress.total += (uint64_t)status.st_size;
-    }
-}
-
 static void compose(struct line *line)
 {
     const uint64_t bytes = progress.bytes;
@@ -136,6 +123,25 @@ static size_t usable_columns(void)
     return (columns > 1 ? columns : (size_t)UNKNOWN_WIDTH) - 1;
 }
 
+static void erase_and_die(int signal_number)
+{
+    progress.shown += progress.shown > 0 ? ECHO_COLUMNS : 0;
+    progress_suspend();
+    raise(signal_number);
+}
+
+/* A signal that is ignored, or has a handler, is left alone. */
+static void erase_on(int signal_number)
+{
+    struct sigaction action;
+    if (sigaction(signal_number, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return;
+    action.sa_handler = erase_and_die;
+    action.sa_flags = (int)SA_RESETHAND;
+    sigaddset(&action.sa_mask, SIGALRM);
+    sigaction(signal_number, &action, NULL);
+}
+
 static void draw(int signal_number)
 {
     (void)signal_number;
@@ -143,7 +149,10 @@ static void draw(int signal_number)
     const pid_t foreground = tcgetpgrp(STDERR_FILENO);
     if (!progress.suspended && (foreground < 0 || foreground == getpgrp())) {
         struct line line = {"\r", 1};
-        find_total();
+        if (!atomic_exchange(&progress.has_drawn, true)) {
+            erase_on(SIGINT);
+            erase_on(SIGTERM);
+        }
         compose(&line);
         show(&line, usable_columns());
     }
@@ -159,18 +168,35 @@ static bool output_is_elsewhere(bool output_is_data)
            !isatty(STDOUT_FILENO) && (output_is_data || !S_ISFIFO(output.st_mode));
 }
 
-_Atomic uint64_t *progress_start(const struct source *sources, size_t count, bool output_is_data)
+void progress_start(uint64_t (*count)(void *context), void *context, bool output_is_data)
 {
-    if (progress.start == 0) {
-        progress.is_apart_from_output = output_is_elsewhere(output_is_data);
-        progress.unsized = sources;
-        progress.unsized_count = count;
-        progress.start = clock_nanoseconds();
-        sigaction(SIGALRM, &(struct sigaction){.sa_handler = draw, .sa_flags = SA_RESTART}, NULL);
-        const struct itimerval timer = {{.tv_usec = REDRAW_MICROSECONDS}, {.tv_sec = 1}};
-        setitimer(ITIMER_REAL, &timer, NULL);
-    }
-    return &progress.bytes;
+    progress.is_apart_from_output = output_is_elsewhere(output_is_data);
+    progress.count = count;
+    progress.count_context = context;
+    progress.start = clock_nanoseconds();
+    struct sigaction action = {.sa_handler = draw, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigaction(SIGALRM, &action, NULL);
+    const struct itimerval timer = {{.tv_usec = REDRAW_MICROSECONDS}, {.tv_sec = 1}};
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void *count_total(void *unused)
+{
+    progress.total = progress.count(progress.count_context);
+    return unused;
+}
+
+/* A signal handler may not start a thread, so whoever next reads something does. */
+void progress_count_bytes(uint64_t bytes)
+{
+    progress.bytes += bytes;
+    pthread_t counter;
+    if (progress.has_drawn && !progress.has_counter &&
+        !atomic_exchange(&progress.has_counter, true) &&
+        resources_threads(ROOM_FOR_THREADS) == ROOM_FOR_THREADS &&
+        resources_start_thread(&counter, count_total, NULL))
+        pthread_detach(counter);
 }
 
 void progress_count_file(void)

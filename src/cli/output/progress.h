@@ -2,13 +2,17 @@
 #ifndef CLI_OUTPUT_PROGRESS_H
 #define CLI_OUTPUT_PROGRESS_H
 
-#include "read/input.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 /*
- * Returns the meter to count bytes on. If the sources are all regular files, they are the total.
+ * Once the line is shown, a thread of its own calls `count`, which returns the total bytes or 0.
  * Text in a pipe may end up on the terminal, so the line is erased before it; data will not.
  */
-_Atomic uint64_t *progress_start(const struct source *sources, size_t count, bool output_is_data);
+void progress_start(uint64_t (*count)(void *context), void *context, bool output_is_data);
+
+/* For any thread. */
+void progress_count_bytes(uint64_t bytes);
 
 void progress_count_file(void);
 

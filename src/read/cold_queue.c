@@ -1,0 +1,203 @@
+#include "config.h"
+
+#include "read/cold_queue.h"
+
+#include "base/sizes.h"
+#include "os/storage.h"
+#include "os/wait_watch.h"
+#include "read/read_ahead.h"
+
+#include <stdlib.h>
+
+enum {
+    /* A larger window saves a disk more seeks. While one is read, the next is on its way. */
+    WINDOW_BYTES = 128 * MEBIBYTE,
+    LARGEST_WHOLE = 2 * READ_AHEAD_DISTANCE, /* a larger file keeps its own read-ahead */
+    MOST_AHEAD = WINDOW_BYTES + LARGEST_WHOLE,
+    IDLE_BYTES = 256 * 1024, /* with less ahead, the device is about to fall idle */
+    WINDOW_FILES = 256,
+    MOST_HELD = 2 * WINDOW_FILES,
+    /* Cached files are slower this way, so one stray wait must not count for long. */
+    CREDIT_PER_WAIT = 128,
+    MOST_CREDIT = 2048,
+    BYTES_PER_CREDIT = 256 * 1024,
+};
+
+void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *task,
+                     bool is_always_cold)
+{
+    *queue = (struct cold_queue){pool, task, is_always_cold, .mutex = PTHREAD_MUTEX_INITIALIZER,
+                                 .ready_end = &queue->ready};
+}
+
+static void add_credit(struct cold_queue *queue, long jobs)
+{
+    const long credit = queue->credit + jobs;
+    queue->credit = credit < 0 ? 0 : (long)smaller((uint64_t)credit, MOST_CREDIT);
+}
+
+bool cold_queue_note_wait(struct cold_queue *queue)
+{
+    pthread_mutex_lock(&queue->mutex);
+    if (!queue->knows_limits) {
+        queue->knows_limits = true;
+        queue->most_threads = pool_widen(queue->pool);
+        queue->most_held =
+            queue->most_threads + resources_open_files(MOST_HELD, queue->most_threads);
+        queue->crew = pool_width(queue->pool);
+    }
+    const bool can_hold = queue->most_held > 0;
+    if (can_hold)
+        add_credit(queue, CREDIT_PER_WAIT);
+    pthread_mutex_unlock(&queue->mutex);
+    return can_hold;
+}
+
+/* Such a file ends its window, and counts for so much that no other is asked for meanwhile. */
+static bool is_huge(const struct cold_file *file)
+{
+    return file->bytes > LARGEST_WHOLE;
+}
+
+static int by_disk_position(const void *a, const void *b)
+{
+    const struct cold_file *first = *(struct cold_file *const *)a;
+    const struct cold_file *second = *(struct cold_file *const *)b;
+    if (is_huge(first) != is_huge(second))
+        return is_huge(first) ? 1 : -1;
+    return (first->disk_position > second->disk_position) -
+           (first->disk_position < second->disk_position);
+}
+
+static struct cold_file *reversed(struct cold_file *files)
+{
+    struct cold_file *done = NULL;
+    for (struct cold_file *file; (file = files); done = file) {
+        files = file->next;
+        file->next = done;
+    }
+    return done;
+}
+
+/* Takes the earliest of the opened files, and returns their number. They stay linked in order. */
+static size_t take_window(struct cold_queue *queue, struct cold_file *window[WINDOW_FILES])
+{
+    struct cold_file *rest = reversed(queue->opened);
+    uint64_t bytes = 0;
+    size_t count = 0;
+    for (bool is_full = false; rest && !is_full; rest = rest->next) {
+        window[count++] = rest;
+        bytes += rest->bytes;
+        is_full = count == WINDOW_FILES || bytes >= WINDOW_BYTES || is_huge(rest);
+    }
+    window[count - 1]->next = NULL;
+    queue->opened = reversed(rest);
+    queue->opened_count -= count;
+    queue->opened_bytes -= bytes;
+    queue->bytes_ahead += bytes;
+    return count;
+}
+
+/* It is called with the mutex held, and lets go of it meanwhile. */
+static void ask_for_window(struct cold_queue *queue)
+{
+    struct cold_file *window[WINDOW_FILES];
+    const size_t count = take_window(queue, window);
+    struct cold_file *first = window[0];
+    struct cold_file *last = window[count - 1];
+    queue->is_asking = true;
+    pthread_mutex_unlock(&queue->mutex);
+
+    qsort(window, count, sizeof(struct cold_file *), by_disk_position);
+    const uint64_t waits = resources_thread_waits();
+    for (size_t i = 0; i < count; i++) {
+        struct input *input = &window[i]->input;
+        if (!is_huge(window[i]) && !input_is_sparse(input))
+            read_ahead_ask(input, input->position, input_end(input));
+    }
+    const bool was_cold = resources_thread_waits() != waits;
+
+    pthread_mutex_lock(&queue->mutex);
+    add_credit(queue, was_cold ? MOST_CREDIT : 0);
+    *queue->ready_end = first;
+    queue->ready_end = &last->next;
+    queue->is_asking = false;
+    pool_offer(queue->pool, queue->task, queue->crew);
+}
+
+/* A window that is not full waits for more files, unless the device would fall idle. */
+static bool window_is_due(const struct cold_queue *queue, bool can_open)
+{
+    if (queue->is_asking || queue->opened_count == 0 || queue->bytes_ahead >= MOST_AHEAD)
+        return false;
+    if (queue->opened_count >= WINDOW_FILES || queue->opened_bytes >= WINDOW_BYTES)
+        return true;
+    return !queue->ready && queue->bytes_ahead < IDLE_BYTES && !can_open && queue->opening == 0;
+}
+
+enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct cold_file **file)
+{
+    pthread_mutex_lock(&queue->mutex);
+    while (window_is_due(queue, has_job && queue->held < queue->most_held))
+        ask_for_window(queue);
+    enum cold_step step = COLD_NOTHING;
+    if (has_job && queue->held < queue->most_held) {
+        step = COLD_OPEN;
+        queue->held++;
+        queue->opening++;
+    } else if (queue->ready) {
+        step = COLD_READ;
+        *file = queue->ready;
+        queue->ready = queue->ready->next;
+        if (!queue->ready)
+            queue->ready_end = &queue->ready;
+    }
+    pthread_mutex_unlock(&queue->mutex);
+    return step;
+}
+
+static void insert_opened(struct cold_queue *queue, struct cold_file *file)
+{
+    struct cold_file **link = &queue->opened;
+    while (*link && (*link)->number - file->number < SIZE_MAX / 2)
+        link = &(*link)->next;
+    file->next = *link;
+    *link = file;
+    queue->opened_count++;
+    queue->opened_bytes += file->bytes;
+}
+
+void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t waited)
+{
+    if (file) {
+        const struct input *input = &file->input;
+        file->bytes = input_end(input) - input->position;
+        if (is_huge(file))
+            file->bytes = MOST_AHEAD;
+        file->disk_position = storage_position(input->fd, &input->status, input->position);
+    }
+    const long cost = 1 + (file ? (long)(file->bytes / BYTES_PER_CREDIT) : 0);
+
+    pthread_mutex_lock(&queue->mutex);
+    queue->opening--;
+    if (file)
+        insert_opened(queue, file);
+    else
+        queue->held--;
+    add_credit(queue, waited > 0 || queue->is_always_cold ? CREDIT_PER_WAIT : -cost);
+    /* Only more threads can overlap the waits of opens. */
+    const bool needs_thread = waited >= LONG_WAIT_NANOSECONDS && queue->crew < queue->most_threads;
+    queue->crew += needs_thread;
+    pthread_mutex_unlock(&queue->mutex);
+    if (needs_thread)
+        pool_offer(queue->pool, queue->task, queue->crew);
+}
+
+void cold_queue_release(struct cold_queue *queue, struct cold_file *file)
+{
+    pthread_mutex_lock(&queue->mutex);
+    queue->held--;
+    queue->bytes_ahead -= file->bytes;
+    pthread_mutex_unlock(&queue->mutex);
+    free(file);
+}

@@ -1,0 +1,65 @@
+/*
+ * Read-ahead across files, for as long as jobs are seen to wait. Files are opened well before
+ * they are read. The data of a window of them is asked for in the order in which it lies on the
+ * disk, and only then may they be read. Any thread may call any of these.
+ */
+#ifndef READ_COLD_QUEUE_H
+#define READ_COLD_QUEUE_H
+
+#include "read/input.h"
+#include "read/pool.h"
+
+#include <stdatomic.h>
+
+/* It belongs to the queue from cold_queue_add until cold_queue_next hands it out. */
+struct cold_file {
+    struct input input;
+    size_t number; /* of its job */
+    uint64_t bytes, disk_position;
+    struct cold_file *next;
+};
+
+struct cold_queue {
+    struct pool *pool;
+    struct task *task; /* the one that calls cold_queue_next */
+    bool is_always_cold;
+    atomic_long credit; /* how many more jobs are taken for cold without another wait */
+    atomic_size_t crew; /* threads worth running */
+    atomic_size_t held; /* files being opened, open, or being read; changed under the mutex */
+
+    pthread_mutex_t mutex; /* guards all below */
+    bool knows_limits, is_asking;
+    size_t most_held, most_threads, opening;
+    struct cold_file *opened; /* not asked for yet; the latest job first */
+    size_t opened_count;
+    uint64_t opened_bytes;
+    struct cold_file *ready, **ready_end; /* asked for; in order */
+    uint64_t bytes_ahead;                 /* asked for, and not yet read */
+};
+
+void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *task,
+                     bool is_always_cold);
+
+/* A job has waited. False if there are no descriptors to spare for doing anything about it. */
+bool cold_queue_note_wait(struct cold_queue *queue);
+
+static inline bool cold_queue_is_cold(const struct cold_queue *queue)
+{
+    return queue->credit > 0;
+}
+
+enum cold_step {
+    COLD_NOTHING,
+    COLD_OPEN, /* open a job, then call cold_queue_add */
+    COLD_READ, /* read *file, then call cold_queue_release */
+};
+
+/* What this thread should do now. It asks for a window itself, if one is due. */
+enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct cold_file **file);
+
+/* The file is from malloc, or NULL if nothing was left open. `waited` is in nanoseconds. */
+void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t waited);
+
+void cold_queue_release(struct cold_queue *queue, struct cold_file *file);
+
+#endif

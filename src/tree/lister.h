@@ -1,0 +1,66 @@
+/*
+ * The directories that a walk has yet to enter, in its order. Once reading one has been seen to
+ * wait, helpers read those that come next, and theirs in turn.
+ */
+#ifndef TREE_LISTER_H
+#define TREE_LISTER_H
+
+#include "base/table.h"
+#include "os/directory.h"
+#include "read/pool.h"
+
+struct walk_config {
+    bool follow_links;
+};
+
+/* A parent outlives its children. Until it is READ, all but `state` is its reader's alone. */
+struct listing {
+    struct listing *parent;
+    const char *name; /* in the parent's directory; for the root, its path */
+    int error;
+    struct directory directory;
+
+    /* Under the lister's mutex. */
+    enum {
+        LISTING_QUEUED,
+        LISTING_CLAIMED,
+        LISTING_READ
+    } state;
+    struct listing *next;
+
+    /* The walk's own. */
+    size_t visited, path_size;
+};
+
+struct lister {
+    struct task task; /* first, so that a helper finds the lister from it */
+    const struct walk_config *config;
+    struct pool *pool;
+
+    /* The walk's own. */
+    struct table ancestors; /* the file_ids of the listings that it has entered and not left */
+    struct dirfd_cache cache;
+
+    pthread_mutex_t mutex; /* guards all below */
+    pthread_cond_t was_read;
+    struct listing *queue;
+    size_t helpers; /* 0 until a wait is seen */
+};
+
+/* The pool may be NULL. */
+void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool);
+
+/*
+ * The listing of the directory of that name and path, which the walk has reached. It may hold an
+ * error. NULL without memory.
+ */
+struct listing *lister_enter(struct lister *lister, struct listing *parent, const char *name,
+                             const char *path);
+
+/* Frees a listing. Unless it has an error, all its subdirectories must have been entered, or
+ * the lister freed. */
+void lister_leave(struct lister *lister, struct listing *listing);
+
+void lister_free(struct lister *lister);
+
+#endif
