@@ -27,16 +27,17 @@ src_crc_libcrc_a_SOURCES = \
 
 # All that lies between the engine and main, so that the unit tests can link it.
 src_libparts_a_SOURCES = \
-	src/base/buffer.c src/base/buffer.h src/base/clock.h src/base/error.c src/base/error.h \
-	src/base/number.c src/base/number.h src/base/recode.c src/base/recode.h src/base/sizes.h \
-	src/base/table.c src/base/table.h src/base/utf8.c src/base/utf8.h \
+	src/base/base64.c src/base/base64.h src/base/buffer.c src/base/buffer.h src/base/clock.h \
+	src/base/error.c src/base/error.h src/base/json.c src/base/json.h src/base/number.c \
+	src/base/number.h src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c \
+	src/base/table.h src/base/utf8.c src/base/utf8.h \
 	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/combine.c \
 	src/cli/modes/combine.h src/cli/modes/embedded.c src/cli/modes/expect.c \
 	src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c src/cli/modes/modes.h \
 	src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/total.c \
-	src/cli/modes/total.h \
+	src/cli/modes/total.h src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -49,10 +50,12 @@ src_libparts_a_SOURCES = \
 	src/list/format.c src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c \
 	src/list/keys.h src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h \
 	src/list/pasted.c src/list/pasted.h src/list/reader.c src/list/reader.h src/list/records.c \
-	src/list/records.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
+	src/list/records.h src/list/stamp.c src/list/stamp.h src/list/text.c src/list/text.h \
+	src/list/value.c src/list/value.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
-	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/resources.c \
-	src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h \
+	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/replacement.c \
+	src/os/replacement.h src/os/resources.c src/os/resources.h src/os/storage.c \
+	src/os/storage.h src/os/wait_watch.h \
 	src/read/accumulator.c src/read/accumulator.h src/read/cold_queue.c src/read/cold_queue.h \
 	src/read/engine_cache.c src/read/engine_cache.h src/read/input.c src/read/input.h \
 	src/read/job.c src/read/job.h src/read/job_queue.c src/read/job_queue.h src/read/pieces.c \
@@ -60,14 +63,16 @@ src_libparts_a_SOURCES = \
 	src/read/range_filter.c src/read/range_filter.h src/read/read_ahead.c \
 	src/read/read_ahead.h src/read/read_config.h src/read/stage.h src/read/stream.c \
 	src/read/stream.h \
-	src/tree/dir_index.c src/tree/dir_index.h src/tree/list_base.c src/tree/list_base.h \
-	src/tree/lister.c src/tree/lister.h src/tree/name_key.c src/tree/name_key.h \
-	src/tree/name_match.c src/tree/name_match.h src/tree/walk.c src/tree/walk.h \
+	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
+	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
+	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
+	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/list_scan.c \
-	src/verify/list_scan.h src/verify/moves.c src/verify/moves.h src/verify/spellings.c \
-	src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
-	src/verify/verify_config.h
+	src/verify/composite.c src/verify/composite.h src/verify/kept_list.c \
+	src/verify/kept_list.h src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c \
+	src/verify/moves.h src/verify/renames.c src/verify/renames.h src/verify/spellings.c \
+	src/verify/spellings.h src/verify/update.c src/verify/update.h src/verify/verdict.c \
+	src/verify/verdict.h src/verify/verify_config.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a
@@ -106,8 +111,9 @@ cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
 	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh \
 	tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh \
-	tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh tests/cli/sum.sh \
-	tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh tests/cli/values.sh
+	tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh tests/cli/selection.sh \
+	tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh \
+	tests/cli/update.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so

@@ -7,6 +7,9 @@ const char *error_text(int error)
     static const char *const texts[] = {
         [-ERROR_SHRANK] = "the file shrank while it was read",
         [-ERROR_CHANGED] = "the file changed while it was read",
+        [-ERROR_LOCKED] = "another update of this list is running",
+        [-ERROR_NOT_REGULAR] = "not a regular file",
+        [-ERROR_UNLISTABLE] = "a line of this list cannot hold such a name",
         [-ERROR_LOOP] = "file system loop",
         [-ERROR_AMBIGUOUS] = "no file has exactly this name, and more than one fits it",
         [-ERROR_PAST_END] = "the range runs past the end of the input",

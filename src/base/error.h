@@ -10,6 +10,9 @@ enum {
     ERROR_IS_OUTPUT = -5,
     ERROR_STOPPED = -6, /* the consumer of the bytes gave up, and knows why */
     ERROR_CHANGED = -7,
+    ERROR_LOCKED = -8,
+    ERROR_NOT_REGULAR = -9,
+    ERROR_UNLISTABLE = -10,
 };
 
 /* Like strerror. */

@@ -3,6 +3,7 @@
 #define CLI_SETTINGS_H
 
 #include "list/format.h"
+#include "read/accumulator.h"
 #include "tree/walk.h"
 #include "verify/verify_config.h"
 
@@ -12,6 +13,7 @@ enum mode {
     MODE_CHECK,
     MODE_CHECK_EMBEDDED,
     MODE_EXPECT,
+    MODE_UPDATE,
     /* These read no input. */
     MODE_LIST_ALGORITHMS,
     MODE_LIST_KERNELS,
@@ -39,14 +41,16 @@ struct settings {
     struct string_list directories; /* to change to first, in turn */
 
     const struct crc_model *model;
+    const struct crc_model *models[MAX_ENGINES]; /* to print; the first is `model` */
+    size_t model_count;
     bool model_is_chosen; /* else it is only the default */
     struct crc_model custom_model;
     const char *kernel;
 
     struct source *sources; /* the operands or literals; "-" if nothing names an input */
     size_t source_count;
-    struct buffer literal_bytes;
-    const char *names_from; /* or NULL */
+    struct buffer literal_bytes; /* what the literals and the globs point into */
+    const char *names_from;      /* or NULL */
     bool recursive;
     bool combine; /* the inputs hold the lines of pieces */
     bool tee;
@@ -66,6 +70,13 @@ struct settings {
 static inline const struct crc_model *settings_chosen_model(const struct settings *settings)
 {
     return settings->model_is_chosen ? settings->model : NULL;
+}
+
+/* Whether a file that -r meets is an input. */
+static inline bool settings_take_walked(const struct settings *settings, const char *path)
+{
+    enum layout layout;
+    return settings->mode != MODE_CHECK || layout_of_extension(path, &layout);
 }
 
 #endif

@@ -1,9 +1,11 @@
 #include "list/format.h"
 
+#include "base/json.h"
 #include "base/sizes.h"
 #include "list/decoder.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 static struct value value_for(const struct format *format, uint64_t crc, uint64_t parts,
                               uint64_t size)
@@ -90,13 +92,31 @@ static void add_line(struct buffer *out, const struct format *format, const stru
     buffer_close(out, at);
 }
 
+static void add_object(struct buffer *out, const struct format *format, const struct value *value,
+                       struct span name)
+{
+    buffer_add_char(out, '{');
+    json_add_text(out, "name", name);
+    buffer_printf(out, ",\"size\":%" PRIu64 ",\"algorithm\":\"", value->size);
+    model_add(out, &format->engine->model);
+    buffer_add_char(out, '"');
+    value_add_json(out, "value", *value);
+    buffer_add(out, (char[]){'}', format->line_end}, 2);
+}
+
 void format_line(struct buffer *out, const struct format *format, uint64_t crc, uint64_t parts,
                  uint64_t size, struct span name)
 {
     const struct value value = value_for(format, crc, parts, size);
+    (format->json ? add_object : format_entry)(out, format, &value, name);
+}
+
+void format_entry(struct buffer *out, const struct format *format, const struct value *value,
+                  struct span name)
+{
     if (format->no_names || format->escaping == ESCAPE_NOTHING ||
         !escape_changes(name, format->escaping)) {
-        add_line(out, format, &value, name);
+        add_line(out, format, value, name);
         return;
     }
     struct buffer escaped = {0};
@@ -104,6 +124,6 @@ void format_line(struct buffer *out, const struct format *format, uint64_t crc, 
     out->failed |= !buffer_string(&escaped);
     buffer_add_char(out, '\\');
     if (!out->failed)
-        add_line(out, format, &value, (struct span){escaped.data, escaped.size});
+        add_line(out, format, value, (struct span){escaped.data, escaped.size});
     buffer_free(&escaped);
 }

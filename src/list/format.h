@@ -14,7 +14,7 @@ enum {
 struct format {
     enum layout layout;
     const struct crc_engine *engine;
-    bool base64, raw, slot, with_size, no_names, binary_mark;
+    bool base64, raw, slot, with_size, no_names, binary_mark, json;
     enum escaping escaping;
     char line_end;
 };
@@ -22,6 +22,10 @@ struct format {
 /* The value is of an input of that size; with parts, it is their composite. */
 void format_line(struct buffer *out, const struct format *format, uint64_t crc, uint64_t parts,
                  uint64_t size, struct span name);
+
+/* The same for a value that has its notation already. */
+void format_entry(struct buffer *out, const struct format *format, const struct value *value,
+                  struct span name);
 
 /* What follows a value that comes first, for a name that needs no escapes. */
 static inline char *format_put_name(char *at, const struct format *format, struct span name)

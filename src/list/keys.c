@@ -90,7 +90,7 @@ size_t keys_add_lines(struct buffer *out, const struct keys *keys, struct span *
     for (struct batch batch; text->size > 0 && out->size < enough; count += batch.count) {
         const size_t size_before = text->size;
         fill(&batch, format, text, has_tags, has_marks);
-        if (format->slot && format->escaping == ESCAPE_NOTHING)
+        if (format->slot && format->escaping == ESCAPE_NOTHING && !format->json)
             add_slots(out, keys, &batch, size_before - text->size);
         else
             for (size_t i = 0; i < batch.count; i++)

@@ -160,7 +160,7 @@ static struct span parse_decimal(const char *line, struct entry *entry)
 
 bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry)
 {
-    *entry = (struct entry){.expected.model = parser->model};
+    *entry = (struct entry){.expected.model = parser->model, .is_tagged = layout == LAYOUT_TAGGED};
     line += strspn(line, BLANKS);
     const bool escaped = *line == '\\' && layout != LAYOUT_SFV;
     line += escaped;

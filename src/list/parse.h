@@ -18,7 +18,8 @@ struct entry {
     struct expected_crc expected;
     bool may_be_prose;   /* as "Backup 2024" may; it is an entry only if its file exists */
     bool is_distinctive; /* its value is hex, of full width, and has a letter */
-    bool lacks_name;     /* the line has none, so the name is implied */
+    bool is_tagged;
+    bool lacks_name; /* the line has none, so the name is implied */
 };
 
 /* Set the model, if untagged lines have one, and zero the rest. */

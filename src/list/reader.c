@@ -70,8 +70,28 @@ static bool is_lone_value(struct reader *reader, struct text_line line, struct e
     return entry->name;
 }
 
+static bool take_header(struct reader *reader, const char *text)
+{
+    if ((*text != '#' && *text != ';') ||
+        !header_read(text + 1, &reader->format, &reader->header_model))
+        return false;
+    reader->parser.model = reader->chosen_model ? reader->chosen_model : reader->header_model;
+    return true;
+}
+
+static bool take_own_comment(struct reader *reader, struct text_line line)
+{
+    const bool is_own =
+        (*line.text == '#' || *line.text == ';') && !strpbrk(line.text, "\r\n") &&
+        (stamp_read(line.text + 1, &reader->last_stamp) || take_header(reader, line.text));
+    reader->is_stamped |= is_own;
+    return is_own;
+}
+
 static enum line_kind classify(struct reader *reader, struct text_line line, struct entry *entry)
 {
+    if (take_own_comment(reader, line))
+        return LINE_OWN_COMMENT;
     if (!line.is_damaged && is_entry(reader, line.text, entry)) {
         const bool was_cut = entry->lacks_name && line.is_unterminated && reader->had_named_entry;
         return was_cut ? LINE_LOST_ENTRY : LINE_ENTRY;
@@ -86,14 +106,17 @@ static enum line_kind classify(struct reader *reader, struct text_line line, str
 
 static void interpret(struct reader *reader, struct text_line text)
 {
-    if (!reader->listener.line)
+    if (!reader->listener.line) {
+        take_header(reader, text.text);
         return;
+    }
     struct list_line line = {text.number, .text = text.text};
     line.kind = classify(reader, text, &line.entry);
     if (line.kind == LINE_ENTRY) {
+        line.stamp = stamp_for_entry(&reader->last_stamp, text.text);
         reader->had_entry = true;
         reader->had_named_entry |= !line.entry.lacks_name;
-    } else if (line.kind != LINE_COMMENT && !reader->foreign) {
+    } else if (line.kind >= LINE_MALFORMED && !reader->foreign) {
         reader->foreign = parse_foreign(&reader->parser, text.text);
     } else if (is_hash_line(text.text) && reader->layout == LAYOUT_UNDECIDED &&
                !reader->first_hash_comment && fits(reader, LAYOUT_SFV, text.text, &line.entry)) {
@@ -171,6 +194,7 @@ static void take_line(void *context, struct text_line line)
         interpret(reader, line);
         return;
     }
+    take_header(reader, line.text); /* the votes need its algorithm */
     char *copy = strdup(line.text);
     reader->lacked_memory |= !copy;
     line.text = copy ? copy : "";
@@ -189,6 +213,7 @@ void reader_start(struct reader *reader, struct listener listener, const char *l
         .listener = listener,
         .layout = LAYOUT_UNDECIDED,
         .text = text_start(take_line, reader, ends_in_nul),
+        .chosen_model = model,
         .parser = {model},
     };
     const char *name = list_name + path_directory_size(list_name);

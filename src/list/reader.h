@@ -3,11 +3,13 @@
 #define LIST_READER_H
 
 #include "list/parse.h"
+#include "list/stamp.h"
 #include "list/text.h"
 
 enum line_kind {
     LINE_ENTRY,
     LINE_COMMENT,
+    LINE_OWN_COMMENT, /* a header or a stamp */
     LINE_MALFORMED,
     LINE_LOST_ENTRY, /* malformed, but it holds an entry, which would go unverified */
 };
@@ -17,6 +19,7 @@ struct list_line {
     enum line_kind kind;
     const char *text;
     struct entry entry; /* for LINE_ENTRY */
+    struct stamp stamp; /* the entry's, if it has one */
 };
 
 struct listener {
@@ -37,6 +40,12 @@ struct reader {
     enum layout layout;  /* of the untagged lines; it may be set beforehand */
     const char *foreign; /* parse_foreign's first answer for a malformed line */
 
+    uint64_t format; /* by the latest header; 0 before any */
+    const struct crc_model *header_model;
+    bool is_stamped;
+
+    const struct crc_model *chosen_model; /* it overrides a header's */
+    struct loose_stamp last_stamp;
     struct text text;
     struct parser parser;
     struct span own_file; /* NAME, if the list is called NAME.crc32 or the like */

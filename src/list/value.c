@@ -1,7 +1,11 @@
 #include "list/value.h"
 
-static const char base64_digits[] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+#include "base/base64.h"
+#include "base/json.h"
+
+#include <inttypes.h>
+
+static const char base64_digits[] = BASE64_DIGITS;
 
 /* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
 struct base64_shape {
@@ -18,11 +22,8 @@ static struct base64_shape base64_shape(unsigned width)
 
 static char *put_base64(char *at, uint64_t crc, unsigned width)
 {
-    const struct base64_shape shape = base64_shape(width);
-    for (size_t later = shape.digits - 1; later > 0; later--)
-        *at++ = base64_digits[crc >> (6 * later - shape.spare_bits) & 0x3f];
-    *at++ = base64_digits[crc << shape.spare_bits & 0x3f];
-    return span_put(at, (struct span){"==", shape.padding});
+    uint8_t bytes[sizeof crc];
+    return base64_put(at, (struct span){(const char *)bytes, crc_to_bytes(bytes, crc, width)});
 }
 
 char *value_put(char *at, const struct value *value)
@@ -52,6 +53,31 @@ void value_add(struct buffer *out, const struct value *value)
     char *at = buffer_open(out, LONGEST_VALUE);
     if (at)
         buffer_close(out, value_put(at, value));
+}
+
+void value_add_json(struct buffer *out, const char *key, struct value value)
+{
+    char text[LONGEST_VALUE];
+    value.has_size = false;
+    json_add_text(out, key, (struct span){text, (size_t)(value_put(text, &value) - text)});
+}
+
+void model_add(struct buffer *out, const struct crc_model *model)
+{
+    if (model->name)
+        buffer_add_string(out, model->name);
+    else
+        buffer_printf(out,
+                      "width=%u,poly=0x%" PRIx64 ",init=0x%" PRIx64
+                      ",refin=%s,refout=%s,xorout=0x%" PRIx64,
+                      model->width, model->poly, model->init, model->refin ? "true" : "false",
+                      model->refout ? "true" : "false", model->xorout);
+}
+
+bool models_equal(const struct crc_model *a, const struct crc_model *b)
+{
+    return a->width == b->width && a->poly == b->poly && a->init == b->init &&
+           a->refin == b->refin && a->refout == b->refout && a->xorout == b->xorout;
 }
 
 /* `may_drop` is the number of leading zeros that may be missing. */

@@ -42,6 +42,14 @@ static inline unsigned value_hex_digits(unsigned width)
 char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 
+/* A member of a JSON object, without the size. */
+void value_add_json(struct buffer *out, const char *key, struct value value);
+
+/* As -a takes it, in one word: the name, or else the parameters. */
+void model_add(struct buffer *out, const struct crc_model *model);
+
+bool models_equal(const struct crc_model *a, const struct crc_model *b);
+
 /* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */
 bool value_read(struct span text, unsigned width, enum value_place place, struct value *value);
 

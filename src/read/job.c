@@ -19,11 +19,35 @@ struct opening {
     enum job_outcome outcome;
 };
 
+/* For a handler that may want no more than the file's status. */
+static int open_if_needed(struct opening *opening, int directory, const char *path)
+{
+    const struct job *job = opening->job;
+    struct input *input = opening->input;
+    *input = (struct input){opening->config, &job->source, .fd = -1};
+    const int links = job->source.origin == ORIGIN_WALKED ? AT_SYMLINK_NOFOLLOW : 0;
+    struct stat status;
+    if (path_stat(directory, path, &status, links) != 0)
+        return errno;
+    input->status = status;
+    if (!S_ISREG(status.st_mode) || read_config_is_own_file(opening->config, &status)) {
+        opening->outcome = JOB_SKIPPED;
+    } else if (!job->handler->needs_reading(job, &status)) {
+        opening->outcome = JOB_DONE;
+        read_config_count(opening->config, (uint64_t)status.st_size);
+    } else {
+        return input_open(input, opening->config, &job->source, directory, path, &status);
+    }
+    return 0;
+}
+
 /* Reading a stream consumes it, and even opening one has effects, so it waits until it is next. */
 static int open_path(struct opening *opening, const char *path)
 {
     const struct source *source = &opening->job->source;
     const int directory = opening->cache ? dirfd_cache_get(opening->cache, &path) : AT_FDCWD;
+    if (opening->job->handler->needs_reading)
+        return open_if_needed(opening, directory, path);
     if (opening->is_next || source->origin != ORIGIN_NAMED)
         return input_open(opening->input, opening->config, source, directory, path, NULL);
 
@@ -54,7 +78,12 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
     *result = (struct result){.method = job->source.origin == ORIGIN_LITERAL ? "given" : "read"};
     input->fd = -1;
     struct opening opening = {job, config, is_next, cache, input, JOB_OPEN};
-    result->error = open_any_path(&opening, &result->found_path);
+    result->error = read_config_is_cancelled(config) ? ERROR_STOPPED
+                                                     : open_any_path(&opening, &result->found_path);
+    if (!result->error && opening.outcome != JOB_NEEDS_MAIN_THREAD) {
+        result->stated_size = (uint64_t)input->status.st_size;
+        result->mtime = input->status.st_mtim;
+    }
 
     const bool is_output = input->fd >= 0 && read_config_writes_to(config, &input->status);
     if (is_output && config->tee.write)
@@ -85,6 +114,7 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
     if (!error && pieces_can_read(input))
         error = pieces_read(input, &accumulator, worker, &result->method);
     result->error = error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
+    result->was_read = true;
     result->stayed_cached = input->stayed_cached;
     result->is_rereadable = input->fd < 0 || input->is_seekable;
     result->start = input->start;

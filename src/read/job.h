@@ -9,6 +9,9 @@
 struct result {
     int error;
     struct sums sums;
+    bool was_read;        /* false if the handler's `needs_reading` said no */
+    uint64_t stated_size; /* these two are from before the reading */
+    struct timespec mtime;
     const char *method; /* how the bytes were fetched, in words */
     char *found_path;   /* what the handler's `find` gave in place of the name, or NULL */
     bool stayed_cached; /* in spite of the config's no_cache */
@@ -29,6 +32,8 @@ struct job_handler {
      * try, from malloc, or an error.
      */
     int (*find)(void *context, const struct job *job, char **path);
+    /* Optional; called on any thread. If it returns false, the file is not opened. */
+    bool (*needs_reading)(const struct job *job, const struct stat *status);
 };
 
 struct job {

@@ -3,6 +3,7 @@
 #include "read/pieces.h"
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/sizes.h"
 #include "os/mapping.h"
 #include "os/resources.h"
@@ -112,6 +113,8 @@ static void compute_batch(struct task *task, struct worker *worker)
         compute(pieces, &pieces->batch[i], worker);
         if (input->config->no_cache)
             storage_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
+        if (read_config_is_cancelled(input->config))
+            pieces->batch[i].error = ERROR_STOPPED;
         if (pieces->batch[i].error || pieces->batch[i].came_short)
             pieces->claimed = pieces->count; /* all earlier pieces are claimed already */
     }

@@ -6,6 +6,8 @@
 #include "os/path.h"
 #include "read/range_filter.h"
 
+#include <stdatomic.h>
+
 /* Cuts each input into parts of one size, and folds the parts' CRCs into one number. */
 struct parts_config {
     uint64_t size; /* 0: no parts */
@@ -21,7 +23,13 @@ struct read_config {
     struct stage tee; /* if it has a `write`, it gets every byte, whatever the range */
     struct file_id output, error_output; /* where our own two streams go, or zeros */
     void (*count_bytes)(uint64_t bytes); /* called on any thread; may be NULL */
+    const atomic_bool *is_cancelled;     /* all reading then ends in ERROR_STOPPED; may be NULL */
 };
+
+static inline bool read_config_is_cancelled(const struct read_config *config)
+{
+    return config->is_cancelled && *config->is_cancelled;
+}
 
 static inline bool read_config_writes_to(const struct read_config *config, const struct stat *file)
 {

@@ -2,6 +2,7 @@
 
 #include "read/stream.h"
 
+#include "base/error.h"
 #include "base/sizes.h"
 #include "os/descriptor.h"
 #include "read/read_ahead.h"
@@ -40,6 +41,8 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
     const uint64_t end = input_end(input);
 
     for (size_t wanted; (wanted = (size_t)smaller(bytes_wanted(input, filter), room)) > 0;) {
+        if (read_config_is_cancelled(input->config))
+            return ERROR_STOPPED;
         if (input->is_seekable)
             read_ahead_follow(input, end);
         const ssize_t count = descriptor_read(input->fd, block, wanted);

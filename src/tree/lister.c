@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "os/wait_watch.h"
+#include "tree/exclude.h"
 
 #include <stdlib.h>
 
@@ -19,14 +20,28 @@ static void read_listing(const struct lister *lister, struct listing *listing, i
     listing->error = directory_read(&listing->directory, base, path, links);
 }
 
+static bool is_wanted(const struct lister *lister, const char *directory, const char *name)
+{
+    if (!S_ISDIR(directory_type_of(name)) || lister->config->excludes.count == 0)
+        return S_ISDIR(directory_type_of(name));
+    struct buffer path = {0};
+    path_append(&path, directory);
+    path_append(&path, name);
+    const bool wanted =
+        buffer_string(&path) && !exclude_matches(&lister->config->excludes, path.data);
+    buffer_free(&path);
+    return wanted;
+}
+
 /* Puts its subdirectories at the link, in order. One that is left out is read when it is reached.
  */
-static size_t queue_children(struct listing *listing, struct listing **link)
+static size_t queue_children(const struct lister *lister, struct listing *listing, const char *path,
+                             struct listing **link)
 {
     size_t count = 0;
     for (size_t i = listing->error ? 0 : listing->directory.count; i-- > 0;) {
         const char *name = listing->directory.names[i];
-        struct listing *child = S_ISDIR(directory_type_of(name)) ? malloc(sizeof *child) : NULL;
+        struct listing *child = is_wanted(lister, path, name) ? malloc(sizeof *child) : NULL;
         if (child) {
             *child = (struct listing){listing, name, .next = *link};
             *link = child;
@@ -81,7 +96,7 @@ static void read_ahead(struct task *task, struct worker *worker)
         pthread_mutex_lock(&lister->mutex);
         listing->state = LISTING_READ;
         pthread_cond_signal(&lister->was_read);
-        if (queue_children(listing, &listing->next) > 1)
+        if (queue_children(lister, listing, path.data, &listing->next) > 1)
             pool_offer(worker->pool, task, lister->helpers);
     }
     pthread_mutex_unlock(&lister->mutex);
@@ -125,8 +140,9 @@ struct listing *lister_enter(struct lister *lister, struct listing *parent, cons
     bool waited = false;
     if (!was_read_ahead) {
         struct wait_watch watch = wait_watch_start();
-        const int base = dirfd_cache_get(&lister->cache, &path);
-        read_listing(lister, listing, base, path);
+        const char *rest = path;
+        const int base = dirfd_cache_get(&lister->cache, &rest);
+        read_listing(lister, listing, base, rest);
         waited = wait_watch_lap(&watch) >= LONG_WAIT_NANOSECONDS;
         if (!listing->error && table_find(&lister->ancestors, id, sizeof *id))
             listing->error = ERROR_LOOP;
@@ -137,7 +153,7 @@ struct listing *lister_enter(struct lister *lister, struct listing *parent, cons
 
     pthread_mutex_lock(&lister->mutex);
     if (!was_read_ahead)
-        queue_children(listing, &lister->queue);
+        queue_children(lister, listing, path, &lister->queue);
     if (waited && lister->pool && lister->queue)
         lister->helpers = pool_widen(lister->pool);
     if (lister->helpers > 0 && first_queued(lister))

@@ -9,8 +9,12 @@
 #include "os/directory.h"
 #include "read/pool.h"
 
+#include <stdatomic.h>
+
 struct walk_config {
     bool follow_links;
+    struct string_list excludes;
+    const atomic_bool *is_cancelled; /* may be NULL */
 };
 
 /* A parent outlives its children. Until it is READ, all but `state` is its reader's alone. */

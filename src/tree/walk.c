@@ -3,6 +3,7 @@
 #include "tree/walk.h"
 
 #include "base/error.h"
+#include "tree/exclude.h"
 
 /* The directories that it is inside are on the heap, so depth costs no stack. */
 struct walk {
@@ -60,7 +61,8 @@ static void visit(struct walk *walk, const char *name)
 {
     walk->path.size = walk->current->path_size;
     buffer_add_string(&walk->path, name);
-    if (!buffer_string(&walk->path))
+    if (!buffer_string(&walk->path) ||
+        exclude_matches(&walk->lister.config->excludes, walk->path.data))
         return;
     const mode_t type = resolve_type(walk, directory_type_of(name));
     const enum origin origin =
@@ -80,6 +82,8 @@ void walk(const struct walk_config *config, struct pool *pool, const char *root,
     if (buffer_set(&walk.path, span_of(root)))
         enter(&walk, root);
     for (struct listing *listing; (listing = walk.current) && !walk.path.failed;) {
+        if (config->is_cancelled && *config->is_cancelled)
+            break;
         if (listing->visited == listing->directory.count)
             leave(&walk);
         else

@@ -18,16 +18,18 @@ struct scan {
     bool is_stopped;
 };
 
-struct name_rules list_rules_for(enum layout layout, const struct entry *entry)
+struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
+                                 const struct entry *entry)
 {
     const bool is_sfv = layout == LAYOUT_SFV;
-    return (struct name_rules){is_sfv || (entry && entry->lacks_name), is_sfv};
+    return (struct name_rules){is_sfv || source->was_walked || (entry && entry->lacks_name),
+                               is_sfv};
 }
 
 static bool exists(void *context, const char *name, enum layout layout)
 {
     struct list_source *source = context;
-    return list_base_has(&source->base, name, list_rules_for(layout, NULL));
+    return list_base_has(&source->base, name, list_rules_for(source, layout, NULL));
 }
 
 void list_start_reader(struct list_source *source, struct reader *reader,
@@ -43,7 +45,7 @@ static void take_line(void *context, const struct list_line *line)
     if (line->kind != LINE_ENTRY || scan->is_stopped)
         return;
     list_base_path(&scan->source->base, line->entry.name,
-                   list_rules_for(scan->reader.layout, &line->entry), &scan->path);
+                   list_rules_for(scan->source, scan->reader.layout, &line->entry), &scan->path);
     scan->is_stopped = !buffer_string(&scan->path) || !scan->take(scan->context, scan->path.data);
 }
 

@@ -6,16 +6,18 @@
 #include "read/input.h"
 #include "tree/list_base.h"
 
-/* Set the first three members, and start the base. */
+/* Set the members before the base, and start that. */
 struct list_source {
     const struct input *input;
     const struct crc_model *model; /* of untagged lines, or NULL */
     bool ends_in_nul;
+    bool was_walked; /* then its names start from its own directory, whatever its layout */
     struct list_base base;
 };
 
 /* The entry may be NULL. */
-struct name_rules list_rules_for(enum layout layout, const struct entry *entry);
+struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
+                                 const struct entry *entry);
 
 /* Starts a reader that asks the disk which files exist. */
 void list_start_reader(struct list_source *source, struct reader *reader,

@@ -10,8 +10,15 @@ enum verdict_kind {
     VERDICT_IGNORED,   /* missing, and allowed to be */
     VERDICT_MALFORMED, /* a line; verdicts_list_fault says whether its list may have one */
 
+    /* So do these, which an update has made part of its list. */
+    VERDICT_ADDED,
+    VERDICT_UPDATED,
+    VERDICT_REMOVED,
+    VERDICT_RENAMED,
+
     /* These fail. */
     VERDICT_FAILED,
+    VERDICT_MODIFIED, /* it does not match, and its time is not its stamp's */
     VERDICT_UNREADABLE,
     VERDICT_MISSING,
     VERDICT_MOVED,
@@ -23,14 +30,15 @@ enum verdict_kind {
 struct verdict {
     enum verdict_kind kind;
     const char *path;
-    size_t base_size;     /* this much of the path is the list's directory, which is not shown */
-    const char *list;     /* the title of the entry's list, or NULL */
-    const char *moved_to; /* or NULL */
-    int error;            /* the cause, or 0 */
+    size_t base_size; /* this much of the path is the list's directory, which is not shown */
+    const char *list; /* the title of the entry's list, or NULL */
+    const char *moved_to, *moved_from; /* or NULL */
+    int error;                         /* the cause, or 0 */
 
     /* If the input was read: the algorithm that matched, else the first that was tried. */
     const struct crc_model *model;
     struct value expected, found;
+    bool kept_its_time; /* it has changed, though its time is its stamp's */
     bool settles_model; /* this match is what tells the algorithm */
 };
 

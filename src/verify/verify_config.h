@@ -8,7 +8,8 @@ struct verify_config {
     bool ignore_missing;
     bool strict;                    /* a malformed line fails any list */
     struct string_list audit_roots; /* none: no audit */
-    struct expected_crc expected;   /* for every input, in the mode that has one */
+    const char *list_to_update;
+    struct expected_crc expected; /* for every input, in the mode that has one */
 };
 
 #endif

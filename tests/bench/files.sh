@@ -135,9 +135,23 @@ crcsum -r few >few.list
 crcsum -r many >many.list
 sync
 
+crcsum --quiet --update=few.kept few
+crcsum --quiet --update=many.kept many
+compare '200,000 unchanged, --update, over find' 0.67 'crcsum --quiet --update=many.kept many' \
+    "find many -printf '%s %T@\\n'"
+prepare='rm -f new.kept'
+compare '  a first --update, over -r' 0.77 'crcsum --quiet --update=new.kept many' 'crcsum -r many'
+prepare=true
+peak() { env time -f %M "$@" 2>&1; }
+echo "  bytes a file, with its name of 17, for a target of 217: in memory" \
+    "$((($(peak crcsum --quiet --update=many.kept many) - $(peak crcsum --quiet --update=few.kept few)) * 1024 / 180000))," \
+    "in the list $(($(wc -c <many.kept) / 200000))"
+
 printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large ratio
 scaling '100 and 1000 MiB' 'crcsum tenth' 'crcsum whole'
 scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'
 scaling '20,000 and 200,000 files, -c' 'crcsum -c few.list' 'crcsum -c many.list'
+scaling '20,000 and 200,000 files, --update' 'crcsum --quiet --update=few.kept few' \
+    'crcsum --quiet --update=many.kept many'
 scaling '20,000 and 200,000 files, --audit' 'crcsum -c --audit=few few.list' \
     'crcsum -c --audit=many many.list'

@@ -14,13 +14,13 @@ name == "" { next }
 END
 sed -n '/^\.Sh EXAMPLES/,$p' "$srcdir/man/crcsum.1" | awk -v directory="$scratch" -f "$scratch/examples.awk"
 
-# Later examples use the files of earlier ones.
+# Later examples use the files of earlier ones. On tmpfs, --no-cache has one more thing to say.
 mkdir "$scratch/home"
 for example in "$scratch"/example*.sh; do
     needs bash
     ! grep -q parallel "$example" || provided 'needs GNU parallel' sh -c 'parallel --version | grep GNU'
     check "$(sed -n '/crcsum/{s/#/ /g; p; q;}' "$example")" \
-        "cd ../home; HOME=\$PWD bash '$example' 2>&1 | diff '${example%.sh}.out' -" ''
+        "cd ../home; HOME=\$PWD bash '$example' 2>&1 | grep -v 'cannot bypass its cache' | diff '${example%.sh}.out' -" ''
 done
 # In the README, "..." stands for output that depends on the machine, and an example without "$ "
 # shows none. Either must succeed.

@@ -1,6 +1,7 @@
 /*
  * Preloaded into crcsum by files.sh. FAULT=CALL:ACTION makes the first such call fail with an
- * error, or first does something to the file named "big".
+ * error, or first does something to the file named "big". KILL_AT=N kills the process at its Nth
+ * write, sync or rename. With FAST_CLOCK set, a minute passes at every look at the clock.
  */
 #include "config.h"
 
@@ -9,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,6 +18,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 __attribute__((constructor)) static void greet(void)
@@ -61,9 +64,19 @@ static bool act(const char *action)
         if (write(fd, "more\n", 5) != 5 || close(fd) != 0)
             abort();
     }
+    if (strcmp(action, "TERM") == 0)
+        kill(getpid(), SIGTERM);
     if (*action == 'E')
         errno = strcmp(action, "EINTR") == 0 ? EINTR : EIO;
     return *action == 'E';
+}
+
+static void kill_if_due(void)
+{
+    static atomic_long calls;
+    const char *due = getenv("KILL_AT");
+    if (due && ++calls == strtol(due, NULL, 10))
+        raise(SIGKILL);
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
@@ -84,6 +97,33 @@ ssize_t pread(int fd, void *data, size_t size, off_t offset)
     const ssize_t count = REAL(pread, WIDE)(fd, data, size, offset);
     resize_big(before);
     return count;
+}
+
+ssize_t write(int fd, const void *data, size_t size)
+{
+    kill_if_due();
+    return REAL(write, "")(fd, data, size);
+}
+
+int fsync(int fd)
+{
+    kill_if_due();
+    return act(action_for("fsync")) ? -1 : REAL(fsync, "")(fd);
+}
+
+int rename(const char *from, const char *to)
+{
+    kill_if_due();
+    return act(action_for("rename")) ? -1 : REAL(rename, "")(from, to);
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    static atomic_long minutes;
+    const int result = REAL(clock_gettime, "")(clock, time);
+    if (clock == CLOCK_MONOTONIC && getenv("FAST_CLOCK"))
+        time->tv_sec += 60 * ++minutes;
+    return result;
 }
 
 off_t lseek(int fd, off_t offset, int whence)

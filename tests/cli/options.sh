@@ -56,7 +56,7 @@ check 'a listing takes no file' 'crcsum --list-kernels c' '' 1 "extra operand 'c
 # Any two options either run, or are refused by a message that names both.
 check 'every pair of options' 'mkdir t; crcsum c >l
     sed "/help/d; /version/d; /benchmark/d; s/algorithm=/&crc32/; s/kernel=/&auto/; s/from=/&nil/; s/directory=/&./
-        s/audit=/&t/; s/expect=/&00000000/; s/=$/=10/" longs >words
+        s/audit=/&t/; s/update=/&u/; s/expect=/&00000000/; s/=$/=10/" longs >words
     while read -r first; do sed "1,/^$first$/d" words | while read -r second; do
         crcsum "$first" "$second" <l >out 2>err; status=$?
         [ $status -le 1 ] || echo "$first $second: status $status"

@@ -36,7 +36,7 @@ static void log_line(void *log, const struct list_line *line)
         buffer_printf(log, "%" PRIu64 "%s=%" PRIx64 " ", line->number, line->entry.name,
                       line->entry.expected.value.crc);
     else
-        buffer_printf(log, "%" PRIu64 "%c ", line->number, " #?!"[line->kind]);
+        buffer_printf(log, "%" PRIu64 "%c ", line->number, " #=?!"[line->kind]);
 }
 
 static bool exists(void *log, const char *name, enum layout layout)

@@ -19,7 +19,7 @@ struct check {
 static void take_list(void *context, const struct source *source)
 {
     struct check *check = context;
-    check->lists_are_whole &= check_list(check->run, check->audit, source->name);
+    check->lists_are_whole &= check_list(check->run, check->audit, source);
 }
 
 static void finish_audit(const struct check *check)

@@ -44,6 +44,7 @@ struct job_data {
     struct expected_crc expected;
     size_t base_size;
     struct name_rules rules;
+    struct stamp stamp;
 };
 
 static int find_other_spelling(void *context, const struct job *job, char **path)
@@ -87,8 +88,8 @@ static void note_missing(struct list *list, const char *name, struct name_rules 
 {
     list->missed_non_utf8 |= !utf8_is_valid(name, strlen(name));
     rules.beside_list = !rules.beside_list;
-    if (list->source.base.directory_size > 0 && !list->found_elsewhere &&
-        list->sought_elsewhere++ < MOST_SOUGHT_ELSEWHERE)
+    if (list->source.base.directory_size > 0 && !list->source.was_walked &&
+        !list->found_elsewhere && list->sought_elsewhere++ < MOST_SOUGHT_ELSEWHERE)
         list->found_elsewhere = list_base_has(&list->source.base, name, rules);
 }
 
@@ -110,8 +111,9 @@ static void report(void *context, const struct job *job, const struct result *re
     const bool is_missing = path_is_absent(result->error);
     if (is_missing)
         note_missing(list, job->source.name + data->base_size, data->rules);
+    const size_t hidden_size = list->source.was_walked ? 0 : data->base_size;
     if (list->audit && is_missing) {
-        audit_add_missing(list->audit, job->source.name, data->base_size, &data->expected);
+        audit_add_missing(list->audit, job->source.name, hidden_size, &data->expected);
         return;
     }
     if (list->audit)
@@ -120,7 +122,12 @@ static void report(void *context, const struct job *job, const struct result *re
     struct verdict verdict = candidates_judge(&list->candidates, &data->expected, job, result);
     if (is_listed_directory(&verdict))
         verdict = (struct verdict){VERDICT_OK, verdict.path};
-    verdict.base_size = data->base_size;
+    if (verdict.kind == VERDICT_FAILED && data->stamp.is_set) {
+        const struct stamp now = stamp_of(result->stated_size, result->mtime);
+        verdict.kept_its_time = stamp_has_time(&data->stamp, &now);
+        verdict.kind = verdict.kept_its_time ? VERDICT_FAILED : VERDICT_MODIFIED;
+    }
+    verdict.base_size = hidden_size;
     verdict.list = list->file.title;
     run_verdict(list->run, &verdict);
 }
@@ -141,10 +148,13 @@ static void take_malformed(struct list *list, const struct list_line *line)
     }
 }
 
-static void take_entry(struct list *list, const struct entry *entry)
+static void take_entry(struct list *list, const struct list_line *line)
 {
+    const struct entry *entry = &line->entry;
     list->entries++;
-    struct job_data data = {entry->expected, .rules = list_rules_for(list->reader.layout, entry)};
+    struct job_data data = {entry->expected,
+                            .rules = list_rules_for(&list->source, list->reader.layout, entry),
+                            .stamp = line->stamp};
     data.base_size = list_base_path(&list->source.base, entry->name, data.rules, &list->path);
     const struct engine_list *engines =
         run_require(list->run, candidates_engines(&list->candidates, &entry->expected));
@@ -155,14 +165,14 @@ static void take_entry(struct list *list, const struct entry *entry)
 static void take_line(void *context, const struct list_line *line)
 {
     struct list *list = context;
-    if (line->kind == LINE_COMMENT)
+    if (line->kind == LINE_COMMENT || line->kind == LINE_OWN_COMMENT)
         return;
     /* A list on standard input cannot have standard input as an entry. */
     if (line->kind != LINE_ENTRY ||
         (list->file.input.fd == STDIN_FILENO && path_is_stdin(line->entry.name)))
         take_malformed(list, line);
     else
-        take_entry(list, &line->entry);
+        take_entry(list, line);
 }
 
 static int feed(void *context, struct span block)
@@ -175,11 +185,13 @@ static int feed(void *context, struct span block)
     return status == TEXT_OK ? 0 : ERROR_STOPPED;
 }
 
-/* These layouts have no free text, so a malformed line is a damaged entry. */
+/* These lists have no free text, so a malformed line is a damaged entry. */
 static const char *name_if_strict(const struct list *list)
 {
     if (list->reader.layout == LAYOUT_SFV)
         return "an SFV";
+    if (list->reader.is_stamped)
+        return "a list that --update keeps";
     return list->reader.layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
 }
 
@@ -237,14 +249,15 @@ static void conclude(const struct list *list, const struct verdict_counts *count
         hint_other_base(settings, list->source.base.list_name, list->reader.layout == LAYOUT_SFV);
 }
 
-bool check_list(struct run *run, struct audit *audit, const char *name)
+bool check_list(struct run *run, struct audit *audit, const struct source *source)
 {
+    const char *name = source->name;
     const struct settings *settings = run->settings;
     struct list list = {
         run,
         audit,
         .source = {&list.file.input, settings_chosen_model(settings),
-                   settings->format.line_end == '\0'},
+                   settings->format.line_end == '\0', source->origin != ORIGIN_NAMED},
         .candidates = {&settings->verify, &run->engines},
         .handler = {report, &list, sizeof(struct job_data), find_other_spelling},
     };

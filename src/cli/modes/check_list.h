@@ -6,6 +6,6 @@
 #include "verify/audit.h"
 
 /* The audit may be NULL. Returns whether it was a list, and was read to its end. */
-bool check_list(struct run *run, struct audit *audit, const char *name);
+bool check_list(struct run *run, struct audit *audit, const struct source *source);
 
 #endif

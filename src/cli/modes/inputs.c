@@ -36,7 +36,8 @@ void stream_source(struct run *run, const struct source *source, struct stage si
             read_ahead_finish(&input);
         }
         run_note_result(run, &(struct job){*source},
-                        &(struct result){error, .method = input.fd < 0 ? "given" : "read",
+                        &(struct result){error, .was_read = true,
+                                         .method = input.fd < 0 ? "given" : "read",
                                          .stayed_cached = input.stayed_cached});
         if (error && error != ERROR_STOPPED)
             run_fail(run, source->name, error);
@@ -91,6 +92,8 @@ struct enumeration {
     struct run *run;
     source_fn *take;
     void *context;
+    bool walks;
+    uint64_t walked; /* in this directory */
 
     /* For --files0-from. */
     struct list_file file;
@@ -102,8 +105,11 @@ struct enumeration {
 static void take_walked(void *context, const struct source *file, struct file_id directory)
 {
     (void)directory;
-    const struct enumeration *all = context;
-    all->take(all->context, file);
+    struct enumeration *all = context;
+    if (settings_take_walked(all->run->settings, file->name)) {
+        all->walked++;
+        all->take(all->context, file);
+    }
 }
 
 static void fail_walk(void *context, const char *path, int error)
@@ -114,11 +120,16 @@ static void fail_walk(void *context, const char *path, int error)
 static void take_or_walk(struct enumeration *all, const struct source *source)
 {
     const struct settings *settings = all->run->settings;
-    if (settings->recursive && source_is_directory(source))
-        walk(&settings->walk, pipeline_main_worker(all->run->pipeline)->pool, source->name,
-             (struct walk_visitor){take_walked, fail_walk, all});
-    else
+    if (!all->walks || !source_is_directory(source)) {
         all->take(all->context, source);
+        return;
+    }
+    all->walked = 0;
+    walk(&settings->walk, pipeline_main_worker(all->run->pipeline)->pool, source->name,
+         (struct walk_visitor){take_walked, fail_walk, all});
+    if (settings->mode == MODE_CHECK && all->walked == 0)
+        run_error(all->run, source->name, 0,
+                  "no list lies below it: no .sfv, .crc, .crc32, .crc32c or .cksum");
 }
 
 static void take_listed(struct enumeration *all, struct span record)
@@ -151,10 +162,10 @@ static int take_listed_block(void *context, struct span block)
     return status == RECORD_NEEDS_MORE ? 0 : ERROR_STOPPED;
 }
 
-void for_each_source(struct run *run, source_fn *take, void *context)
+static void enumerate(struct run *run, source_fn *take, void *context, bool walks)
 {
     const struct settings *settings = run->settings;
-    struct enumeration all = {run, take, context, .records = {'\0', LONGEST_LISTED_NAME}};
+    struct enumeration all = {run, take, context, walks, .records = {'\0', LONGEST_LISTED_NAME}};
     for (size_t i = 0; i < settings->source_count; i++)
         take_or_walk(&all, &settings->sources[i]);
     if (settings->names_from && list_file_open(&all.file, run, settings->names_from)) {
@@ -163,6 +174,16 @@ void for_each_source(struct run *run, source_fn *take, void *context)
         records_free(&all.records);
         buffer_free(&all.name);
     }
+}
+
+void for_each_source(struct run *run, source_fn *take, void *context)
+{
+    enumerate(run, take, context, run->settings->recursive);
+}
+
+void for_each_operand(struct run *run, source_fn *take, void *context)
+{
+    enumerate(run, take, context, false);
 }
 
 struct submission {

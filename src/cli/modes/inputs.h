@@ -8,6 +8,9 @@ typedef void source_fn(void *context, const struct source *source);
 
 void for_each_source(struct run *run, source_fn *take, void *context);
 
+/* The same without walking any directory. */
+void for_each_operand(struct run *run, source_fn *take, void *context);
+
 /* Submits a job without data for each source, and reports them all. */
 void submit_sources(struct run *run, const struct engine_list *engines,
                     const struct job_handler *handler);

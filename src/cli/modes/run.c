@@ -33,7 +33,7 @@ void run_note_result(void *context, const struct job *job, const struct result *
 {
     struct run *run = context;
     progress_count_file();
-    if (run->settings->debug && !result->error)
+    if (run->settings->debug && result->was_read && !result->error)
         message("%s: %s", quoted(job->source.name), result->method);
     if (result->stayed_cached && !run->has_said_cached)
         message("%s: --no-cache: the system cannot bypass its cache here, so this input, and "

@@ -11,6 +11,22 @@ struct sum {
     struct format format;
 };
 
+static void print_line(const struct sum *sum, const struct job *job, const struct sums *sums,
+                       size_t index)
+{
+    struct format format = sum->format;
+    format.engine = job->engines->each[index];
+    struct buffer *out = output_begin();
+    const size_t start = out->size;
+    format_line(out, &format, sums->part_count > 0 ? sums->folded[index] : sums->crcs[index],
+                sums->part_count, sums->size, span_of(job->source.name));
+    const bool is_too_long = out->size - start > LIST_LINE_LIMIT + 1;
+    output_end();
+    if (is_too_long && job->source.origin != ORIGIN_LITERAL && !format.json)
+        run_error(sum->run, job->source.name, 0,
+                  "its line is longer than the 65,536 bytes that --check reads");
+}
+
 static void report(void *context, const struct job *job, const struct result *result)
 {
     const struct sum *sum = context;
@@ -24,21 +40,16 @@ static void report(void *context, const struct job *job, const struct result *re
         run_error(sum->run, name.data, 0, "an SFV cannot hold a name that %s", objection);
         return;
     }
-    const struct sums *sums = &result->sums;
-    struct buffer *out = output_begin();
-    const size_t start = out->size;
-    format_line(out, &sum->format, sums->part_count > 0 ? sums->folded[0] : sums->crcs[0],
-                sums->part_count, sums->size, name);
-    const bool is_too_long = out->size - start > LIST_LINE_LIMIT + 1;
-    output_end();
-    if (is_too_long && job->source.origin != ORIGIN_LITERAL)
-        run_error(sum->run, name.data, 0,
-                  "its line is longer than the 65,536 bytes that --check reads");
+    for (size_t i = 0; i < job->engines->count; i++)
+        print_line(sum, job, &result->sums, i);
 }
 
 void run_sum(struct run *run)
 {
     struct sum sum = {run, run_format(run)};
-    (run->settings->combine ? combine_sources : submit_sources)(
-        run, run_engines(run, run->settings->model), &(struct job_handler){report, &sum});
+    const struct settings *settings = run->settings;
+    const struct engine_list *engines =
+        run_require(run, engine_cache_get(&run->engines, settings->models, settings->model_count));
+    (settings->combine ? combine_sources : submit_sources)(run, engines,
+                                                           &(struct job_handler){report, &sum});
 }

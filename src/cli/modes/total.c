@@ -91,10 +91,13 @@ static void add_file_or_list(void *context, const struct source *source, struct 
         add_file(total, source->name);
         return;
     }
+    const bool was_walked = source->origin != ORIGIN_NAMED;
+    if (was_walked && !settings_take_walked(settings, source->name))
+        return;
     struct input input;
     if (open_seekable(total, source, &input)) {
         total->list = (struct list_source){&input, settings_chosen_model(settings),
-                                           settings->format.line_end == '\0'};
+                                           settings->format.line_end == '\0', was_walked};
         list_base_start(&total->list.base, source->name, true);
         total->is_unknown |= list_scan_paths(&total->list, add_entry, total) != 0;
         list_base_free(&total->list.base);

@@ -91,13 +91,31 @@ static bool refuse_name(const char *name, struct buffer *error)
     return refuse(error, suggestions[0] ? "?" : "--list-algorithms shows them all");
 }
 
-const struct crc_model *algorithm_read(const char *text, struct crc_model *custom,
-                                       struct buffer *error)
+static bool read_names(const char *text, struct settings *settings, struct buffer *error)
 {
-    if (strchr(text, '='))
-        return read_custom(text, custom, error) ? custom : NULL;
-    const struct crc_model *model = crc_model_find(text);
-    if (!model)
-        refuse_name(text, error);
-    return model;
+    struct buffer name = {0};
+    bool ok = true;
+    for (bool is_last = false; ok && !is_last; text += name.size + 1) {
+        ok = buffer_set(&name, (struct span){text, strcspn(text, ",")}) ||
+             refuse(error, "memory exhausted");
+        is_last = !text[name.size];
+        if (ok && settings->model_count == MAX_ENGINES)
+            ok = refuse(error, "--algorithm takes at most %d names", MAX_ENGINES);
+        if (ok && !(settings->models[settings->model_count++] = crc_model_find(name.data)))
+            ok = refuse_name(name.data, error);
+    }
+    buffer_free(&name);
+    return ok;
+}
+
+/* Punctuation means nothing within a name, so the whole text is tried first. */
+bool algorithm_read(const char *text, struct settings *settings, struct buffer *error)
+{
+    const bool is_custom = strchr(text, '=');
+    settings->models[0] = is_custom ? &settings->custom_model : crc_model_find(text);
+    settings->model_count = settings->models[0] ? 1 : 0;
+    const bool ok = is_custom ? read_custom(text, &settings->custom_model, error)
+                              : settings->model_count > 0 || read_names(text, settings, error);
+    settings->model = settings->models[0];
+    return ok;
 }

@@ -2,11 +2,9 @@
 #ifndef CLI_OPTIONS_ALGORITHM_H
 #define CLI_OPTIONS_ALGORITHM_H
 
-#include "base/buffer.h"
-#include "crc/crc.h"
+#include "cli/settings.h"
 
-/* A catalogue model, or `custom` filled in; or NULL, with the message in `error`. */
-const struct crc_model *algorithm_read(const char *text, struct crc_model *custom,
-                                       struct buffer *error);
+/* Sets the models: catalogue names with commas between them, or a custom CRC. */
+bool algorithm_read(const char *text, struct settings *settings, struct buffer *error);
 
 #endif

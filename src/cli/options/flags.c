@@ -90,7 +90,7 @@ static bool take_option(struct flags *flags, enum option_id id, struct buffer *e
 {
     const option_set bit = (option_set)1 << id;
     /* The last would win, and the first would seem to have been verified. */
-    if (flags->given & bit & (ONLY(EXPECT) | ONLY(FILES0_FROM)))
+    if (flags->given & bit & (ONLY(EXPECT) | ONLY(FILES0_FROM) | ONLY(UPDATE)))
         return refuse(error, "the --%s option may be given only once" TRY_HELP,
                       option_specs[id].name);
     flags->given = (flags->given & ~option_specs[id].overrides) | bit;
@@ -129,6 +129,13 @@ static bool check_combinations(const struct flags *flags, struct buffer *error)
     /* The rules that depend on a third option. */
     if (given & ONLY(RAW) && given & ONLY(ZERO) && !(given & (ONLY(LINES) | ONLY(COMBINE))))
         return refuse(error, "the --zero option is meaningless with --raw" TRY_HELP);
+    const option_set layouts = given & (ONLY(TAG) | ONLY(SFV) | ONLY(CKSUM));
+    if (given & ONLY(JSON) && layouts && !(given & ONLY(UPDATE))) {
+        refuse(error, "the --json option is meaningless with ");
+        return name_options(error, layouts);
+    }
+    if (given & ONLY(UPDATE) && flags->operand_count == 0 && !instead)
+        return refuse(error, "--update needs the paths that the list is to cover" TRY_HELP);
     if (given & ONLY(COMBINE) && given & ONLY(CKSUM) && !(given & ONLY(ALGORITHM)))
         return refuse(error,
                       "--combine with --cksum needs the pieces' --algorithm: crc32-cksum or crc32");

@@ -3,6 +3,7 @@
 #define VERBOSITIES (ONLY(QUIET) | ONLY(STATUS) | ONLY(WARN))
 #define CHECKING (ONLY(CHECK) | ONLY(CHECK_EMBEDDED))
 #define VERIFYING (CHECKING | ONLY(EXPECT))
+#define WALKING (ONLY(RECURSIVE) | ONLY(AUDIT) | ONLY(UPDATE))
 #define FIXED_LAYOUTS (ONLY(SFV) | ONLY(CKSUM))
 #define LINEWISE (ONLY(LINES) | ONLY(KEYSLOT))
 #define ALL_BUT(set) (~((set) | ONLY(ALGORITHM) | ONLY(DIRECTORY) | ONLY(DEBUG)))
@@ -18,11 +19,13 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
 
     [OPTION_RECURSIVE] = {"recursive", 'r',
         .heading = "Choose the input",
-        .help = "read the regular files below each directory",
-        .excludes = ONLY(CHECK)},
+        .help = "read the files, or with -c the lists, in directories"},
     [OPTION_DEREFERENCE] = {"dereference", 'L',
         .help = "follow the symbolic links met on the way",
-        .needs = ONLY(RECURSIVE) | ONLY(AUDIT)},
+        .needs = WALKING},
+    [OPTION_EXCLUDE] = {"exclude", 0, "GLOB",
+        .help = "leave out what matches, on the way: '*.tmp'",
+        .needs = WALKING},
     [OPTION_FILES0_FROM] = {"files0-from", 0, "FILE",
         .help = "take the names from FILE, each ended by NUL"},
     [OPTION_STRING] = {"string", 0, "TEXT",
@@ -66,6 +69,9 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_NO_NAMES] = {"no-names",
         .help = "print the value alone",
         .excludes = VERIFYING | ONLY(TAG) | ONLY(SFV)},
+    [OPTION_JSON] = {"json",
+        .help = "print a JSON object for each value or verdict",
+        .excludes = ONLY(RAW) | ONLY(NO_NAMES)},
     [OPTION_ZERO] = {"zero", 'z',
         .help = "end lines with NUL, and do not escape names",
         .excludes = ONLY(CHECK_EMBEDDED)},
@@ -76,6 +82,10 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_CHECK] = {"check", 'c',
         .heading = "Verify",
         .help = "read lists from the FILEs and verify their entries"},
+    [OPTION_UPDATE] = {"update", 0, "LIST",
+        .help = "make LIST of the FILEs, or bring it up to date",
+        .excludes = VERIFYING | LINEWISE | LITERAL_OPTIONS | RANGE_OPTIONS | ONLY(CKSUM) | ONLY(RAW) |
+                    ONLY(NO_NAMES) | ONLY(TEE) | ONLY(PART_SIZE) | ONLY(COMBINE)},
     [OPTION_AUDIT] = {"audit", 0, "DIR",
         .help = "with -c, also find what is new or has moved in DIR",
         .excludes = ONLY(IGNORE_MISSING), .needs = ONLY(CHECK)},
@@ -89,11 +99,11 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "pass over files that do not exist",
         .needs = VERIFYING},
     [OPTION_QUIET] = {"quiet",
-        .help = "do not print OK for each good file",
-        .overrides = VERBOSITIES, .needs = VERIFYING},
+        .help = "print only the failures",
+        .overrides = VERBOSITIES, .needs = VERIFYING | ONLY(UPDATE)},
     [OPTION_STATUS] = {"status",
         .help = "print no verdicts; the exit status tells",
-        .overrides = VERBOSITIES, .needs = VERIFYING},
+        .overrides = VERBOSITIES, .needs = VERIFYING | ONLY(UPDATE)},
     [OPTION_STRICT] = {"strict",
         .help = "fail if any line of a list is malformed",
         .needs = ONLY(CHECK)},

@@ -11,6 +11,7 @@ enum option_id {
 
     OPTION_RECURSIVE,
     OPTION_DEREFERENCE,
+    OPTION_EXCLUDE,
     OPTION_FILES0_FROM,
     OPTION_STRING,
     OPTION_HEX,
@@ -27,10 +28,12 @@ enum option_id {
     OPTION_BASE64,
     OPTION_RAW,
     OPTION_NO_NAMES,
+    OPTION_JSON,
     OPTION_ZERO,
     OPTION_TEE,
 
     OPTION_CHECK,
+    OPTION_UPDATE,
     OPTION_AUDIT,
     OPTION_EXPECT,
     OPTION_CHECK_EMBEDDED,
@@ -72,7 +75,7 @@ typedef uint64_t option_set;
      ONLY(QUIET) | ONLY(STATUS) | ONLY(STRICT) | ONLY(WARN) | ONLY(HELP) | ONLY(VERSION))
 
 /* Those that came after the first release. An abbreviation of an earlier one keeps its meaning. */
-#define LATER_OPTIONS ONLY(NO_CACHE)
+#define LATER_OPTIONS (ONLY(NO_CACHE) | ONLY(EXCLUDE) | ONLY(JSON) | ONLY(UPDATE))
 
 struct option_spec {
     const char *name;

@@ -26,6 +26,7 @@ static enum mode mode_of(option_set given)
         {ONLY(CHECK), MODE_CHECK},
         {ONLY(CHECK_EMBEDDED), MODE_CHECK_EMBEDDED},
         {ONLY(EXPECT), MODE_EXPECT},
+        {ONLY(UPDATE), MODE_UPDATE},
         {ONLY(LINES) | ONLY(KEYSLOT), MODE_LINES},
     };
     for (size_t i = 0; i < COUNT_OF(modes); i++)
@@ -74,6 +75,7 @@ static struct format format_of(option_set given, bool input_is_unnamed)
         .with_size = given & ONLY(WITH_SIZE),
         .no_names = given & (ONLY(NO_NAMES) | ONLY(RAW)) || as_cksum_on_stdin,
         .binary_mark = given & ONLY(BINARY),
+        .json = given & ONLY(JSON),
         .escaping = given & unescaped ? ESCAPE_NOTHING : ESCAPE_LINE_ENDS,
         .line_end = given & ONLY(ZERO) ? '\0' : '\n',
     };
@@ -112,6 +114,28 @@ static bool append(struct string_list *list, const char *text, struct buffer *er
     return true;
 }
 
+static bool take_list_to_update(struct settings *settings, const char *text, struct buffer *error)
+{
+    settings->verify.list_to_update = text;
+    enum layout usual;
+    if (settings->format.layout == LAYOUT_DIGEST_FIRST && layout_of_extension(text, &usual) &&
+        usual == LAYOUT_SFV)
+        settings->format.layout = LAYOUT_SFV;
+    return !path_is_stdin(text) || refuse(error, "--update needs a file for its list, not '-'");
+}
+
+/* "./a/b" and "a/b/" mean a/b. */
+static bool take_exclude(struct settings *settings, const char *text, struct buffer *error)
+{
+    struct buffer *all = &settings->literal_bytes;
+    const char *glob = all->data + all->size;
+    buffer_add_string(all, path_without_dots(text));
+    while (all->data + all->size > glob && all->data[all->size - 1] == '/')
+        all->size--;
+    buffer_add_char(all, '\0');
+    return append(&settings->walk.excludes, glob, error);
+}
+
 static bool take_argument(struct settings *settings, struct argument argument, struct buffer *error)
 {
     const char *text = argument.text;
@@ -121,8 +145,11 @@ static bool take_argument(struct settings *settings, struct argument argument, s
                       quoted(text));
     switch (argument.option) {
     case OPTION_ALGORITHM:
-        settings->model = algorithm_read(text, &settings->custom_model, error);
-        return settings->model;
+        return algorithm_read(text, settings, error);
+    case OPTION_UPDATE:
+        return take_list_to_update(settings, text, error);
+    case OPTION_EXCLUDE:
+        return take_exclude(settings, text, error);
     case OPTION_KERNEL:
         settings->kernel = text;
         return true;
@@ -173,6 +200,16 @@ static bool settle_algorithm(struct settings *settings, option_set given, struct
     }
     if (!settings->model)
         settings->model = crc_model_find("crc32");
+    settings->models[0] = settings->model;
+    if (settings->model_count == 0)
+        settings->model_count = 1;
+    if (settings->model_count > 1) {
+        if (settings->mode != MODE_SUM || given & (ONLY(SFV) | ONLY(CKSUM) | ONLY(COMBINE)))
+            return refuse(
+                error,
+                "several names for --algorithm serve only to print the tagged lines of inputs");
+        settings->format.layout = settings->format.no_names ? LAYOUT_DIGEST_FIRST : LAYOUT_TAGGED;
+    }
     if (given & ONLY(TAG) && !settings->model->name)
         return refuse(error, "--tag needs a named algorithm, and a custom --algorithm has no name");
     return true;
@@ -217,7 +254,7 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         .model_is_chosen = given & ONLY(ALGORITHM),
         .kernel = "auto",
         .sources = calloc(flags->operand_count + flags->argument_count + 1, sizeof(struct source)),
-        .recursive = given & ONLY(RECURSIVE),
+        .recursive = given & (ONLY(RECURSIVE) | ONLY(UPDATE)),
         .combine = given & ONLY(COMBINE),
         .tee = given & ONLY(TEE),
         .verbosity = verbosity_of(given),
@@ -231,7 +268,7 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
     /* No literal is longer than its argument, so with this much room the bytes never move. */
     size_t room = 0;
     for (size_t i = 0; i < flags->argument_count; i++)
-        room += strlen(flags->arguments[i].text);
+        room += strlen(flags->arguments[i].text) + 1;
     if (!settings->sources || !buffer_reserve(&settings->literal_bytes, room))
         return refuse(error, "memory exhausted");
     for (size_t i = 0; i < flags->operand_count; i++)
@@ -269,6 +306,7 @@ void options_free(struct settings *settings)
     buffer_free(&settings->literal_bytes);
     free(settings->sources);
     free(settings->directories.each);
+    free(settings->walk.excludes.each);
     free(settings->verify.audit_roots.each);
     buffer_free(&settings->reading_options);
 }

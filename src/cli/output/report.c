@@ -3,6 +3,7 @@
 #include "cli/output/report.h"
 
 #include "base/error.h"
+#include "base/json.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 
@@ -10,16 +11,41 @@
 
 /* A kind without words has no line. */
 static const struct {
-    const char *words;
+    const char *words, *json;
     enum verbosity level;
 } kinds[VERDICT_KIND_COUNT] = {
-    [VERDICT_OK] = {"OK", VERBOSITY_NORMAL},
-    [VERDICT_FAILED] = {"FAILED", VERBOSITY_QUIET},
-    [VERDICT_UNREADABLE] = {"FAILED open or read", VERBOSITY_QUIET},
-    [VERDICT_MISSING] = {"MISSING", VERBOSITY_QUIET},
-    [VERDICT_MOVED] = {"MOVED to ", VERBOSITY_QUIET},
-    [VERDICT_NEW] = {"NEW", VERBOSITY_QUIET},
+    [VERDICT_OK] = {"OK", "ok", VERBOSITY_NORMAL},
+    [VERDICT_ADDED] = {"ADDED", "added", VERBOSITY_NORMAL},
+    [VERDICT_UPDATED] = {"UPDATED", "updated", VERBOSITY_NORMAL},
+    [VERDICT_REMOVED] = {"REMOVED", "removed", VERBOSITY_NORMAL},
+    [VERDICT_RENAMED] = {"MOVED to ", "moved", VERBOSITY_NORMAL},
+    [VERDICT_FAILED] = {"FAILED", "failed", VERBOSITY_QUIET},
+    [VERDICT_MODIFIED] = {"MODIFIED", "modified", VERBOSITY_QUIET},
+    [VERDICT_UNREADABLE] = {"FAILED open or read", "failed", VERBOSITY_QUIET},
+    [VERDICT_MISSING] = {"MISSING", "missing", VERBOSITY_QUIET},
+    [VERDICT_MOVED] = {"MOVED to ", "moved", VERBOSITY_QUIET},
+    [VERDICT_NEW] = {"NEW", "new", VERBOSITY_QUIET},
 };
+
+static void print_object(const struct verdict *verdict)
+{
+    struct buffer *out = output_begin();
+    buffer_add_char(out, '{');
+    json_add_text(out, "name", span_of(verdict->path));
+    json_add_text(out, "verdict", span_of(kinds[verdict->kind].json));
+    if (verdict->list)
+        json_add_text(out, "list", span_of(verdict->list));
+    if (verdict->expected.width > 0)
+        value_add_json(out, "expected", verdict->expected);
+    if (verdict->found.width > 0)
+        value_add_json(out, "found", verdict->found);
+    if (verdict->moved_to)
+        json_add_text(out, "to", span_of(verdict->moved_to));
+    if (verdict->error)
+        json_add_text(out, "error", span_of(error_text(verdict->error)));
+    buffer_add_string(out, "}\n");
+    output_end();
+}
 
 /* As in sha256sum, a backslash alone in a name is no reason to escape it. */
 static void print_line(const struct verdict *verdict)
@@ -47,8 +73,16 @@ static void explain_entry(const struct verdict *verdict)
     const struct value *expected = &verdict->expected;
     if (verdict->kind == VERDICT_MISSING && verdict->base_size > 0)
         warning("%s: missing", quoted(verdict->path));
-    if (verdict->kind != VERDICT_FAILED)
+    if (verdict->kind != VERDICT_FAILED && verdict->kind != VERDICT_MODIFIED)
         return;
+    if (verdict->moved_from)
+        warning("%s: it has the name, size and time of the vanished %s, but another CRC; this "
+                "looks like "
+                "corruption",
+                quoted(verdict->path), quoted(verdict->moved_from));
+    else if (verdict->kept_its_time)
+        warning("%s: its contents have changed and its time has not; this looks like corruption",
+                quoted(verdict->path));
     if (verdict->found.size != expected->size)
         warning("%s: it has %" PRIu64 " bytes, but %s says %" PRIu64, quoted(verdict->path),
                 verdict->found.size, quoted(verdict->list), expected->size);
@@ -69,7 +103,7 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
         remark("%s: the algorithm is %s", quoted(verdict->list ? verdict->list : verdict->path),
                verdict->model->name);
     if (kinds[verdict->kind].words && output_shows(kinds[verdict->kind].level))
-        print_line(verdict);
+        (settings->format.json ? print_object : print_line)(verdict);
     if (verdict->list || verdict->kind == VERDICT_MISSING)
         explain_entry(verdict);
 }
@@ -87,8 +121,17 @@ void report_audit(const struct verdict_counts *counts)
     message_at(differs ? VERBOSITY_QUIET : VERBOSITY_NORMAL,
                "audit: %" PRIu64 " OK, %" PRIu64 " failed, %" PRIu64 " missing, %" PRIu64
                " moved, %" PRIu64 " new",
-               of[VERDICT_OK], of[VERDICT_FAILED] + of[VERDICT_UNREADABLE], of[VERDICT_MISSING],
-               of[VERDICT_MOVED], of[VERDICT_NEW]);
+               of[VERDICT_OK], of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_UNREADABLE],
+               of[VERDICT_MISSING], of[VERDICT_MOVED], of[VERDICT_NEW]);
+}
+
+void report_update(const struct verdict_counts *counts, uint64_t unchanged)
+{
+    const uint64_t *of = counts->of;
+    remark("update: %" PRIu64 " unchanged, %" PRIu64 " added, %" PRIu64 " updated, %" PRIu64
+           " removed, %" PRIu64 " moved, %" PRIu64 " failed",
+           unchanged, of[VERDICT_ADDED], of[VERDICT_UPDATED], of[VERDICT_REMOVED],
+           of[VERDICT_RENAMED], verdicts_failures(counts));
 }
 
 void report_warnings(const struct verdict_counts *counts, const char *list)
@@ -96,5 +139,6 @@ void report_warnings(const struct verdict_counts *counts, const char *list)
     warn_of(counts->of[VERDICT_MALFORMED], "line is", "lines are", "improperly formatted");
     if (list)
         warn_of(counts->of[VERDICT_UNREADABLE], "listed file", "listed files", "could not be read");
-    warn_of(counts->of[VERDICT_FAILED], "computed checksum", "computed checksums", "did NOT match");
+    warn_of(counts->of[VERDICT_FAILED] + counts->of[VERDICT_MODIFIED], "computed checksum",
+            "computed checksums", "did NOT match");
 }

@@ -1,4 +1,4 @@
-/* Verdicts as text: a line on standard output, and the messages that go with it. */
+/* Verdicts as text or JSON: a line on standard output, and the messages that go with it. */
 #ifndef CLI_OUTPUT_REPORT_H
 #define CLI_OUTPUT_REPORT_H
 
@@ -11,5 +11,7 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
 void report_warnings(const struct verdict_counts *counts, const char *list);
 
 void report_audit(const struct verdict_counts *counts);
+
+void report_update(const struct verdict_counts *counts, uint64_t unchanged);
 
 #endif

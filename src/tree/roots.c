@@ -1,0 +1,170 @@
+#include "config.h"
+
+#include "tree/roots.h"
+
+#include "base/error.h"
+#include "os/path.h"
+
+#include <stdlib.h>
+
+/* By its text alone: without ".", ".." and needless slashes. So "/" is the empty string. */
+static char *make_absolute(struct buffer *out, const char *base, const char *path)
+{
+    buffer_set(out, span_of(*path == '/' || strcmp(base, "/") == 0 ? "" : base));
+    for (size_t size = 0; *path; path += size + (path[size] == '/')) {
+        size = strcspn(path, "/");
+        if (size == 2 && path[0] == '.' && path[1] == '.') {
+            while (out->size > 0 && out->data[--out->size] != '/')
+                continue;
+        } else if (size > 1 || (size == 1 && *path != '.')) {
+            buffer_add_char(out, '/');
+            buffer_add(out, path, size);
+        }
+    }
+    return buffer_string(out);
+}
+
+int roots_start(struct roots *roots, const char *base, bool spell_from_base)
+{
+    *roots = (struct roots){.working_directory = realpath(".", NULL),
+                            .spell_from_base = spell_from_base,
+                            .shortest = SIZE_MAX};
+    roots->base = roots->working_directory ? realpath(base, NULL) : NULL;
+    return roots->base ? 0 : errno;
+}
+
+/* Links are resolved in a directory's path, and in all of a file's but its own name. */
+static char *find_real_path(struct roots *roots, const struct root *root)
+{
+    const size_t size = root->is_directory ? strlen(root->path) : path_directory_size(root->path);
+    const char *directory = buffer_set(&roots->last_directory, (struct span){root->path, size});
+    char *real = directory ? realpath(size > 0 ? directory : ".", NULL) : NULL;
+    roots->last_directory.size = 0;
+    const char *path = real ? make_absolute(&roots->absolute, real, root->path + size)
+                            : make_absolute(&roots->absolute, roots->working_directory, root->path);
+    free(real);
+    return path ? strdup(path) : NULL;
+}
+
+static void spell_from_base(const struct roots *roots, struct root *root)
+{
+    const char *base = strcmp(roots->base, "/") == 0 ? "" : roots->base;
+    size_t common = strlen(base);
+    while (strncmp(root->real, base, common) != 0 ||
+           (root->real[common] && root->real[common] != '/')) {
+        while (base[--common] != '/')
+            continue;
+        buffer_add_string(&root->prefix, "../");
+    }
+    if (root->real[common])
+        buffer_printf(&root->prefix, "%s%s", root->real + common + 1,
+                      root->is_directory ? "/" : "");
+}
+
+static bool add_path(struct roots *roots, const char *path)
+{
+    const size_t size = path ? strlen(path) : 0;
+    size_t *index = path ? table_add(&roots->by_path, path, size, sizeof *index) : NULL;
+    if (index)
+        *index = roots->count - 1;
+    roots->shortest = size < roots->shortest ? size : roots->shortest;
+    roots->longest = size > roots->longest ? size : roots->longest;
+    return index;
+}
+
+static void root_free(struct root *root)
+{
+    free(root->path);
+    free(root->real);
+    buffer_free(&root->prefix);
+}
+
+int roots_add(struct roots *roots, const char *path)
+{
+    struct stat status = {0};
+    struct root root = {.error = path_stat(AT_FDCWD, path, &status, 0) == 0 ? 0 : errno};
+    root.is_directory = S_ISDIR(status.st_mode);
+    if (path_is_stdin(path) || (!root.error && !root.is_directory && !S_ISREG(status.st_mode)))
+        return ERROR_NOT_REGULAR;
+    if (!*path)
+        return ENOENT;
+    struct buffer given = {0};
+    buffer_add_string(&given, path);
+    if (root.is_directory)
+        path_append(&given, "");
+    root.path = buffer_string(&given);
+    root.real = root.path ? find_real_path(roots, &root) : NULL;
+
+    struct root *each = root.real ? realloc(roots->each, (roots->count + 1) * sizeof root) : NULL;
+    roots->each = each ? each : roots->each;
+    if (!each || table_find(&roots->by_path, root.real, strlen(root.real))) {
+        root_free(&root);
+        return each ? 0 : ENOMEM;
+    }
+    if (roots->spell_from_base)
+        spell_from_base(roots, &root);
+    else
+        buffer_add_string(&root.prefix, root.path);
+    each[roots->count++] = root;
+    const bool added =
+        add_path(roots, root.real) &&
+        add_path(roots, make_absolute(&roots->absolute, roots->working_directory, path));
+    return added ? 0 : ENOMEM;
+}
+
+static struct root *find_root(const struct roots *roots, const char *path, const char **key)
+{
+    for (size_t size = path ? roots->absolute.size + 1 : 0; size-- > roots->shortest;) {
+        const size_t *index = size <= roots->longest && (!path[size] || path[size] == '/')
+                                  ? table_find(&roots->by_path, path, size)
+                                  : NULL;
+        if (index) {
+            *key = path + size + (path[size] == '/');
+            return &roots->each[*index];
+        }
+    }
+    return NULL;
+}
+
+/* A name that is under no root by its text may be so through a link. */
+struct root *roots_locate(struct roots *roots, const char *name, const char **key)
+{
+    const char *path = make_absolute(&roots->absolute, roots->base, name);
+    struct root *root = find_root(roots, path, key);
+    if (root || !path || !*path)
+        return root;
+    const struct span directory = {path, path_directory_size(path)};
+    struct buffer *last = &roots->last_directory;
+    if (last->size != directory.size || memcmp(last->data, path, last->size) != 0) {
+        free(roots->last_real_directory);
+        roots->last_real_directory =
+            buffer_set(last, directory) ? realpath(last->data, NULL) : NULL;
+    }
+    if (!roots->last_real_directory)
+        return NULL;
+    path = make_absolute(&roots->absolute, roots->last_real_directory,
+                         name + path_directory_size(name));
+    return find_root(roots, path, key);
+}
+
+void root_learn_spelling(struct root *root, const char *name, const char *key)
+{
+    const size_t size = strlen(name) - strlen(key);
+    const bool ends_in_key = strlen(name) >= strlen(key) && strcmp(name + size, key) == 0;
+    if (!root->has_entries && ends_in_key && (*key || !root->is_directory))
+        buffer_set(&root->prefix, (struct span){name, size});
+    root->has_entries = true;
+}
+
+void roots_free(struct roots *roots)
+{
+    for (size_t i = 0; i < roots->count; i++)
+        root_free(&roots->each[i]);
+    free(roots->each);
+    free(roots->working_directory);
+    free(roots->base);
+    free(roots->last_real_directory);
+    table_free(&roots->by_path);
+    buffer_free(&roots->absolute);
+    buffer_free(&roots->last_directory);
+}

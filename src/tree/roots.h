@@ -1,0 +1,45 @@
+/* The paths that an update covers, and which of them a listed name lies under, however spelled. */
+#ifndef TREE_ROOTS_H
+#define TREE_ROOTS_H
+
+#include "base/buffer.h"
+#include "base/table.h"
+
+struct root {
+    char *path; /* as given, with a '/' after a directory's */
+    char *real; /* absolute, and without links where it exists */
+    int error;  /* of its stat */
+    bool is_directory;
+    struct buffer prefix; /* how a list spells it; a name is this and a key */
+    bool has_entries;
+};
+
+/* All zeros is an empty set. */
+struct roots {
+    struct root *each;
+    size_t count;
+
+    char *working_directory, *base; /* the list's names start from the base */
+    bool spell_from_base;           /* else prefixes start as the paths that were given */
+    struct table by_path;     /* to indexes; each root is there as spelled, and as it really is */
+    size_t shortest, longest; /* of those paths */
+    struct buffer absolute, last_directory;
+    char *last_real_directory;
+};
+
+/* These two return an error or 0. The base is relative to the working directory. */
+int roots_start(struct roots *roots, const char *base, bool spell_from_base);
+int roots_add(struct roots *roots, const char *path);
+
+/*
+ * The root that a listed name lies under, the innermost if there are several, or NULL. The key is
+ * the rest of the path, and lasts until the next call. Without memory, `absolute` has failed.
+ */
+struct root *roots_locate(struct roots *roots, const char *name, const char **key);
+
+/* Makes the root's prefix that of one of its entries, if this is the first. */
+void root_learn_spelling(struct root *root, const char *name, const char *key);
+
+void roots_free(struct roots *roots);
+
+#endif
