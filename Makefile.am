@@ -1,8 +1,14 @@
+ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -I$(srcdir)/src
 AM_CFLAGS = -std=gnu11 $(WARNINGS)
 
 bin_PROGRAMS = crcsum
-dist_man_MANS = man/crcsum.1
+lib_LTLIBRARIES = src/lib/libcrcsum.la
+include_HEADERS = src/lib/crcsum.h
+dist_man_MANS = man/crcsum.1 man/crcsum.3
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = src/lib/crcsum.pc
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
@@ -13,17 +19,26 @@ dist_fishcompletion_DATA = src/completions/crcsum.fish
 
 noinst_LIBRARIES = src/crc/libcrc.a src/libparts.a
 
-src_crc_libcrc_a_SOURCES = \
+engine_sources = \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
 	src/crc/model.c src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h \
-	src/crc/kernels/arm/armcrc.c src/crc/kernels/arm/eor3.c src/crc/kernels/arm/folding.h \
-	src/crc/kernels/arm/instruction.h src/crc/kernels/arm/pmull.c \
 	src/crc/kernels/fold_template.h src/crc/kernels/fused_template.h \
 	src/crc/kernels/instruction_template.h src/crc/kernels/kernel.h src/crc/kernels/portable.c \
 	src/crc/kernels/streams_template.h src/crc/kernels/vector.h src/crc/kernels/xor_template.h \
+	src/crc/kernels/arm/armcrc.c src/crc/kernels/arm/eor3.c src/crc/kernels/arm/folding.h \
+	src/crc/kernels/arm/instruction.h src/crc/kernels/arm/pmull.c \
 	src/crc/kernels/x86/avx2.c src/crc/kernels/x86/avx512.c src/crc/kernels/x86/folding.h \
 	src/crc/kernels/x86/instruction.h src/crc/kernels/x86/lane.h src/crc/kernels/x86/pclmul.c \
 	src/crc/kernels/x86/sse42.c
+
+src_crc_libcrc_a_SOURCES = $(engine_sources)
+
+src_lib_libcrcsum_la_SOURCES = src/lib/handle.c src/lib/named.c src/lib/internal_names.h \
+	$(engine_sources)
+src_lib_libcrcsum_la_CPPFLAGS = $(AM_CPPFLAGS) -include $(srcdir)/src/lib/internal_names.h
+src_lib_libcrcsum_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+src_lib_libcrcsum_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+src_lib_libcrcsum_la_SHORTNAME = lib
 
 # All that lies between the engine and main, so that the unit tests can link it.
 src_libparts_a_SOURCES = \
@@ -46,12 +61,12 @@ src_libparts_a_SOURCES = \
 	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
 	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
 	src/cli/output/report.h \
-	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h \
-	src/list/format.c src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c \
-	src/list/keys.h src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h \
-	src/list/pasted.c src/list/pasted.h src/list/reader.c src/list/reader.h src/list/records.c \
-	src/list/records.h src/list/stamp.c src/list/stamp.h src/list/text.c src/list/text.h \
-	src/list/value.c src/list/value.h \
+	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/format.c \
+	src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c src/list/keys.h \
+	src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h src/list/pasted.c \
+	src/list/pasted.h src/list/reader.c src/list/reader.h src/list/records.c src/list/records.h \
+	src/list/stamp.c src/list/stamp.h src/list/text.c src/list/text.h src/list/value.c \
+	src/list/value.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/replacement.c \
 	src/os/replacement.h src/os/resources.c src/os/resources.h src/os/storage.c \
@@ -60,27 +75,29 @@ src_libparts_a_SOURCES = \
 	src/read/engine_cache.c src/read/engine_cache.h src/read/input.c src/read/input.h \
 	src/read/job.c src/read/job.h src/read/job_queue.c src/read/job_queue.h src/read/pieces.c \
 	src/read/pieces.h src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h \
-	src/read/range_filter.c src/read/range_filter.h src/read/read_ahead.c \
-	src/read/read_ahead.h src/read/read_config.h src/read/stage.h src/read/stream.c \
-	src/read/stream.h \
+	src/read/range_filter.c src/read/range_filter.h src/read/read_ahead.c src/read/read_ahead.h \
+	src/read/read_config.h src/read/stage.h src/read/stream.c src/read/stream.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
 	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/kept_list.c \
-	src/verify/kept_list.h src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c \
-	src/verify/moves.h src/verify/renames.c src/verify/renames.h src/verify/spellings.c \
-	src/verify/spellings.h src/verify/update.c src/verify/update.h src/verify/verdict.c \
-	src/verify/verdict.h src/verify/verify_config.h
+	src/verify/composite.c src/verify/composite.h src/verify/kept_list.c src/verify/kept_list.h \
+	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
+	src/verify/renames.c src/verify/renames.h src/verify/spellings.c src/verify/spellings.h \
+	src/verify/update.c src/verify/update.h src/verify/verdict.c src/verify/verdict.h \
+	src/verify/verify_config.h
 
 crcsum_SOURCES = src/cli/main.c
-crcsum_LDADD = src/libparts.a src/crc/libcrc.a
+crcsum_LDADD = src/libparts.a src/crc/libcrc.a $(PROGRAM_LIBS)
+# Not through libtool, which would swallow the -static of LDFLAGS.
+plain_link = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
+crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
-	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh
+	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh
 
 # Tests
 
@@ -90,11 +107,24 @@ trial_sources = tests/unit/oracle.c tests/unit/oracle.h tests/unit/trials.c test
 EXTRA_PROGRAMS = tests/unit/standalone-test
 tests_unit_standalone_test_SOURCES = tests/unit/standalone.c $(trial_sources)
 tests_unit_standalone_test_LDADD = src/crc/libcrc.a
+tests_unit_standalone_test_LINK = $(plain_link)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+# The library as its users see it: as built, and by installcheck as installed.
+check_PROGRAMS = tests/lib/library-test
+tests_lib_library_test_SOURCES = tests/lib/library.c tests/unit/oracle.c tests/unit/oracle.h \
+	src/crc/catalogue.c
+tests_lib_library_test_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/src/lib -I$(srcdir)/tests
+tests_lib_library_test_LDADD = src/lib/libcrcsum.la
+tests_lib_library_test_LDFLAGS = -no-install
+
+installcheck-local:
+	srcdir='$(abs_srcdir)' libdir='$(libdir)' mandir='$(mandir)' CC='$(CC)' \
+		$(SHELL) $(srcdir)/tests/lib/installed.sh
+
 if HAVE_CHECK
-check_PROGRAMS = tests/unit/unit-test
-unit_tests = $(check_PROGRAMS)
+check_PROGRAMS += tests/unit/unit-test
+unit_tests = tests/unit/unit-test
 else
 unit_tests = tests/unit/skipped.sh
 endif
@@ -124,7 +154,7 @@ tests/cli/faults.so: $(fault_sources) config.h
 	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c \
 		$(srcdir)/tests/cli/slow_storage.c $(DL_LIBS) || : >$@; }
 
-TESTS = $(unit_tests) $(cli_tests)
+TESTS = $(unit_tests) tests/lib/library-test $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \
 	utf8proc='$(UTF8PROC)'; export builddir srcdir utf8proc;
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
@@ -140,7 +170,8 @@ EXTRA_PROGRAMS += tests/bench/kernel-bench
 tests_bench_kernel_bench_SOURCES = tests/bench/kernels.c tests/bench/peers.c tests/bench/peers.h \
 	tests/unit/oracle.c tests/unit/oracle.h
 tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
-tests_bench_kernel_bench_LDADD = $(crcsum_LDADD) $(DL_LIBS) -lm
+tests_bench_kernel_bench_LDADD = src/lib/libcrcsum.la $(crcsum_LDADD) $(DL_LIBS) -lm
+tests_bench_kernel_bench_LDFLAGS = -no-install
 
 .PHONY: bench bench-kernels bench-files bench-cold
 bench:

@@ -2,6 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([crcsum], [1.0])
 AC_CONFIG_SRCDIR([src/crc/crc.h])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
@@ -11,10 +12,9 @@ AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
-AC_PROG_RANLIB
-AC_PROG_AWK
-AC_CANONICAL_HOST
 AC_SUBST([ARFLAGS], [${ARFLAGS-cr}])
+LT_INIT
+AC_PROG_AWK
 
 dnl CRCSUM_FLAG(VARIABLE, FLAG): adds the flag if the compiler takes it.
 AC_DEFUN([CRCSUM_FLAG], [
@@ -34,7 +34,13 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnin
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
-dnl CRCSUM_KERNEL(NAME, CPU, HEADER, TARGET, BODY): can this toolchain build the kernel?
+dnl CRCSUM_KERNEL(NAME, CPU, TARGET, BODY): can this toolchain build the kernel? Beside its own
+dnl instructions each one needs the CRC intrinsics, and a memcpy that may be a fortified inline.
+m4_define([HEADERS_x86_64], [[#include <immintrin.h>]])
+m4_define([HEADERS_aarch64], [[#include <arm_acle.h>
+#include <arm_neon.h>]])
+m4_define([CRC_x86_64], [_mm_crc32_u64])
+m4_define([CRC_aarch64], [__crc32cd])
 AC_ARG_ENABLE([vector-kernels],
     [AS_HELP_STRING([--disable-vector-kernels], [build the portable kernel only])])
 AC_DEFUN([CRCSUM_KERNEL], [
@@ -44,35 +50,60 @@ AC_DEFUN([CRCSUM_KERNEL], [
         #if !defined(__$2__) || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
         #error another architecture
         #endif
-        #include <$3>
-        __attribute__((target("$4"))) int probe(void *p) { $5; return 0; }
+        #include <string.h>
+        ]HEADERS_$2[
+        __attribute__((target("$3"))) int probe(void *p)
+        {
+            unsigned long long word;
+            $4;
+            memcpy(&word, p, sizeof word);
+            return (int)]CRC_$2[(0, word);
+        }
         int main(int argc, char **argv) { return probe(argv + argc); }
     ]])], [built=1 answer=yes])])
     AC_DEFINE_UNQUOTED(AS_TR_CPP([HAVE_KERNEL_$1]), [$built], [1 if the $1 kernel is built.])
     AC_MSG_RESULT([$answer])])
 
-CRCSUM_KERNEL([sse42], [x86_64], [immintrin.h], [sse4.2],
-    [unsigned long long *v = p; *v = _mm_crc32_u64(*v, *v)])
-CRCSUM_KERNEL([pclmul], [x86_64], [immintrin.h], [sse4.2,pclmul],
+CRCSUM_KERNEL([sse42], [x86_64], [sse4.2])
+CRCSUM_KERNEL([pclmul], [x86_64], [sse4.2,pclmul],
     [__m128i *v = p; *v = _mm_clmulepi64_si128(*v, *v, 0)])
-CRCSUM_KERNEL([avx2], [x86_64], [immintrin.h], [avx2,pclmul,vpclmulqdq],
+CRCSUM_KERNEL([avx2], [x86_64], [avx2,pclmul,vpclmulqdq],
     [__m256i *v = p; *v = _mm256_clmulepi64_epi128(*v, _mm256_zextsi128_si256(*(__m128i *)p), 0)])
-CRCSUM_KERNEL([avx512], [x86_64], [immintrin.h], [avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq],
+CRCSUM_KERNEL([avx512], [x86_64], [avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq],
     [__m512i *v = p; *v = _mm512_clmulepi64_epi128(*v, _mm512_zextsi128_si512(*(__m128i *)p), 0)])
-CRCSUM_KERNEL([armcrc], [aarch64], [arm_acle.h], [+crc],
-    [uint32_t *v = p; *v = __crc32cd(*v, *v)])
-CRCSUM_KERNEL([pmull], [aarch64], [arm_neon.h], [+crc+crypto],
+CRCSUM_KERNEL([armcrc], [aarch64], [+crc])
+CRCSUM_KERNEL([pmull], [aarch64], [+crc+crypto],
     [poly64x2_t *v = p; *(poly128_t *)p = vmull_high_p64(*v, *v)])
-CRCSUM_KERNEL([eor3], [aarch64], [arm_neon.h], [arch=armv8.2-a+crc+crypto+sha3],
-    [uint64x2_t *v = p; *v = veor3q_u64(*v, *(v + 1), *(v + 2))])
+CRCSUM_KERNEL([eor3], [aarch64], [arch=armv8.2-a+crc+crypto+sha3],
+    [uint64x2_t *v = p; *v = veor3q_u64(*v, *(v + 1), *(v + 2));
+     *(poly128_t *)p = vmull_high_p64(*(poly64x2_t *)p, *(poly64x2_t *)p)])
 
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are required])])
-AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is required])])
+
+dnl The library needs no more than the above. What is found from here on is for the program alone.
+library_LIBS=$LIBS
+
+dnl CRCSUM_LIBRARY(NAME, VARIABLE, CHOICES, HEADER, BODY): adds the first of the linker flags with
+dnl which the body links, and sets the variable to it, or to no.
+AC_DEFUN([CRCSUM_LIBRARY], [
+    AC_MSG_CHECKING([for $1])
+    $2=no
+    for choice in $3; do
+        saved_LIBS=$LIBS LIBS="$choice $LIBS"
+        AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <$4>]], [[$5]])],
+            [$2=$choice; break], [LIBS=$saved_LIBS])
+    done
+    AC_MSG_RESULT([${$2:-libc}])])
+
+dnl With its header, since GNU libiconv's renames the functions.
+CRCSUM_LIBRARY([iconv], [iconv], ['' -liconv], [iconv.h], [return !iconv_open("", "");])
+AS_IF([test "$iconv" = no], [AC_MSG_ERROR([iconv is required])])
 AC_CHECK_DECLS([preadv2], [], [], [[#include <sys/uio.h>]])
 AC_CHECK_HEADER([linux/fiemap.h], [fiemap=1], [fiemap=0])
 AC_DEFINE_UNQUOTED([HAVE_LINUX_FIEMAP_H], [$fiemap], [1 if a file's place on its disk can be asked for.])
-AC_CHECK_MEMBER([struct stat.st_ctimespec],
-    [AC_DEFINE([st_ctim], [st_ctimespec], [The BSDs' name for it.])], [], [[#include <sys/stat.h>]])
+AC_CHECK_MEMBER([struct stat.st_ctim], [], [
+    AC_DEFINE([st_ctim], [st_ctimespec], [macOS's name for it.])
+    AC_DEFINE([st_mtim], [st_mtimespec], [macOS's name for it.])], [[#include <sys/stat.h>]])
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[_Atomic long long counter;]], [[return (int)++counter;]])],
     [], [LIBS="$LIBS -latomic"])
 
@@ -97,23 +128,18 @@ AS_CASE([$with_utf8proc], [no], [candidates=], [shared], [candidates=-lutf8proc]
 AS_IF([test -n "$candidates" && $PKG_CONFIG --exists libutf8proc], [
     CPPFLAGS="$CPPFLAGS `$PKG_CONFIG --cflags-only-I libutf8proc`"
     LDFLAGS="$LDFLAGS `$PKG_CONFIG --libs-only-L libutf8proc`"])
-AC_MSG_CHECKING([for utf8proc])
-utf8proc=no
-for candidate in $candidates; do
-    saved_LIBS=$LIBS LIBS="$candidate $LIBS"
-    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <utf8proc.h>]], [[return !utf8proc_version();]])],
-        [utf8proc=$candidate; break], [LIBS=$saved_LIBS])
-done
-AC_MSG_RESULT([$utf8proc])
+CRCSUM_LIBRARY([utf8proc], [utf8proc], [$candidates], [utf8proc.h], [return !utf8proc_version();])
 AS_CASE([$with_utf8proc,$utf8proc], [yes,no | shared,no], [AC_MSG_ERROR([utf8proc was not found])])
 AC_DEFINE_UNQUOTED([HAVE_UTF8PROC], [`test $utf8proc = no; echo $?`], [1 if utf8proc is linked.])
 AC_SUBST([UTF8PROC], [$utf8proc])
 
+AC_SUBST([PROGRAM_LIBS], [$LIBS])
+
 dnl The benchmark loads its peers at run time; crcsum itself does not link this.
-saved_LIBS=$LIBS LIBS=
+LIBS=
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SUBST([DL_LIBS], [$LIBS])
-LIBS=$saved_LIBS
+LIBS=$library_LIBS
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile src/lib/crcsum.pc])
 AC_OUTPUT

@@ -6,9 +6,10 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__aarch64__) && defined(__linux__)
+#elif defined(__aarch64__) && (defined(__linux__) || defined(__FreeBSD__))
 #include <sys/auxv.h>
-#elif defined(__aarch64__) && defined(__APPLE__)
+#endif
+#if defined(__APPLE__)
 #include <sys/sysctl.h>
 #endif
 
@@ -62,6 +63,15 @@ uint32_t cpu_decode_arm(uint32_t hwcap)
            if_bit(hwcap, 17, CPU_SHA3);
 }
 
+#if defined(__APPLE__)
+static uint32_t if_sysctl(const char *name, enum cpu_feature feature)
+{
+    uint32_t present = 0;
+    size_t size = sizeof present;
+    return sysctlbyname(name, &present, &size, NULL, 0) == 0 ? if_bit(present, 0, feature) : 0;
+}
+#endif
+
 #if defined(__x86_64__)
 
 static uint32_t detect(void)
@@ -79,7 +89,12 @@ static uint32_t detect(void)
     /* Volatile, or the compiler may hoist it above the test that makes it legal. */
     if (registers.leaf1_ecx >> OSXSAVE_BIT & 1)
         __asm__ volatile("xgetbv" : "=a"(registers.xcr0), "=d"(edx) : "c"(0));
+#if defined(__APPLE__)
+    /* macOS turns on a thread's AVX-512 state at its first use, so XCR0 does not show it yet. */
+    return cpu_decode_x86(&registers) | if_sysctl("hw.optional.avx512f", CPU_ZMM_STATE);
+#else
     return cpu_decode_x86(&registers);
+#endif
 }
 
 #elif defined(__aarch64__) && defined(__linux__)
@@ -89,14 +104,15 @@ static uint32_t detect(void)
     return cpu_decode_arm((uint32_t)getauxval(AT_HWCAP));
 }
 
-#elif defined(__aarch64__) && defined(__APPLE__)
+#elif defined(__aarch64__) && defined(__FreeBSD__)
 
-static uint32_t if_sysctl(const char *name, enum cpu_feature feature)
+static uint32_t detect(void)
 {
-    uint32_t present = 0;
-    size_t size = sizeof present;
-    return sysctlbyname(name, &present, &size, NULL, 0) == 0 ? if_bit(present, 0, feature) : 0;
+    unsigned long hwcap = 0;
+    return elf_aux_info(AT_HWCAP, &hwcap, sizeof hwcap) == 0 ? cpu_decode_arm((uint32_t)hwcap) : 0;
 }
+
+#elif defined(__aarch64__) && defined(__APPLE__)
 
 static uint32_t detect(void)
 {

@@ -36,7 +36,7 @@ struct cpu_x86_registers {
 
 uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers);
 
-/* From Linux's AT_HWCAP. */
+/* From AT_HWCAP, whose bits Linux and FreeBSD share. */
 uint32_t cpu_decode_arm(uint32_t hwcap);
 
 /* This machine's features, asked for once: CPUID traps in a virtual machine. */

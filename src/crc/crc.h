@@ -63,7 +63,8 @@ struct crc_parse_error {
 };
 
 /*
- * Reads "width=16 poly=0x1021 ...". Fills in the error for CRC_BAD_PARAMETER.
+ * Reads "width=16 poly=0x1021 ...", or a name and the parameters to change: "crc32c xorout=0".
+ * Fills in the error for CRC_BAD_PARAMETER. If the name is refused, that is the error's parameter.
  * With CRC_WRONG_CHECK the model is complete, and holds the check value that was computed.
  */
 enum crc_status crc_model_parse(const char *text, struct crc_model *model,
@@ -84,10 +85,21 @@ struct crc_engine;
 typedef uint64_t crc_update_fn(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                                size_t size);
 
+/* crc_extend in the shape of the library's named calls, so that they can jump straight to it. */
+typedef uint32_t crc_extend32_fn(uint32_t crc, const uint8_t *data, size_t size,
+                                 const struct crc_engine *engine);
+typedef uint16_t crc_extend16_fn(uint16_t crc, const uint8_t *data, size_t size,
+                                 const struct crc_engine *engine);
+
+/* a b mod G; for a reflected model, times x, as a carry-less product of reflected words is. */
+typedef uint64_t crc_multiply_fn(const struct crc_engine *engine, uint64_t a, uint64_t b);
+
 /* The caller owns it. It is immutable after init, so threads may share it. */
 struct crc_engine {
     struct crc_model model;
     const char *kernel;
+    crc_extend32_fn *extend32; /* only for crc32 and crc32c */
+    crc_extend16_fn *extend16; /* only for crc16-xmodem */
 
     /* The rest is private; src/README gives the mathematics. */
     crc_update_fn *update;
@@ -97,6 +109,8 @@ struct crc_engine {
     uint64_t generator; /* G without its x^64 term, in the state's bit order */
     unsigned value_shift;
     bool value_reflected;
+    crc_multiply_fn *multiply;
+    uint64_t powers[64]; /* `multiply` by powers[k] passes 2^k zero bytes */
     union {
         struct {
             uint64_t inverse[2], half_inverse[2], divisor[2], odd_mask;
@@ -146,6 +160,12 @@ static inline unsigned crc_bytes(unsigned width)
     return (width + 7) / 8;
 }
 
+/* The bits that a value may have. */
+static inline uint64_t crc_mask(unsigned width)
+{
+    return width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
+}
+
 /* A value as big-endian bytes, as many as hold its width. Returns their number. */
 static inline size_t crc_to_bytes(uint8_t bytes[8], uint64_t value, unsigned width)
 {
@@ -156,6 +176,9 @@ static inline size_t crc_to_bytes(uint8_t bytes[8], uint64_t value, unsigned wid
 
 /* The inverse of crc_finish, to go on from a value. */
 uint64_t crc_resume(const struct crc_engine *engine, uint64_t value);
+
+/* The value of the bytes that gave `value`, followed by these. */
+uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void *data, size_t size);
 
 /* The state after `count` more zero bytes, in O(log count). */
 uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count);

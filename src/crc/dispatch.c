@@ -41,6 +41,18 @@ static const struct crc_kernel *choose(const char *name, const struct crc_model 
     return NULL;
 }
 
+uint32_t kernel_extend32(uint32_t crc, const uint8_t *data, size_t size,
+                         const struct crc_engine *engine)
+{
+    return ~(uint32_t)crc_update(engine, ~crc, data, size);
+}
+
+uint16_t kernel_extend16(uint16_t crc, const uint8_t *data, size_t size,
+                         const struct crc_engine *engine)
+{
+    return (uint16_t)(crc_update(engine, (uint64_t)crc << 48, data, size) >> 48);
+}
+
 enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_model *model,
                                     const char *kernel, uint32_t features)
 {
@@ -55,6 +67,8 @@ enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_
 
     engine->model = *model;
     engine->kernel = chosen->name;
+    engine->extend32 = kernel_extend32;
+    engine->extend16 = kernel_extend16;
     engine->bulk = NULL;
     engine->bulk_from = SIZE_MAX;
     poly_prepare(engine);

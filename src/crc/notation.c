@@ -1,4 +1,4 @@
-/* Reads a custom model in the catalogue's notation. */
+/* Reads a custom model in the catalogue's notation, which may start from a named one. */
 #include "base/number.h"
 #include "crc/crc.h"
 
@@ -28,6 +28,7 @@ static const char *const parameter_names[PARAMETER_COUNT] = {
 };
 
 struct parameters {
+    bool has_base; /* the values start as those of a named model */
     bool given[PARAMETER_COUNT];
     uint64_t values[PARAMETER_COUNT];
     const char *poly_text;
@@ -57,12 +58,48 @@ static const char *read_number(const char *text, size_t length, uint64_t *value)
     return errno ? "does not fit in 64 bits" : NULL;
 }
 
+static size_t find_parameter(const char *text, size_t length)
+{
+    size_t key = 0;
+    while (key < PARAMETER_COUNT && !is_word(text, length, parameter_names[key]))
+        key++;
+    return key;
+}
+
+/* Reads the name that stands before the first "key=", if any does, and moves past it. */
+static enum crc_status read_base(const char **text, struct parameters *read,
+                                 struct crc_parse_error *error)
+{
+    size_t length = strcspn(*text, "=");
+    while (length > 0 && !strchr(SEPARATORS, (*text)[length - 1]))
+        length--;
+    while (length > 0 && strchr(SEPARATORS, (*text)[length - 1]))
+        length--;
+    if (length == 0 || find_parameter(*text, strcspn(*text, SEPARATORS)) < PARAMETER_COUNT)
+        return CRC_OK;
+
+    char name[64] = "";
+    memcpy(name, *text, length < sizeof name ? length : 0);
+    const struct crc_model *base = crc_model_find(name);
+    if (!base) {
+        *error = (struct crc_parse_error){*text, length};
+        const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
+        return crc_model_suggest(name, suggestions);
+    }
+    *read = (struct parameters){true, .values = {[WIDTH] = base->width,
+                                                 [POLY] = base->poly,
+                                                 [INIT] = base->init,
+                                                 [XOROUT] = base->xorout,
+                                                 [REFIN] = base->refin,
+                                                 [REFOUT] = base->refout}};
+    *text += length;
+    return CRC_OK;
+}
+
 /* Reads the "key=value" at *text and moves past it. */
 static const char *read_parameter(const char **text, size_t key_length, struct parameters *read)
 {
-    size_t key = 0;
-    while (key < PARAMETER_COUNT && !is_word(*text, key_length, parameter_names[key]))
-        key++;
+    const size_t key = find_parameter(*text, key_length);
     if (key == PARAMETER_COUNT)
         return "is none of width, poly, init, refin, refout, xorout, check, residue and name";
     if ((*text)[key_length] != '=')
@@ -95,7 +132,7 @@ static enum crc_status blame(struct crc_parse_error *error, size_t key, const ch
 static enum crc_status validate(const struct parameters *read, struct crc_parse_error *error)
 {
     for (size_t key = WIDTH; key <= POLY; key++)
-        if (!read->given[key])
+        if (!read->given[key] && !read->has_base)
             return blame(error, key, "is required");
     if (read->values[WIDTH] == 0)
         return blame(error, WIDTH, "must be at least 1");
@@ -122,6 +159,10 @@ enum crc_status crc_model_parse(const char *text, struct crc_model *model,
 {
     struct parameters read = {0};
     *error = (struct crc_parse_error){0};
+    text += strspn(text, SEPARATORS);
+    const enum crc_status naming = read_base(&text, &read, error);
+    if (naming != CRC_OK)
+        return naming;
     for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
         error->parameter = text;
         error->parameter_length = strcspn(text, "=" SEPARATORS);
@@ -138,7 +179,7 @@ enum crc_status crc_model_parse(const char *text, struct crc_model *model,
     *model = (struct crc_model){
         .width = (unsigned)read.values[WIDTH],
         .refin = read.values[REFIN],
-        .refout = read.values[read.given[REFOUT] ? REFOUT : REFIN],
+        .refout = read.values[read.given[REFOUT] || read.has_base ? REFOUT : REFIN],
         .poly = read.values[POLY],
         .init = read.values[INIT],
         .xorout = read.values[XOROUT],

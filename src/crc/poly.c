@@ -95,14 +95,25 @@ void poly_prepare_folding(struct crc_engine *engine)
     }
 }
 
-/* state x^(8 count), by repeated squaring */
+static uint64_t multiply_by_bits(const struct crc_engine *engine, uint64_t a, uint64_t b)
+{
+    return poly_shift(engine, poly_multiply(engine, a, b), engine->model.refin);
+}
+
+/* A reflected power is one x short, and so is its square by `multiply`. */
+void poly_prepare_powers(struct crc_engine *engine, crc_multiply_fn *multiply)
+{
+    engine->multiply = multiply ? multiply : multiply_by_bits;
+    engine->powers[0] = poly_shift(engine, poly_one(engine), 8 - engine->model.refin);
+    for (size_t k = 1; k < 64; k++)
+        engine->powers[k] = engine->multiply(engine, engine->powers[k - 1], engine->powers[k - 1]);
+}
+
+/* state x^(8 count): a multiplication for each bit of the count */
 uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count)
 {
-    for (uint64_t power = poly_shift(engine, poly_one(engine), 8); count > 0; count >>= 1) {
-        if (count & 1)
-            state = poly_multiply(engine, state, power);
-        power = poly_multiply(engine, power, power);
-    }
+    for (; count > 0; count &= count - 1)
+        state = engine->multiply(engine, state, engine->powers[__builtin_ctzll(count)]);
     return state;
 }
 
@@ -112,6 +123,11 @@ uint64_t crc_resume(const struct crc_engine *engine, uint64_t value)
     if (engine->value_reflected)
         value = crc_reflect(value, engine->model.width);
     return value << engine->value_shift;
+}
+
+uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void *data, size_t size)
+{
+    return crc_finish(engine, crc_update(engine, crc_resume(engine, value), data, size));
 }
 
 /* B's state holds start x^(8 size_b), where A's state should stand in place of the start. */

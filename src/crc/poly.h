@@ -20,6 +20,9 @@ uint64_t poly_multiply(const struct crc_engine *engine, uint64_t a, uint64_t b);
 /* Sets the start state, the generator and the value's place in the state. */
 void poly_prepare(struct crc_engine *engine);
 
+/* Sets what crc_zeros needs. NULL is a multiplication in plain C. */
+void poly_prepare_powers(struct crc_engine *engine, crc_multiply_fn *multiply);
+
 /* Sets engine->fold. */
 void poly_prepare_folding(struct crc_engine *engine);
 

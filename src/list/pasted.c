@@ -62,7 +62,7 @@ static bool read_decimal(const char *text, unsigned width, struct value *value)
     const uint64_t magnitude = is_negative ? 2 * number - 1 : number;
     if (width == 0)
         width = width_to_hold(magnitude);
-    const uint64_t mask = UINT64_MAX >> (64 - width);
+    const uint64_t mask = crc_mask(width);
     *value = (struct value){(is_negative ? -number : number) & mask, width, NOTATION_DECIMAL};
     return magnitude <= mask;
 }

@@ -171,5 +171,5 @@ uint64_t value_as_cksum(const struct crc_engine *engine, uint64_t crc, uint64_t 
     size_t count = 0;
     for (; size > 0; size >>= 8)
         bytes[count++] = (uint8_t)size;
-    return crc_finish(engine, crc_update(engine, crc_resume(engine, crc), bytes, count));
+    return crc_extend(engine, crc, bytes, count);
 }

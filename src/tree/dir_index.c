@@ -17,11 +17,14 @@ struct indexed_directory {
     struct hashed_name *names; /* in the order of the hashes */
 };
 
+/* The names break ties, so that the order does not depend on the system's qsort. */
 static int by_hash(const void *a, const void *b)
 {
-    const uint64_t first = ((const struct hashed_name *)a)->hash;
-    const uint64_t second = ((const struct hashed_name *)b)->hash;
-    return (first > second) - (first < second);
+    const struct hashed_name *first = a;
+    const struct hashed_name *second = b;
+    if (first->hash == second->hash)
+        return strcmp(first->name, second->name);
+    return first->hash < second->hash ? -1 : 1;
 }
 
 static int hash_of(struct dir_index *index, struct span name, uint64_t *hash)

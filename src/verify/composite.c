@@ -6,7 +6,7 @@ uint64_t composite_add(const struct crc_engine *engine, uint64_t composite, uint
 {
     uint8_t bytes[sizeof part_crc];
     const size_t size = crc_to_bytes(bytes, part_crc, engine->model.width);
-    return crc_finish(engine, crc_update(engine, crc_resume(engine, composite), bytes, size));
+    return crc_extend(engine, composite, bytes, size);
 }
 
 static uint64_t divide_up(uint64_t a, uint64_t b)

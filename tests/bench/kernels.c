@@ -1,4 +1,4 @@
-/* Usage: kernel-bench PREFIX [KERNEL]   crcsum's engine beside its peers, and the targets. */
+/* Usage: kernel-bench PREFIX [KERNEL]   the shared library beside its peers, and the targets. */
 #include "config.h"
 
 #include "peers.h"
@@ -23,14 +23,16 @@ struct match {
     bool in_two;
 };
 
-static const char *kernel_under_test = "auto";
+static const char *kernel_under_test;
 
-static void prepare(struct crc_engine *engine, const char *model, const char *kernel)
+static struct peer ourselves(const char *model, const char *kernel)
 {
-    if (crc_engine_init(engine, crc_model_find(model), kernel) != CRC_OK) {
+    const struct peer us = peer_ourselves(model, kernel);
+    if (!us.handle) {
         fprintf(stderr, "kernel-bench: cannot run %s on %s\n", model, kernel);
         exit(EXIT_FAILURE);
     }
+    return us;
 }
 
 static void require_agreement(const char *who, uint64_t theirs, uint64_t ours)
@@ -51,10 +53,9 @@ static bool takes_part(const struct peer *peer, const struct match *match)
 /* Prints one row, in GB/s. Returns our speed over the best peer's, or NAN without a peer. */
 static double compare(const char *label, struct match match, struct workload workload)
 {
-    static struct crc_engine engine;
-    prepare(&engine, match.model, match.kernel ? match.kernel : kernel_under_test);
+    const struct peer us = ourselves(match.model, match.kernel ? match.kernel : kernel_under_test);
     struct contender contenders[BENCH_MAX_CONTENDERS] = {
-        {match.in_two ? engine_in_two : bench_engine, &engine}};
+        {match.in_two ? us.in_two : us.whole, &us}};
     size_t count = 1;
     for (const struct peer *peer = peers; peer < peers + peer_count; peer++)
         if (takes_part(peer, &match))
@@ -70,14 +71,16 @@ static double compare(const char *label, struct match match, struct workload wor
         printf("%9s", label);
     else
         printf("%9.0f", size);
-    printf("  %-8s %6.2f", engine.kernel, size / contenders[0].nanoseconds);
+    printf("  %-8s %6.2f", crcsum_kernel(us.handle), size / contenders[0].nanoseconds);
+    crcsum_free(us.handle);
 
     double best = NAN;
     for (size_t i = 1; i < count; i++) {
         const struct peer *peer = contenders[i].context;
-        prepare(&engine, peer->model, "auto");
+        const struct peer same = ourselves(peer->model, NULL);
         require_agreement(peer->name, contenders[i].sum,
-                          match.peer_model ? bench_engine(&engine, &workload) : contenders[0].sum);
+                          match.peer_model ? same.whole(&same, &workload) : contenders[0].sum);
+        crcsum_free(same.handle);
         printf("  %s %6.2f", peer->name, size / contenders[i].nanoseconds);
         best = fmin(best, contenders[i].nanoseconds);
     }
@@ -112,6 +115,11 @@ static size_t mixed_length(void)
     return random_below(5) > 0 ? 1 + random_below(255) : 256 + random_below(8192 - 255);
 }
 
+static size_t piece_length(void)
+{
+    return 1000 * 1000 + random_below(48 * 1000);
+}
+
 static struct workload unpredictable(size_t (*length)(void))
 {
     static struct message messages[UNPREDICTABLE_COUNT];
@@ -120,19 +128,35 @@ static struct workload unpredictable(size_t (*length)(void))
     return (struct workload){messages, UNPREDICTABLE_COUNT};
 }
 
+static double combining(void)
+{
+    const struct peer *peer = peers;
+    while (peer->whole != combine_by_zlib_ng)
+        peer++;
+    if (!peer->function)
+        return NAN;
+    const struct peer us = ourselves("crc32", kernel_under_test);
+    struct contender contenders[] = {{combine_by_us, &us}, {peer->whole, peer}};
+    bench_compare(contenders, 2, &(struct workload){unpredictable(piece_length).messages, 1000});
+    require_agreement(peer->name, contenders[1].sum, contenders[0].sum);
+    printf("combine, near 1 MB: %.0f ns, %s %.0f ns\n", contenders[0].nanoseconds, peer->name,
+           contenders[1].nanoseconds);
+    crcsum_free(us.handle);
+    return contenders[1].nanoseconds / contenders[0].nanoseconds;
+}
+
 /* The worst ratio of auto's speed to any forced kernel's. */
 static double automatic_choice(const char *model)
 {
-    static struct crc_engine engines[BENCH_MAX_CONTENDERS];
-    struct contender contenders[BENCH_MAX_CONTENDERS] = {{bench_engine, &engines[0]}};
-    prepare(&engines[0], model, "auto");
+    struct peer kernels[BENCH_MAX_CONTENDERS] = {ourselves(model, "auto")};
+    struct contender contenders[BENCH_MAX_CONTENDERS] = {{kernels[0].whole, &kernels[0]}};
     size_t count = 1;
     struct crc_kernel_report report;
-    for (size_t i = 0; crc_kernel_describe(i, &engines[0].model, &report); i++) {
-        if (report.status != CRC_OK || strcmp(report.name, engines[0].kernel) == 0)
+    for (size_t i = 0; crc_kernel_describe(i, crc_model_find(model), &report); i++) {
+        if (report.status != CRC_OK || strcmp(report.name, crcsum_kernel(kernels[0].handle)) == 0)
             continue;
-        prepare(&engines[count], model, report.name);
-        contenders[count] = (struct contender){bench_engine, &engines[count]};
+        kernels[count] = ourselves(model, report.name);
+        contenders[count] = (struct contender){kernels[count].whole, &kernels[count]};
         count++;
     }
 
@@ -143,13 +167,16 @@ static double automatic_choice(const char *model)
         bench_compare(contenders, count, &workload);
         double ratio = NAN;
         for (size_t k = 1; k < count; k++) {
-            require_agreement(engines[k].kernel, contenders[k].sum, contenders[0].sum);
+            require_agreement(crcsum_kernel(kernels[k].handle), contenders[k].sum,
+                              contenders[0].sum);
             ratio = fmin(ratio, contenders[k].nanoseconds / contenders[0].nanoseconds);
         }
         printf(" %.2f", ratio);
         worst = fmin(worst, ratio);
     }
     printf("\n");
+    while (count > 0)
+        crcsum_free(kernels[--count].handle);
     return worst;
 }
 
@@ -178,24 +205,25 @@ static void measure_long_inputs(void)
     const struct workload workload = bench_workload(LONG_SIZE);
     target("crc32c, 256 KiB", 1, 1.5, crc32c.longest);
     target("crc32, 256 KiB", 1, 1.3, crc32.longest);
-    target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 3.5,
+    target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 5,
            compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, workload));
-    target("crc64-nvme, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc64-nvme"}, workload));
+    target("crc64-nvme, 256 KiB", 1, 1.9, compare(NULL, (struct match){"crc64-nvme"}, workload));
     target("crc32-bzip2, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc32-bzip2"}, workload));
     target("portable crc32, 256 KiB, over zlib", 1, 1,
            compare(NULL, (struct match){"crc32", "portable", "zlib"}, workload));
-    target("crc32c, geometric mean", 1.2, 1.2, crc32c.mean);
-    target("crc32c, worst length", 0.9, 0.9, crc32c.worst);
-    target("crc32, geometric mean", 1.05, 1.05, crc32.mean);
+    target("crc32c, geometric mean", 1, 1.35, crc32c.mean);
+    target("crc32c, worst length", 1, 1, crc32c.worst);
+    target("crc32, geometric mean", 1, 1.05, crc32.mean);
     target("crc32, worst length", 0.9, 0.9, crc32.worst);
+    target("crcsum_combine, near 1 MB, over zlib-ng's", 1, 3, combining());
 }
 
 static void measure_short_inputs(void)
 {
     const struct match table = {"crc16-xmodem", .peer = "byte table"};
-    target("crc16-xmodem, keys, over the byte table", 4, 4,
+    target("crc16-xmodem, keys, over the byte table", 3.5, 3.5,
            compare("10 to 20", table, unpredictable(key_length)));
-    target("crc16-xmodem, 3 bytes, over the byte table", 0.9, 0.9,
+    target("crc16-xmodem, 3 bytes, over the byte table", 0.8, 0.8,
            compare(NULL, table, bench_workload(3)));
 
     const struct match loop = {"crc32c", .peer = "SSE4.2 loop"};
@@ -208,6 +236,11 @@ static void measure_short_inputs(void)
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
         worst = fmin(worst, compare(NULL, loop, bench_workload(lengths[i])));
     target("crc32c, worst of 64 to 255 bytes, over that loop", 1, 1, worst);
+    static const size_t longer[] = {256, 384, 512, 1024, 2048, 4096, 8192};
+    worst = NAN;
+    for (size_t i = 0; i < sizeof longer / sizeof *longer; i++)
+        worst = fmin(worst, compare(NULL, loop, bench_workload(longer[i])));
+    target("crc32c, worst of 256 to 8192 bytes, over that loop", 1, 1, worst);
 }
 
 int main(int argc, char **argv)

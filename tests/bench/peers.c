@@ -36,18 +36,6 @@ enum {
         return sum;                                                                                \
     }
 
-uint64_t engine_in_two(const void *context, const struct workload *workload)
-{
-    uint64_t sum = 0;
-    const struct message *end = workload->messages + workload->count;
-    for (const struct message *m = workload->messages; m < end; m++) {
-        const uint64_t head = crc_update(context, crc_start(context), m->data, FIRST_FRAGMENT);
-        sum += crc_finish(
-            context, crc_update(context, head, m->data + FIRST_FRAGMENT, m->size - FIRST_FRAGMENT));
-    }
-    return sum;
-}
-
 /* Most libraries take (crc, data, size), and differ in the CRC's type. */
 #define DEFINE_CALL(call, type)                                                                    \
     static uint64_t call(const struct peer *peer, uint64_t crc, const uint8_t *data, size_t size)  \
@@ -67,6 +55,32 @@ static uint64_t call_iscsi(const struct peer *peer, uint64_t crc, const uint8_t 
                                                                          (uint32_t)crc);
 }
 DEFINE_RUNS(call_iscsi, UINT32_MAX)
+
+/* The CRC of no bytes is 0 for every model that is timed. */
+static uint64_t call_handle(const struct peer *peer, uint64_t crc, const uint8_t *data, size_t size)
+{
+    return ((__typeof__(crcsum_extend) *)peer->function)(peer->handle, crc, data, size);
+}
+DEFINE_RUNS(call_handle, 0)
+
+uint64_t combine_by_us(const void *context, const struct workload *workload)
+{
+    const struct peer *peer = context;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < workload->count; i++)
+        sum += crcsum_combine(peer->handle, ~i, i, workload->messages[i].size);
+    return sum;
+}
+
+uint64_t combine_by_zlib_ng(const void *context, const struct workload *workload)
+{
+    const struct peer *peer = context;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < workload->count; i++)
+        sum += ((uint32_t(*)(uint32_t, uint32_t, int64_t))peer->function)(
+            ~i, i, (int64_t)workload->messages[i].size);
+    return sum;
+}
 
 static uint16_t xmodem_table[256];
 
@@ -102,6 +116,7 @@ struct peer peers[] = {
     {"ISA-L", "crc64-nvme", "libisal.so.2", "crc64_rocksoft_refl", RUNS(call64)},
     {"libdeflate", "crc32", "libdeflate.so.0", "libdeflate_crc32", RUNS(call32)},
     {"zlib-ng", "crc32", "libz-ng.so.2", "zng_crc32_z", RUNS(call32)},
+    {"zlib-ng", "combine", "libz-ng.so.2", "zng_crc32_combine", combine_by_zlib_ng},
     {"zlib", "crc32", "libz.so.1", "crc32_z", RUNS(call_long)},
     {"google", "crc32c", "libcrc32c.so.1", "crc32c_extend", RUNS(call32)},
     {"byte table", "crc16-xmodem", NULL, NULL, RUNS(call16), (void (*)(void))byte_table},
@@ -111,6 +126,22 @@ struct peer peers[] = {
 };
 
 const size_t peer_count = sizeof peers / sizeof *peers;
+
+struct peer peer_ourselves(const char *model, const char *kernel)
+{
+    static const struct peer named[] = {
+        {"crcsum", "crc32", NULL, NULL, RUNS(call32), (void (*)(void))crcsum_crc32},
+        {"crcsum", "crc32c", NULL, NULL, RUNS(call32), (void (*)(void))crcsum_crc32c},
+        {"crcsum", "crc16-xmodem", NULL, NULL, RUNS(call16), (void (*)(void))crcsum_crc16_xmodem},
+    };
+    struct peer us = {
+        "crcsum", model, NULL, NULL, RUNS(call_handle), (void (*)(void))crcsum_extend};
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
+        if (!kernel && strcmp(model, named[i].model) == 0)
+            us = named[i];
+    us.handle = crcsum_new(model, kernel, NULL);
+    return us;
+}
 
 static void load(struct peer *peer, const char *prefix)
 {

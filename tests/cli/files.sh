@@ -72,8 +72,8 @@ with_faults 'a small file is cut' 'seq 99 >big; strike read:cut big' '' 1 "$shra
 with_faults 'a cut is no final hole' 'cp c big; truncate -s 1G big; strike lseek:cut big' '' 1 "$shrank"
 with_faults 'a file that grows is read to its end' 'strike pread:grow big >out
     [ "$(cat out)" = "$(cat big | crcsum | sed s/-/big/)" ] && tail -c 5 big' 'more\n'
-with_faults 'an I/O error in a piece' 'strike pread:EIO big d' '352441c2  d\n' 1 'big: Input/output'
-with_faults 'an I/O error in a stream' 'cat big | strike read:EIO' '' 1 'Input/output'
+with_faults 'an I/O error in a piece' 'strike pread:EIO big d' '352441c2  d\n' 1 'big: I(nput)?/(O|output) error'
+with_faults 'an I/O error in a stream' 'cat big | strike read:EIO' '' 1 'I(nput)?/(O|output) error'
 with_faults 'a fault under a mapping falls back on reading' 'strike mmap:fault big' "$big"
 with_faults 'interrupted reads' 'strike pread:EINTR big; strike read:EINTR c' "${big}cbf43926  c\n"
 with_faults 'no threads to be had' 'strike pthread_create:EAGAIN -j 4 big t/* | cut -c 1-8 | uniq' \

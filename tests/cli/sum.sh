@@ -30,7 +30,7 @@ check 'closed standard output' 'crcsum c >&-' '' 1 'write error'
 provided 'needs /dev/full' test -c /dev/full
 check 'a full disk' 'crcsum c >/dev/full' '' 1 'write error: No space'
 provided 'needs /proc' test -e /proc/self/mem
-check 'a read error' 'crcsum /proc/self/mem c' 'cbf43926  c\n' 1 'Input/output error'
+check 'a read error' 'crcsum /proc/self/mem c' 'cbf43926  c\n' 1 'I(nput)?/(O|output) error'
 needs perl
 check 'non-blocking standard input' '(printf 1234; sleep 0.2; printf 56789) |
     perl -MFcntl -e "fcntl STDIN, F_SETFL, O_NONBLOCK; exec @ARGV" crcsum' 'cbf43926  -\n'

@@ -73,7 +73,8 @@ static void save(struct updating *updating, enum save_kind kind)
     if (error) {
         run_error(updating->run, updating->name, 0, "cannot write the new list: %s",
                   error_text(error));
-        updating->cannot_save = is_cancelled = true;
+        updating->cannot_save = true;
+        is_cancelled = true;
     } else {
         update_give_verdicts(&updating->update, ordered, kind);
     }

@@ -7,6 +7,7 @@
 #include "cli/output/quote.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 
 static bool refuse_width(const char *text, struct buffer *error)
@@ -32,7 +33,7 @@ static void remark_on_poly(const struct crc_model *model, struct buffer *message
         const char *form;
     } forms[] = {
         {crc_reflect(model->poly, width), "the reversed form"},
-        {model->poly >> (width - 1) ? (model->poly << 1 | 1) & UINT64_MAX >> (64 - width) : 0,
+        {model->poly >> (width - 1) ? (model->poly << 1 | 1) & crc_mask(width) : 0,
          "Koopman's form"},
         {number_change_base(model->poly, 10, 16), "the digits, read as decimal,"},
     };
@@ -45,27 +46,6 @@ static void remark_on_poly(const struct crc_model *model, struct buffer *message
                 ", as in %s\n",
                 forms[i].form, (int)value_hex_digits(width), known->poly, known->name);
     }
-}
-
-static bool read_custom(const char *text, struct crc_model *model, struct buffer *error)
-{
-    struct crc_parse_error cause;
-    const enum crc_status status = crc_model_parse(text, model, &cause);
-    if (status == CRC_TOO_WIDE)
-        return refuse_width(text, error);
-    if (status == CRC_WRONG_CHECK)
-        return refuse(error,
-                      "custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
-                      (int)value_hex_digits(model->width), model->check);
-    if (status == CRC_OK) {
-        remark_on_poly(model, error);
-        return true;
-    }
-    refuse(error, "custom CRC: %s %s",
-           span_quoted((struct span){cause.parameter, cause.parameter_length}), cause.problem);
-    if (cause.meant_poly)
-        refuse(error, "; without its leading term it is poly=0x%" PRIx64, cause.meant_poly);
-    return false;
 }
 
 static bool refuse_name(const char *name, struct buffer *error)
@@ -89,6 +69,32 @@ static bool refuse_name(const char *name, struct buffer *error)
         refuse(error, "%s%s", i == 0 ? "did you mean " : separator, suggestions[i]->name);
     }
     return refuse(error, suggestions[0] ? "?" : "--list-algorithms shows them all");
+}
+
+static bool read_custom(const char *text, struct crc_model *model, struct buffer *error)
+{
+    struct crc_parse_error cause;
+    const enum crc_status status = crc_model_parse(text, model, &cause);
+    if (status == CRC_TOO_WIDE)
+        return refuse_width(text, error);
+    if (status == CRC_UNKNOWN_NAME || status == CRC_AMBIGUOUS_NAME) {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)cause.parameter_length, cause.parameter);
+        return refuse_name(name, error);
+    }
+    if (status == CRC_WRONG_CHECK)
+        return refuse(error,
+                      "custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
+                      (int)value_hex_digits(model->width), model->check);
+    if (status == CRC_OK) {
+        remark_on_poly(model, error);
+        return true;
+    }
+    refuse(error, "custom CRC: %s %s",
+           span_quoted((struct span){cause.parameter, cause.parameter_length}), cause.problem);
+    if (cause.meant_poly)
+        refuse(error, "; without its leading term it is poly=0x%" PRIx64, cause.meant_poly);
+    return false;
 }
 
 static bool read_names(const char *text, struct settings *settings, struct buffer *error)

@@ -250,24 +250,51 @@ INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8
     return add_lanes(sum_long(engine, state, data, size, reflected, false));
 }
 
-INLINE uint64_t update(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                       size_t size, bool reflected)
+/* The first test is against a constant, which short inputs have to pass anyway. */
+INLINE bool is_bulk(const struct crc_engine *engine, size_t size, size_t surely_below)
+{
+    return !LIKELY(size < surely_below) && size >= engine->bulk_from;
+}
+
+INLINE uint64_t update_by_folding(const struct crc_engine *engine, uint64_t state,
+                                  const uint8_t *data, size_t size, bool reflected)
 {
     if (size < 8)
         return update_tiny(engine, state, data, size, reflected);
-    if (LIKELY(size < ROUND_SIZE) || size < engine->bulk_from)
-        return barrett(engine, sum_all(engine, state, data, size, reflected), reflected);
-    return engine->bulk(engine, state, data, size);
+    return barrett(engine, sum_all(engine, state, data, size, reflected), reflected);
 }
 
 ENTRY_POINT(update_reflected)
 {
-    return update(engine, state, data, size, true);
+    if (is_bulk(engine, size, ROUND_SIZE))
+        return engine->bulk(engine, state, data, size);
+    return update_by_folding(engine, state, data, size, true);
 }
 
 ENTRY_POINT(update_msb_first)
 {
-    return update(engine, state, data, size, false);
+    if (is_bulk(engine, size, ROUND_SIZE))
+        return engine->bulk(engine, state, data, size);
+    return update_by_folding(engine, state, data, size, false);
+}
+
+NAMED_ENTRY_POINT(extend32, uint32_t)
+{
+    if (is_bulk(engine, size, ROUND_SIZE))
+        return kernel_extend32(crc, data, size, engine);
+    return ~(uint32_t)update_by_folding(engine, ~crc, data, size, true);
+}
+
+NAMED_ENTRY_POINT(extend16, uint16_t)
+{
+    if (is_bulk(engine, size, ROUND_SIZE))
+        return kernel_extend16(crc, data, size, engine);
+    return (uint16_t)(update_by_folding(engine, (uint64_t)crc << 48, data, size, false) >> 48);
+}
+
+static TARGET uint64_t multiply_words(const struct crc_engine *engine, uint64_t a, uint64_t b)
+{
+    return barrett(engine, lane_multiply_low(lane_of(a, 0), lane_of(b, 0)), engine->model.refin);
 }
 
 ENTRY_POINT(bulk_far)
@@ -281,7 +308,10 @@ ENTRY_POINT(bulk_far)
 static void use_folding(struct crc_engine *engine)
 {
     poly_prepare_folding(engine);
+    poly_prepare_powers(engine, multiply_words);
     engine->update = engine->model.refin ? update_reflected : update_msb_first;
+    engine->extend32 = extend32;
+    engine->extend16 = extend16;
     engine->bulk = bulk_far;
     engine->bulk_from = FAR_FROM;
 }

@@ -104,9 +104,7 @@ INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, co
 {
     if (LIKELY(size < INSTRUCTION_BELOW))
         return instruction_update(instruction, state, data, size);
-    if (size < engine->bulk_from)
-        return reduce(sum_all(engine, state, data, size, true), instruction);
-    return engine->bulk(engine, state, data, size);
+    return reduce(sum_all(engine, state, data, size, true), instruction);
 }
 
 /* Each weight is the last one after another stride of zeros. */
@@ -128,7 +126,15 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
     _Static_assert(FUSED_FROM > ROUND_SIZE + (streams) * (stride), "a block needs a round");       \
     ENTRY_POINT(update_##name)                                                                     \
     {                                                                                              \
+        if (is_bulk(engine, size, INSTRUCTION_BELOW))                                              \
+            return engine->bulk(engine, state, data, size);                                        \
         return update_short(engine, state, data, size, instruction);                               \
+    }                                                                                              \
+    NAMED_ENTRY_POINT(extend_##name, uint32_t)                                                     \
+    {                                                                                              \
+        if (is_bulk(engine, size, INSTRUCTION_BELOW))                                              \
+            return kernel_extend32(crc, data, size, engine);                                       \
+        return ~(uint32_t)update_short(engine, ~crc, data, size, instruction);                     \
     }                                                                                              \
     ENTRY_POINT(bulk_fused_##name)                                                                 \
     {                                                                                              \
@@ -139,5 +145,6 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
     {                                                                                              \
         prepare_fused(engine, (struct fusion){instruction, streams, stride});                      \
         engine->update = update_##name;                                                            \
+        engine->extend32 = extend_##name;                                                          \
         engine->bulk = bulk_fused_##name;                                                          \
     }

@@ -24,6 +24,10 @@ extern const struct crc_kernel crc_armcrc, crc_pmull, crc_eor3;
 enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_model *model,
                                     const char *kernel, uint32_t features);
 
+/* By way of engine->update. A kernel may have shorter ways, and come here for long inputs. */
+crc_extend32_fn kernel_extend32;
+crc_extend16_fn kernel_extend16;
+
 enum {
     POLY_CCITT = 0x1021,
     POLY_CRC32 = 0x04c11db7,
@@ -64,6 +68,11 @@ static inline enum instruction instruction_for(const struct crc_model *model)
 #define ENTRY_POINT(name)                                                                          \
     static TARGET __attribute__((aligned(64))) uint64_t name(                                      \
         const struct crc_engine *engine, uint64_t state, const uint8_t *data, size_t size)
+
+/* The same for a crc_extend32_fn or crc_extend16_fn. */
+#define NAMED_ENTRY_POINT(name, type)                                                              \
+    static TARGET __attribute__((aligned(64))) type name(                                          \
+        type crc, const uint8_t *data, size_t size, const struct crc_engine *engine)
 
 /* Converts between the host's byte order and little-endian. */
 static inline uint64_t little_endian(uint64_t word)

@@ -94,6 +94,7 @@ static void fill_table(const struct crc_engine *engine, uint64_t table[8][256], 
 static void prepare(struct crc_engine *engine, uint32_t features)
 {
     (void)features;
+    poly_prepare_powers(engine, NULL);
     fill_table(engine, engine->tables.word, 8);
     fill_table(engine, engine->tables.braid, BRAID_SIZE);
     engine->update = update;

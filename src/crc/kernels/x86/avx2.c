@@ -14,7 +14,7 @@ typedef __m256i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 48, /* on Zen 3, 18 crc32 instructions for 16 cycles of multiplies */
-    /* Cross-overs, measured on Zen 3; fused_template.h and xor_template.h say what each one trades. */
+    /* Cross-overs, measured on Zen 3. The templates say what each one trades. */
     INSTRUCTION_BELOW = 176,
     FUSED_FROM = 1280,
     CCITT_XOR_FROM = 1792,

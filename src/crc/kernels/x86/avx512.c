@@ -14,7 +14,7 @@ typedef __m512i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 24, /* short, since Intel's round of multiplies takes only 8 cycles */
-    /* Cross-overs, measured on Zen 5; fused_template.h and xor_template.h say what each one trades. */
+    /* Cross-overs, measured on Zen 5. The templates say what each one trades. */
     INSTRUCTION_BELOW = 144,
     FUSED_FROM = 2048,
     CCITT_XOR_FROM = 4096,

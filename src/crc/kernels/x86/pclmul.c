@@ -12,7 +12,7 @@ typedef __m128i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 32, /* three crc32 streams take about as long as a round of multiplies */
-    /* Cross-overs, measured on Zen 3; fused_template.h and xor_template.h say what each one trades. */
+    /* Cross-overs, measured on Zen 3. The templates say what each one trades. */
     INSTRUCTION_BELOW = 480,
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,

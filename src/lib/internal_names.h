@@ -1,0 +1,38 @@
+/*
+ * The engine's external names, as they are within the library. An archive cannot hide a symbol, so
+ * each gets a prefix that no user's name will have. `make installcheck` finds one that is missing.
+ */
+#define cpu_decode_arm crcsum_internal_cpu_decode_arm
+#define cpu_decode_x86 crcsum_internal_cpu_decode_x86
+#define cpu_feature_name crcsum_internal_cpu_feature_name
+#define cpu_features crcsum_internal_cpu_features
+#define crc_armcrc crcsum_internal_crc_armcrc
+#define crc_avx2 crcsum_internal_crc_avx2
+#define crc_avx512 crcsum_internal_crc_avx512
+#define crc_catalogue crcsum_internal_crc_catalogue
+#define crc_catalogue_size crcsum_internal_crc_catalogue_size
+#define crc_combine crcsum_internal_crc_combine
+#define crc_engine_init crcsum_internal_crc_engine_init
+#define crc_engine_init_for crcsum_internal_crc_engine_init_for
+#define crc_eor3 crcsum_internal_crc_eor3
+#define crc_extend crcsum_internal_crc_extend
+#define crc_kernel_describe crcsum_internal_crc_kernel_describe
+#define crc_model_find crcsum_internal_crc_model_find
+#define crc_model_parse crcsum_internal_crc_model_parse
+#define crc_model_suggest crcsum_internal_crc_model_suggest
+#define crc_pair_init crcsum_internal_crc_pair_init
+#define crc_pair_update crcsum_internal_crc_pair_update
+#define crc_pclmul crcsum_internal_crc_pclmul
+#define crc_pmull crcsum_internal_crc_pmull
+#define crc_portable crcsum_internal_crc_portable
+#define crc_reflect crcsum_internal_crc_reflect
+#define crc_resume crcsum_internal_crc_resume
+#define crc_sse42 crcsum_internal_crc_sse42
+#define crc_zeros crcsum_internal_crc_zeros
+#define kernel_extend16 crcsum_internal_kernel_extend16
+#define kernel_extend32 crcsum_internal_kernel_extend32
+#define poly_multiply crcsum_internal_poly_multiply
+#define poly_prepare crcsum_internal_poly_prepare
+#define poly_prepare_folding crcsum_internal_poly_prepare_folding
+#define poly_prepare_powers crcsum_internal_poly_prepare_powers
+#define poly_shift crcsum_internal_poly_shift
