@@ -53,7 +53,8 @@ uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
 
     const uint32_t family = (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
     if (registers->leaf0_ebx == VENDOR_AMD)
-        features |= CPU_SLOW_MULTIPLIER | (family >= FAMILY_ZEN5 ? CPU_TRIPLE_CRC32 : 0);
+        features |= CPU_SLOW_MULTIPLIER |
+                    (family >= FAMILY_ZEN5 ? CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS : 0);
     return features;
 }
 

@@ -77,7 +77,7 @@ START_TEST(tuning_follows_vendor_and_family)
     const uint32_t zen5 = 0x00b00f21;
     ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen3}), CPU_SLOW_MULTIPLIER);
     ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen5}),
-                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32);
+                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS);
     ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){intel, zen5}), 0);
 }
 END_TEST

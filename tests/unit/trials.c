@@ -14,12 +14,15 @@ enum {
     GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
     ARENA_SIZE = 17 * GUARD_SIZE,
     LONG_LIMIT = 256 * 1024,
-    BEYOND_CACHE = 1 << 20, /* where the wide kernels go back from XOR to folding */
+    BEYOND_CACHE = 1 << 20, /* where kernels start to prefetch, or go from XOR to folding */
     SHORT_LIMIT = 1100,     /* four rounds of the widest kernel, and past every short path */
+    TUNING_COUNT = 2,
 };
 
 /* These select among paths that any CPU with the kernel can run. */
-#define TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER))
+#define TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_WHOLE_ZMM_LOADS))
+
+static const uint32_t tunings[TUNING_COUNT] = {0, TUNING};
 
 /* Between them these take every path: both bit orders, odd widths, special polynomials. */
 static const char *const representatives[] = {
@@ -101,12 +104,12 @@ static const char *for_representatives(const char *kernel, void (*test)(void))
 {
     for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++) {
         const struct crc_model *model = crc_model_find(representatives[i]);
-        if (!start_tuned(model, kernel, 0))
-            continue;
-        test();
-        crc_update_fn *const untuned_bulk = engine.bulk;
-        if (start_tuned(model, kernel, TUNING) && engine.bulk != untuned_bulk)
-            test();
+        crc_update_fn *tested_bulk = NULL;
+        for (size_t t = 0; t < TUNING_COUNT; t++) {
+            if (start_tuned(model, kernel, tunings[t]) && (t == 0 || engine.bulk != tested_bulk))
+                test();
+            tested_bulk = engine.bulk;
+        }
     }
     return verdict();
 }
@@ -180,8 +183,45 @@ static void long_inputs(void)
     }
     compare_prefixes(arena(), 0, 8192, 16);
     compare_prefixes(arena() + 1, 0, LONG_LIMIT, 8192);
-    if (has_generator(&engine.model, 32, POLY_CRC32))
+    if (engine.model.width == 32)
         compare_prefixes(arena() + 1, BEYOND_CACHE, BEYOND_CACHE + 1, 1);
+}
+
+/* Each kernel has entry points of its own for the library's named calls. */
+static const char *named_entry_points(const char *kernel)
+{
+    static const char *const named[] = {"crc32", "crc32c", "crc16-xmodem"};
+    for (size_t i = 0; i < 3 * TUNING_COUNT; i++) {
+        const struct crc_model *model = crc_model_find(named[i % 3]);
+        if (!start_tuned(model, kernel, tunings[i / 3]))
+            continue;
+        uint64_t reg = engine.model.init;
+        for (size_t size = 0; size < 8192; size += size < 300 ? 1 : size / 4) {
+            const uint8_t *data = arena() + random_below(64);
+            const uint64_t crc = oracle_finish(model, reg);
+            reg = oracle_update(model, reg, data, size);
+            compare(model->width == 32 ? engine.extend32((uint32_t)crc, data, size, &engine)
+                                       : engine.extend16((uint16_t)crc, data, size, &engine),
+                    oracle_finish(model, reg), data, size);
+        }
+    }
+    return verdict();
+}
+
+/* Each kernel has its own multiplication. */
+static void combinations(void)
+{
+    const size_t size = 5000;
+    const uint64_t wanted = oracle_crc(&engine.model, arena(), size);
+    for (size_t rest = 0; rest < size; rest += 1 + 2 * rest)
+        compare(crc_combine(&engine, oracle_crc(&engine.model, arena(), size - rest),
+                            oracle_crc(&engine.model, arena() + size - rest, rest), rest),
+                wanted, arena(), rest);
+}
+
+static const char *combining(const char *kernel)
+{
+    return for_representatives(kernel, combinations);
 }
 
 static const char *long_lengths(const char *kernel)
@@ -211,6 +251,8 @@ const struct trial trials[] = {
     {"long inputs and their cross-overs", long_lengths},
     {"random splits", random_splits},
     {"against guard pages", against_guard_pages},
+    {"the entry points of the named calls", named_entry_points},
+    {"combining", combining},
 };
 
 const size_t trial_count = sizeof trials / sizeof *trials;

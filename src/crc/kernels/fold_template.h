@@ -83,17 +83,19 @@ INLINE vector weigh(const struct crc_engine *engine, vector polynomials, size_t 
  * Barrett's reduction of U = high x^64 + low: the quotient of U by G is
  * q = floor(high floor(x^128 / G) / x^64), and the remainder is the low half of U + q G.
  */
+INLINE uint64_t barrett_reflected(const struct crc_engine *engine, lane sum, uint64_t odd_mask)
+{
+    const lane quotient = lane_multiply_low(sum, load_lane(engine->fold.inverse));
+    const lane remainder = sum ^ lane_multiply_low(quotient, load_lane(engine->fold.divisor));
+    return (uint64_t)remainder[1] ^ ((uint64_t)quotient[0] & odd_mask);
+}
+
 INLINE uint64_t barrett(const struct crc_engine *engine, lane sum, bool reflected)
 {
-    const lane inverse = load_lane(engine->fold.inverse);
-    const lane divisor = load_lane(engine->fold.divisor);
-    if (reflected) {
-        const lane quotient = lane_multiply_low(sum, inverse);
-        const lane remainder = sum ^ lane_multiply_low(quotient, divisor);
-        return (uint64_t)remainder[1] ^ ((uint64_t)quotient[0] & engine->fold.odd_mask);
-    }
-    const lane quotient = sum ^ lane_multiply_high(sum, inverse);
-    return (uint64_t)(sum ^ lane_multiply_high(quotient, divisor))[0];
+    if (reflected)
+        return barrett_reflected(engine, sum, engine->fold.odd_mask);
+    const lane quotient = sum ^ lane_multiply_high(sum, load_lane(engine->fold.inverse));
+    return (uint64_t)(sum ^ lane_multiply_high(quotient, load_lane(engine->fold.divisor)))[0];
 }
 
 /* Adds the last `size` bytes of a message that is at least a vector long. */
@@ -278,11 +280,17 @@ ENTRY_POINT(update_msb_first)
     return update_by_folding(engine, state, data, size, false);
 }
 
+/* Only a G of full width has an x^0 term, so the odd mask is 0. Two words save a multiply. */
 NAMED_ENTRY_POINT(extend32, uint32_t)
 {
+    if (size >= 8 && size <= 16)
+        return ~(uint32_t)barrett_reflected(engine, sum_words(engine, ~crc, data, size, 16, true),
+                                            0);
     if (is_bulk(engine, size, ROUND_SIZE))
         return kernel_extend32(crc, data, size, engine);
-    return ~(uint32_t)update_by_folding(engine, ~crc, data, size, true);
+    if (size < 8)
+        return ~(uint32_t)update_tiny(engine, ~crc, data, size, true);
+    return ~(uint32_t)barrett_reflected(engine, sum_all(engine, ~crc, data, size, true), 0);
 }
 
 NAMED_ENTRY_POINT(extend16, uint16_t)

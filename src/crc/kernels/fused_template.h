@@ -6,10 +6,7 @@
  * and each round of folding takes every stream one stride further. The parts are then joined:
  * each one's state, times x^8 for every byte that follows it.
  *
- * The including file defines what fold_template.h and instruction_template.h need, and
- *
- *     INSTRUCTION_BELOW     shorter inputs go to the instruction alone: no transfers, no reduction
- *     FUSED_FROM            shorter ones are only folded, as joining would cost more than it gains
+ * The including file defines what fold_template.h and instruction_template.h need.
  */
 #include "crc/kernels/fold_template.h"
 #include "crc/kernels/instruction_template.h"
@@ -23,6 +20,10 @@ struct fusion {
     enum instruction instruction;
     size_t streams;
     size_t stride; /* a stream's bytes in each round */
+    /* Shorter inputs go to the instruction alone: no transfers, no reduction. */
+    size_t instruction_below;
+    /* Shorter ones are only folded, as joining would cost more than it gains. */
+    size_t fused_from;
 };
 
 /* The sum is high x^64 + low, and the instruction, from a state of 0, gives high x^64 mod G. */
@@ -92,19 +93,20 @@ INLINE uint64_t update_long(const struct crc_engine *engine, uint64_t state, con
 {
     const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
     const size_t block_size = MAX_FUSED_ROUNDS * round_size;
+    const bool prefetching = size > CACHED_UP_TO;
     if (size >= FAR_FROM)
         state = update_to_alignment(engine, state, &data, &size);
     for (; size >= block_size + round_size; data += block_size, size -= block_size)
-        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, true);
+        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, prefetching);
     return fused_block(engine, state, data, size / round_size, size % round_size, fusion, false);
 }
 
 INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                             size_t size, enum instruction instruction)
+                             size_t size, struct fusion fusion)
 {
-    if (LIKELY(size < INSTRUCTION_BELOW))
-        return instruction_update(instruction, state, data, size);
-    return reduce(sum_all(engine, state, data, size, true), instruction);
+    if (LIKELY(size < fusion.instruction_below))
+        return instruction_update(fusion.instruction, state, data, size);
+    return reduce(sum_all(engine, state, data, size, true), fusion.instruction);
 }
 
 /* Each weight is the last one after another stride of zeros. */
@@ -116,34 +118,35 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
         engine->fold.stream_weights[strides] = weight;
         weight = instruction_words(fusion.instruction, weight, zeros, fusion.stride);
     }
-    engine->bulk_from = FUSED_FROM;
+    engine->bulk_from = fusion.fused_from;
 }
 
 /* Makes a copy of the algorithm for one fusion, and use_fused_NAME to follow use_folding. */
-#define DEFINE_FUSED(name, instruction, streams, stride)                                           \
+#define DEFINE_FUSED(name, instruction, streams, stride, instruction_below, fused_from)            \
     _Static_assert(2 * ROUND_SIZE + (streams) * (stride) <= CRC_WEIGHT_SPAN,                       \
                    "the rest needs weights");                                                      \
-    _Static_assert(FUSED_FROM > ROUND_SIZE + (streams) * (stride), "a block needs a round");       \
+    _Static_assert((fused_from) > ROUND_SIZE + (streams) * (stride), "a block needs a round");     \
+    static const struct fusion fusion_##name = {instruction, streams, stride, instruction_below,   \
+                                                fused_from};                                       \
     ENTRY_POINT(update_##name)                                                                     \
     {                                                                                              \
-        if (is_bulk(engine, size, INSTRUCTION_BELOW))                                              \
+        if (is_bulk(engine, size, instruction_below))                                              \
             return engine->bulk(engine, state, data, size);                                        \
-        return update_short(engine, state, data, size, instruction);                               \
+        return update_short(engine, state, data, size, fusion_##name);                             \
     }                                                                                              \
     NAMED_ENTRY_POINT(extend_##name, uint32_t)                                                     \
     {                                                                                              \
-        if (is_bulk(engine, size, INSTRUCTION_BELOW))                                              \
+        if (is_bulk(engine, size, instruction_below))                                              \
             return kernel_extend32(crc, data, size, engine);                                       \
-        return ~(uint32_t)update_short(engine, ~crc, data, size, instruction);                     \
+        return ~(uint32_t)update_short(engine, ~crc, data, size, fusion_##name);                   \
     }                                                                                              \
     ENTRY_POINT(bulk_fused_##name)                                                                 \
     {                                                                                              \
-        return update_long(engine, state, data, size,                                              \
-                           (struct fusion){instruction, streams, stride});                         \
+        return update_long(engine, state, data, size, fusion_##name);                              \
     }                                                                                              \
     static TARGET void use_fused_##name(struct crc_engine *engine)                                 \
     {                                                                                              \
-        prepare_fused(engine, (struct fusion){instruction, streams, stride});                      \
+        prepare_fused(engine, fusion_##name);                                                      \
         engine->update = update_##name;                                                            \
         engine->extend32 = extend_##name;                                                          \
         engine->bulk = bulk_fused_##name;                                                          \

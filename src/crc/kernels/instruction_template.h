@@ -46,13 +46,15 @@ INLINE uint64_t instruction_update(enum instruction instruction, uint64_t state,
         const size_t bits = size % 8 * 8;
         const uint64_t odd = (state ^ load_bytes(data, 8)) << (64 - bits);
         state = state >> bits ^ instruction_step(instruction, 0, odd, 8);
-        data += size % 8;
     }
-    if (size & 24) {
+    data += size % 8;
+    if (LIKELY(size & 24)) {
         if (LIKELY(size & 8))
             state = instruction_words(instruction, state, data, 8);
         if (LIKELY(size & 16))
             state = instruction_words(instruction, state, data + (size & 8), 16);
+        if (LIKELY(size < 32))
+            return state;
         data += size & 24;
     }
     if (size & 32) {

@@ -9,6 +9,7 @@ enum {
     CACHE_LINE = 64,
     /* Loops with many steps to a byte see too little ahead to keep main memory busy. */
     PREFETCH_DISTANCE = 4096,
+    CACHED_UP_TO = 1 << 20, /* a longer input probably comes from main memory */
 };
 
 INLINE vector load(const void *data)

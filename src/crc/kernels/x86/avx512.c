@@ -13,10 +13,11 @@ typedef __m512i vector;
 
 enum {
     ACCUMULATORS = 4,
-    STREAM_STRIDE = 24, /* short, since Intel's round of multiplies takes only 8 cycles */
-    /* Cross-overs, measured on Zen 5. The templates say what each one trades. */
-    INSTRUCTION_BELOW = 144,
-    FUSED_FROM = 2048,
+    STREAM_STRIDE =
+        24, /* Intel's round of multiplies takes 8 cycles; Zen 4 gains nothing by more */
+    /* Cross-overs, from Zen 4 and, for XOR, Zen 5. The templates say what each one trades. */
+    INSTRUCTION_BELOW = 96,
+    FUSED_FROM = 5120,
     CCITT_XOR_FROM = 4096,
     CRC32_XOR_FROM = 98304,
 };

@@ -4,13 +4,11 @@
 #include "crc/kernels/fused_template.h"
 #include "crc/kernels/xor_template.h"
 
-/* Three streams fill one crc32 unit. With three units, more than these measured slower. */
-DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE)
-DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48)
+/* Three streams fill one crc32 unit. */
+DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
 
-enum {
-    CACHED_UP_TO = 1 << 20
-};
+/* For three units, as measured on Zen 5 with 512 bits. More streams than these were slower. */
+DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48, 144, 2048)
 
 /* From main memory, folding on wide vectors is a fifth faster than XOR. */
 ENTRY_POINT(bulk_crc32_or_far)
@@ -23,7 +21,8 @@ static void prepare_folding(struct crc_engine *engine, uint32_t features)
     use_folding(engine);
     offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
     /* Five loads and a store for each vector beat two multiplies only where those are slow. */
-    if (features & CPU_SLOW_MULTIPLIER)
+    const bool splits_loads = VECTOR_SIZE == 64 && !(features & CPU_WHOLE_ZMM_LOADS);
+    if (features & CPU_SLOW_MULTIPLIER && !splits_loads)
         offer_bulk(engine, 32, POLY_CRC32, bulk_crc32_or_far, CRC32_XOR_FROM);
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
         (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);

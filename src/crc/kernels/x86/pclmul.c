@@ -10,8 +10,8 @@
 typedef __m128i vector;
 
 enum {
-    ACCUMULATORS = 4,
-    STREAM_STRIDE = 32, /* three crc32 streams take about as long as a round of multiplies */
+    ACCUMULATORS = 6,   /* on Skylake a fold takes 10 cycles, and one can start in every other */
+    STREAM_STRIDE = 48, /* three crc32 streams take about as long as a round of multiplies */
     /* Cross-overs, measured on Zen 3. The templates say what each one trades. */
     INSTRUCTION_BELOW = 480,
     FUSED_FROM = 480,
