@@ -76,8 +76,9 @@ void bench_compare(struct contender *contenders, size_t count, const struct work
     size_t repeats[BENCH_MAX_CONTENDERS];
     for (size_t i = 0; i < count; i++) {
         time_repeats(&contenders[i], workload, 1);
-        repeats[i] = 1 + (size_t)(ROUND_NANOSECONDS / time_repeats(&contenders[i], workload, 1)) /
-                             workload->count;
+        repeats[i] =
+            1 + (size_t)((double)ROUND_NANOSECONDS / time_repeats(&contenders[i], workload, 1)) /
+                    workload->count;
     }
 
     double samples[BENCH_MAX_CONTENDERS][ROUNDS];

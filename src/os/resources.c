@@ -111,7 +111,7 @@ static uint64_t address_space(void)
     struct rlimit data = {RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &all);
     getrlimit(RLIMIT_DATA, &data);
-    return all.rlim_cur < data.rlim_cur ? all.rlim_cur : data.rlim_cur;
+    return smaller((uint64_t)all.rlim_cur, (uint64_t)data.rlim_cur);
 }
 
 /* Inherited descriptors count against the limit too, so the only way to know is to look. */

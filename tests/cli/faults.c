@@ -88,7 +88,8 @@ ssize_t read(int fd, void *data, size_t size)
 
 ssize_t pread(int fd, void *data, size_t size, off_t offset)
 {
-    const char *action = action_for("pread");
+    /* Without preadv2, one byte is read as a probe, and may fail unnoticed. */
+    const char *action = size > 1 ? action_for("pread") : "";
     if (strcmp(action, "blink") != 0)
         return act(action) ? -1 : REAL(pread, WIDE)(fd, data, size, offset);
     const off_t before = size_of_big();

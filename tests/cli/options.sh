@@ -21,10 +21,8 @@ check 'the manual' 'sed -n "/^\\.It Fl/{s/ Ns = .*/=/; s/^\\.It Fl \\([^-]\\) , 
 # Each takes the completions' directory and a line, and prints what the shell offers at its end.
 cat >"$scratch/bash" <<'END'
 . "$1/crcsum"
-read -ra COMP_WORDS <<<"${2//=/ = }"
-[[ $2 != *' ' ]] || COMP_WORDS+=('')
-COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-_crcsum crcsum "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+COMP_LINE=$2 COMP_POINT=${#2}
+_crcsum crcsum "${2##*[ =:]}"
 printf '%s\n' "${COMPREPLY[@]}"
 END
 cat >"$scratch/fish" <<'END'
@@ -49,6 +47,10 @@ for shell in bash zsh fish; do
         for line in "-a crc64-nv" "--algorithm=crc64-nv" "-k port" "--kernel=au" "--audit=d" "--tag ni"; do
             offered "crcsum $line"; done | tr -d / | xargs' 'crc64-nvme crc64-nvme portable auto dir nil\n'
 done
+needs bash
+check 'bash: clusters, aliases, and names with : or =' ': >10:30.jpg; : >k=v.txt
+    for line in "-ra crc64-nv" "-a xmod" "10:3" "10:" "k=v" "--update=10:3"; do
+        bash ../bash "$completions" "crcsum $line"; done | xargs' 'crc64-nvme xmodem 30.jpg 30.jpg v.txt 30.jpg\n'
 
 check "sha256sum's abbreviations" 'crcsum --te c | crcsum --ch --stri --w' 'c: OK\n'
 check 'a listing takes no file' 'crcsum --list-kernels c' '' 1 "extra operand 'c'"

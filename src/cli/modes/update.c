@@ -240,6 +240,6 @@ void run_update(struct run *run)
     if (cancelling_signal) {
         output_flush();
         progress_suspend();
-        raise(cancelling_signal);
+        raise((int)cancelling_signal);
     }
 }

@@ -9,11 +9,15 @@
 #include <stdlib.h>
 
 enum {
+    OPERAND_CODE = 1,
     FIRST_LONG_CODE = 256 /* what getopt_long returns for option 0, clear of all letters */
 };
 
 static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters)
 {
+    /* Operands come in their turn: each libc reorders argv in its own way, and resolve_word reads
+     * it. */
+    *letters++ = getenv("POSIXLY_CORRECT") ? '+' : '-';
     *letters++ = ':';
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct option_spec *spec = &option_specs[id];
@@ -145,13 +149,18 @@ static bool check_combinations(const struct flags *flags, struct buffer *error)
 bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error)
 {
     struct option longs[OPTION_COUNT + 1] = {0};
-    char letters[2 * OPTION_COUNT + 2] = "";
+    char letters[2 * OPTION_COUNT + 3] = "";
     build_getopt_tables(longs, letters);
 
-    *flags = (struct flags){.arguments = calloc((size_t)argc + 1, sizeof *flags->arguments)};
+    *flags = (struct flags){.arguments = calloc((size_t)argc + 1, sizeof *flags->arguments),
+                            .operands = argv + 1};
     if (!flags->arguments)
         return refuse(error, "memory exhausted");
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        if (code == OPERAND_CODE) {
+            flags->operands[flags->operand_count++] = optarg;
+            continue;
+        }
         enum option_id id = option_with_code(code);
         if ((id == OPTION_COUNT && !resolve_word(code, argv, &id, error)) ||
             !take_option(flags, id, error))
@@ -159,7 +168,7 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error
         if (id == OPTION_HELP || id == OPTION_VERSION)
             return true;
     }
-    flags->operands = argv + optind;
-    flags->operand_count = (size_t)(argc - optind);
+    while (optind < argc)
+        flags->operands[flags->operand_count++] = argv[optind++];
     return check_combinations(flags, error);
 }

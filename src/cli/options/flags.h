@@ -14,7 +14,7 @@ struct flags {
         const char *text;
     } * arguments; /* of every option that takes one, in order; the caller frees them */
     size_t argument_count;
-    char *const *operands;
+    char **operands;
     size_t operand_count;
 };
 

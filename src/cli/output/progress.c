@@ -86,7 +86,8 @@ static void compose(struct line *line)
 {
     const uint64_t bytes = progress.bytes;
     const uint64_t files = progress.files;
-    const double seconds = (double)(clock_nanoseconds() - progress.start) / NANOSECONDS_PER_SECOND;
+    const double seconds =
+        (double)(clock_nanoseconds() - progress.start) / (double)NANOSECONDS_PER_SECOND;
     const double rate = (double)bytes / seconds;
     put_bytes(line, (double)bytes);
     put(line, ", ");
