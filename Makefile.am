@@ -48,11 +48,9 @@ src_libparts_a_SOURCES = \
 	src/base/table.h src/base/utf8.c src/base/utf8.h \
 	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
-	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/combine.c \
-	src/cli/modes/combine.h src/cli/modes/embedded.c src/cli/modes/expect.c \
-	src/cli/modes/inputs.c src/cli/modes/inputs.h src/cli/modes/lines.c src/cli/modes/modes.h \
-	src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/total.c \
-	src/cli/modes/total.h src/cli/modes/update.c \
+	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/embedded.c \
+	src/cli/modes/expect.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/run.c \
+	src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -61,6 +59,8 @@ src_libparts_a_SOURCES = \
 	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
 	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
 	src/cli/output/report.h \
+	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/inputs.c \
+	src/cli/sources/inputs.h src/cli/sources/total.c src/cli/sources/total.h \
 	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/format.c \
 	src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c src/list/keys.h \
 	src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h src/list/pasted.c \
@@ -71,12 +71,13 @@ src_libparts_a_SOURCES = \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/replacement.c \
 	src/os/replacement.h src/os/resources.c src/os/resources.h src/os/storage.c \
 	src/os/storage.h src/os/wait_watch.h \
-	src/read/accumulator.c src/read/accumulator.h src/read/cold_queue.c src/read/cold_queue.h \
-	src/read/engine_cache.c src/read/engine_cache.h src/read/input.c src/read/input.h \
-	src/read/job.c src/read/job.h src/read/job_queue.c src/read/job_queue.h src/read/pieces.c \
-	src/read/pieces.h src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h \
-	src/read/range_filter.c src/read/range_filter.h src/read/read_ahead.c src/read/read_ahead.h \
-	src/read/read_config.h src/read/stage.h src/read/stream.c src/read/stream.h \
+	src/read/cold_queue.c src/read/cold_queue.h src/read/engine_cache.c src/read/engine_cache.h \
+	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
+	src/read/job_queue.h src/read/pieces.c src/read/pieces.h src/read/pipeline.c \
+	src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_ahead.c \
+	src/read/read_ahead.h src/read/read_config.h src/read/stream.c src/read/stream.h \
+	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/range_filter.c \
+	src/read/stages/range_filter.h src/read/stages/stage.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
 	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \

@@ -3,7 +3,7 @@
 #define READ_ENGINE_CACHE_H
 
 #include "base/table.h"
-#include "read/accumulator.h"
+#include "read/stages/accumulator.h"
 
 /* Set the first two members, and zero the rest. */
 struct engine_cache {

@@ -2,9 +2,9 @@
 #ifndef READ_JOB_H
 #define READ_JOB_H
 
-#include "read/accumulator.h"
 #include "read/input.h"
 #include "read/pool.h"
+#include "read/stages/accumulator.h"
 
 struct result {
     int error;

@@ -2,9 +2,9 @@
 #ifndef READ_PIECES_H
 #define READ_PIECES_H
 
-#include "read/accumulator.h"
 #include "read/input.h"
 #include "read/pool.h"
+#include "read/stages/accumulator.h"
 
 /* Whether the input is large, and no stage needs to see its bytes in order. */
 bool pieces_can_read(const struct input *input);

@@ -4,7 +4,7 @@
 
 #include "crc/crc.h"
 #include "os/path.h"
-#include "read/range_filter.h"
+#include "read/stages/range_filter.h"
 
 #include <stdatomic.h>
 

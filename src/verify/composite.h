@@ -2,7 +2,7 @@
 #ifndef VERIFY_COMPOSITE_H
 #define VERIFY_COMPOSITE_H
 
-#include "read/accumulator.h"
+#include "read/stages/accumulator.h"
 
 /* The composite after one more part: the `fold` of a parts_config. */
 uint64_t composite_add(const struct crc_engine *engine, uint64_t composite, uint64_t part_crc);

@@ -2,11 +2,11 @@
 #include "config.h"
 
 #include "cli/modes/check_list.h"
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/report.h"
+#include "cli/sources/inputs.h"
 
 #include <unistd.h>
 

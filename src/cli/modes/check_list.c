@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "cli/modes/inputs.h"
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
+#include "cli/sources/inputs.h"
 #include "verify/list_scan.h"
 #include "verify/spellings.h"
 

@@ -1,8 +1,8 @@
 /* --check-embedded: verifies the CRC in a file's own name, as in "episode [CBF43926].mkv". */
 #include "config.h"
 
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
+#include "cli/sources/inputs.h"
 #include "verify/candidates.h"
 
 struct embedded {

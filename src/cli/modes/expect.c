@@ -2,11 +2,11 @@
 #include "config.h"
 
 #include "base/sizes.h"
-#include "cli/modes/combine.h"
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
+#include "cli/sources/combine.h"
+#include "cli/sources/inputs.h"
 #include "verify/candidates.h"
 #include "verify/composite.h"
 

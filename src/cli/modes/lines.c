@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
+#include "cli/sources/inputs.h"
 #include "list/decoder.h"
 #include "list/keys.h"
 #include "list/records.h"

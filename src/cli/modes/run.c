@@ -2,11 +2,11 @@
 
 #include "cli/modes/run.h"
 
-#include "cli/modes/total.h"
 #include "cli/output/output.h"
 #include "cli/output/progress.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
+#include "cli/sources/total.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

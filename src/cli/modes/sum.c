@@ -1,10 +1,10 @@
 /* The default mode: a line for each input. */
 #include "config.h"
 
-#include "cli/modes/combine.h"
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
+#include "cli/sources/combine.h"
+#include "cli/sources/inputs.h"
 
 struct sum {
     struct run *run;

@@ -5,12 +5,12 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "cli/modes/inputs.h"
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
 #include "cli/output/progress.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
+#include "cli/sources/inputs.h"
 #include "os/replacement.h"
 #include "verify/renames.h"
 

@@ -1,6 +1,6 @@
 /* A step on the way from an input to its CRCs: it takes the bytes in order, a block at a time. */
-#ifndef READ_STAGE_H
-#define READ_STAGE_H
+#ifndef READ_STAGES_STAGE_H
+#define READ_STAGES_STAGE_H
 
 #include "base/buffer.h"
 

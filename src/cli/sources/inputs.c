@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/modes/inputs.h"
+#include "cli/sources/inputs.h"
 
 #include "base/error.h"
 #include "base/sizes.h"

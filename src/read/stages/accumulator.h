@@ -1,6 +1,6 @@
 /* The last stage: the running CRCs of an input. It also joins pieces that other threads did. */
-#ifndef READ_ACCUMULATOR_H
-#define READ_ACCUMULATOR_H
+#ifndef READ_STAGES_ACCUMULATOR_H
+#define READ_STAGES_ACCUMULATOR_H
 
 #include "read/read_config.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "read/accumulator.h"
+#include "read/stages/accumulator.h"
 
 #include "base/sizes.h"
 

@@ -1,6 +1,6 @@
 /* --combine: a result made from the lines of pieces, without their data. */
-#ifndef CLI_MODES_COMBINE_H
-#define CLI_MODES_COMBINE_H
+#ifndef CLI_SOURCES_COMBINE_H
+#define CLI_SOURCES_COMBINE_H
 
 #include "cli/modes/run.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "cli/modes/total.h"
+#include "cli/sources/total.h"
 
 #include "base/sizes.h"
 #include "list/records.h"

@@ -1,8 +1,8 @@
 /* A stage that passes on only the bytes of a range. The input's size need not be known. */
-#ifndef READ_RANGE_FILTER_H
-#define READ_RANGE_FILTER_H
+#ifndef READ_STAGES_RANGE_FILTER_H
+#define READ_STAGES_RANGE_FILTER_H
 
-#include "read/stage.h"
+#include "read/stages/stage.h"
 
 #include <stdint.h>
 

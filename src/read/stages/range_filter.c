@@ -1,4 +1,4 @@
-#include "read/range_filter.h"
+#include "read/stages/range_filter.h"
 
 #include "base/error.h"
 #include "base/sizes.h"

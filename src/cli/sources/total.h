@@ -1,7 +1,7 @@
 /* How many bytes a run will read, for the progress line. It looks at no pipe, and prints nothing.
  */
-#ifndef CLI_MODES_TOTAL_H
-#define CLI_MODES_TOTAL_H
+#ifndef CLI_SOURCES_TOTAL_H
+#define CLI_SOURCES_TOTAL_H
 
 #include "cli/settings.h"
 

@@ -1,10 +1,10 @@
 #include "config.h"
 
-#include "cli/modes/combine.h"
+#include "cli/sources/combine.h"
 
 #include "base/error.h"
-#include "cli/modes/inputs.h"
 #include "cli/output/output.h"
+#include "cli/sources/inputs.h"
 #include "list/text.h"
 
 struct combination {

@@ -1,6 +1,6 @@
 /* Where a mode's inputs come from: operands, --files0-from, -r, --string and --hex. */
-#ifndef CLI_MODES_INPUTS_H
-#define CLI_MODES_INPUTS_H
+#ifndef CLI_SOURCES_INPUTS_H
+#define CLI_SOURCES_INPUTS_H
 
 #include "cli/modes/run.h"
 
