@@ -49,7 +49,8 @@ src_libparts_a_SOURCES = \
 	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/embedded.c \
-	src/cli/modes/expect.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/run.c \
+	src/cli/modes/expect.c src/cli/modes/identify.c src/cli/modes/lines.c \
+	src/cli/modes/mismatch.c src/cli/modes/mismatch.h src/cli/modes/modes.h src/cli/modes/run.c \
 	src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
@@ -58,9 +59,10 @@ src_libparts_a_SOURCES = \
 	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c \
 	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
 	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
-	src/cli/output/report.h \
-	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/inputs.c \
-	src/cli/sources/inputs.h src/cli/sources/total.c src/cli/sources/total.h \
+	src/cli/output/report.h src/cli/output/slices.c src/cli/output/slices.h \
+	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/frames.c \
+	src/cli/sources/frames.h src/cli/sources/inputs.c src/cli/sources/inputs.h \
+	src/cli/sources/total.c src/cli/sources/total.h \
 	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/format.c \
 	src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c src/list/keys.h \
 	src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h src/list/pasted.c \
@@ -76,18 +78,20 @@ src_libparts_a_SOURCES = \
 	src/read/job_queue.h src/read/pieces.c src/read/pieces.h src/read/pipeline.c \
 	src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_ahead.c \
 	src/read/read_ahead.h src/read/read_config.h src/read/stream.c src/read/stream.h \
-	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/range_filter.c \
-	src/read/stages/range_filter.h src/read/stages/stage.h \
+	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/all_crcs.c \
+	src/read/stages/all_crcs.h src/read/stages/range_filter.c src/read/stages/range_filter.h \
+	src/read/stages/stage.h src/read/stages/trailer_filter.c src/read/stages/trailer_filter.h \
+	src/read/stages/word_swap.c src/read/stages/word_swap.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
 	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/kept_list.c src/verify/kept_list.h \
-	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
-	src/verify/renames.c src/verify/renames.h src/verify/spellings.c src/verify/spellings.h \
-	src/verify/update.c src/verify/update.h src/verify/verdict.c src/verify/verdict.h \
-	src/verify/verify_config.h
+	src/verify/composite.c src/verify/composite.h src/verify/identify.c src/verify/identify.h \
+	src/verify/kept_list.c src/verify/kept_list.h src/verify/list_scan.c src/verify/list_scan.h \
+	src/verify/moves.c src/verify/moves.h src/verify/renames.c src/verify/renames.h \
+	src/verify/spellings.c src/verify/spellings.h src/verify/update.c src/verify/update.h \
+	src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a $(PROGRAM_LIBS)
@@ -131,20 +135,20 @@ unit_tests = tests/unit/skipped.sh
 endif
 unit_sources = \
 	tests/unit/algebra_test.c tests/unit/base_test.c tests/unit/cpu_test.c \
-	tests/unit/kernel_test.c tests/unit/line_test.c tests/unit/model_test.c \
-	tests/unit/options_test.c tests/unit/reader_test.c tests/unit/resources_test.c \
-	tests/unit/verdict_test.c
+	tests/unit/identify_test.c tests/unit/kernel_test.c tests/unit/line_test.c \
+	tests/unit/model_test.c tests/unit/options_test.c tests/unit/reader_test.c \
+	tests/unit/resources_test.c tests/unit/verdict_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
-	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/keys.sh \
-	tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh tests/cli/options.sh \
-	tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh tests/cli/selection.sh \
-	tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh \
-	tests/cli/update.sh tests/cli/values.sh
+	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh \
+	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
+	tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh \
+	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
+	tests/cli/trust.sh tests/cli/update.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/cli/faults.so

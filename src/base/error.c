@@ -15,6 +15,8 @@ const char *error_text(int error)
         [-ERROR_PAST_END] = "the range runs past the end of the input",
         [-ERROR_IS_OUTPUT] = "the input is also the output",
         [-ERROR_STOPPED] = "reading was stopped",
+        [-ERROR_NO_TRAILER] = "the input is shorter than its trailer",
+        [-ERROR_PARTIAL_WORD] = "the data ends within a word",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

@@ -13,6 +13,8 @@ enum {
     ERROR_LOCKED = -8,
     ERROR_NOT_REGULAR = -9,
     ERROR_UNLISTABLE = -10,
+    ERROR_NO_TRAILER = -11,
+    ERROR_PARTIAL_WORD = -12,
 };
 
 /* Like strerror. */

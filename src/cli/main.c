@@ -15,6 +15,7 @@ static void (*const modes[])(struct run *run) = {
     [MODE_CHECK] = run_check,
     [MODE_CHECK_EMBEDDED] = run_check_embedded,
     [MODE_EXPECT] = run_expect,
+    [MODE_IDENTIFY] = run_identify,
     [MODE_UPDATE] = run_update,
     [MODE_LIST_ALGORITHMS] = run_list_algorithms,
     [MODE_LIST_KERNELS] = run_list_kernels,

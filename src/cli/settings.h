@@ -12,7 +12,8 @@ enum mode {
     MODE_LINES,
     MODE_CHECK,
     MODE_CHECK_EMBEDDED,
-    MODE_EXPECT,
+    MODE_EXPECT, /* a value that was given, or each input's trailer */
+    MODE_IDENTIFY,
     MODE_UPDATE,
     /* These read no input. */
     MODE_LIST_ALGORITHMS,
@@ -52,13 +53,15 @@ struct settings {
     struct buffer literal_bytes; /* what the literals and the globs point into */
     const char *names_from;      /* or NULL */
     bool recursive;
-    bool combine; /* the inputs hold the lines of pieces */
+    bool combine;   /* the inputs hold the lines of pieces */
+    bool hex_lines; /* each of their lines is an input */
     bool tee;
 
     enum verbosity verbosity;
     bool debug;
     enum progress_choice progress;
     struct format format; /* but for its engine, and for what a terminal needs */
+    bool endian_is_chosen;
 
     struct verify_config verify;
     struct walk_config walk;

@@ -174,6 +174,21 @@ static inline size_t crc_to_bytes(uint8_t bytes[8], uint64_t value, unsigned wid
     return crc_bytes(width);
 }
 
+/* The reverse of that, in either byte order. */
+static inline uint64_t crc_from_bytes(const void *bytes, size_t size, bool little_endian)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value = value << 8 | ((const uint8_t *)bytes)[little_endian ? size - 1 - i : i];
+    return value;
+}
+
+/* A value with those bytes in the other order. */
+static inline uint64_t crc_swap_bytes(uint64_t value, unsigned width)
+{
+    return __builtin_bswap64(value) >> (64 - 8 * crc_bytes(width));
+}
+
 /* The inverse of crc_finish, to go on from a value. */
 uint64_t crc_resume(const struct crc_engine *engine, uint64_t value);
 
@@ -185,6 +200,22 @@ uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t cou
 
 /* The value of A followed by B, from their values and B's size, in O(log size_b). */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b);
+
+/* Several CRCs in one pass */
+
+/*
+ * Multiplies a model's generator by another's, if they have one bit order and at most 64 bits
+ * between them. A product starts as all zeros.
+ */
+bool crc_model_multiply(struct crc_model *product, const struct crc_model *factor);
+
+/*
+ * crc_update for `skipped` bytes and then these, at least 8. The skipped ones are known only by the
+ * state that they gave, from 0, for a product of this engine's generator.
+ */
+uint64_t crc_update_after_product(const struct crc_engine *engine, uint64_t state,
+                                  uint64_t product_state, uint64_t skipped, const void *data,
+                                  size_t size);
 
 /* An engine that does the work of two, if they have one bit order and 64 bits between them. */
 bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2]);

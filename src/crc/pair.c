@@ -1,27 +1,45 @@
-/* Two CRCs for the price of one: a remainder modulo P Q holds those modulo P and modulo Q. */
+/* Several CRCs for the price of one: a remainder modulo P Q holds those modulo P and modulo Q. */
 #include "crc/kernels/kernel.h"
+
+bool crc_model_multiply(struct crc_model *product, const struct crc_model *factor)
+{
+    const struct crc_model a = *product;
+    if (a.width > 0 && (a.width + factor->width > 64 || a.refin != factor->refin))
+        return false;
+    /* The product of the two leading terms is the implied one. */
+    uint64_t poly = factor->poly << a.width;
+    for (unsigned bit = 0; a.width > 0 && bit <= factor->width; bit++)
+        if (bit == factor->width || factor->poly >> bit & 1)
+            poly ^= a.poly << bit;
+    *product =
+        (struct crc_model){NULL, a.width + factor->width, factor->refin, factor->refin, poly};
+    return true;
+}
+
+/* The product's state, XORed into the next 8 bytes, stands for all the bytes before them. */
+uint64_t crc_update_after_product(const struct crc_engine *engine, uint64_t state,
+                                  uint64_t product_state, uint64_t skipped, const void *data,
+                                  size_t size)
+{
+    const uint64_t first =
+        little_endian(load_bytes(data, 8) ^ in_message_order(product_state, engine->model.refin));
+    state = crc_update(engine, crc_zeros(engine, state, skipped), &first, 8);
+    return crc_update(engine, state, (const uint8_t *)data + 8, size - 8);
+}
 
 bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2])
 {
-    const struct crc_model *a = &engines[0]->model;
-    const struct crc_model *b = &engines[1]->model;
-    if (a->width + b->width != 64 || a->refin != b->refin)
-        return false;
-    /* The product of the two leading terms is the implied x^64. */
-    uint64_t product = a->poly << b->width ^ b->poly << a->width;
-    for (unsigned bit = 0; bit < b->width; bit++)
-        product ^= (b->poly >> bit & 1) * (a->poly << bit);
-    const struct crc_model model = {NULL, 64, a->refin, a->refin, product};
-    return crc_engine_init(pair, &model, engines[0]->kernel) == CRC_OK;
+    struct crc_model product = engines[0]->model;
+    return crc_model_multiply(&product, &engines[1]->model) && product.width == 64 &&
+           crc_engine_init(pair, &product, engines[0]->kernel) == CRC_OK;
 }
 
-/* The pair's state, XORed into the last 8 bytes, is a message that both CRCs take for the whole. */
 void crc_pair_update(const struct crc_engine *pair, const struct crc_engine *const engines[2],
                      uint64_t states[2], const void *data, size_t size)
 {
-    const uint64_t state = crc_update(pair, 0, data, size - 8);
-    const uint64_t last = load_bytes((const uint8_t *)data + size - 8, 8);
-    const uint64_t whole = little_endian(last ^ in_message_order(state, pair->model.refin));
+    const size_t head = size - 8;
+    const uint64_t state = crc_update(pair, 0, data, head);
     for (size_t i = 0; i < 2; i++)
-        states[i] = crc_update(engines[i], crc_zeros(engines[i], states[i], size - 8), &whole, 8);
+        states[i] = crc_update_after_product(engines[i], states[i], state, head,
+                                             (const uint8_t *)data + head, 8);
 }

@@ -18,6 +18,7 @@
 #define crc_extend crcsum_internal_crc_extend
 #define crc_kernel_describe crcsum_internal_crc_kernel_describe
 #define crc_model_find crcsum_internal_crc_model_find
+#define crc_model_multiply crcsum_internal_crc_model_multiply
 #define crc_model_parse crcsum_internal_crc_model_parse
 #define crc_model_suggest crcsum_internal_crc_model_suggest
 #define crc_pair_init crcsum_internal_crc_pair_init
@@ -28,6 +29,7 @@
 #define crc_reflect crcsum_internal_crc_reflect
 #define crc_resume crcsum_internal_crc_resume
 #define crc_sse42 crcsum_internal_crc_sse42
+#define crc_update_after_product crcsum_internal_crc_update_after_product
 #define crc_zeros crcsum_internal_crc_zeros
 #define kernel_extend16 crcsum_internal_kernel_extend16
 #define kernel_extend32 crcsum_internal_kernel_extend32

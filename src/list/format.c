@@ -10,8 +10,9 @@
 static struct value value_for(const struct format *format, uint64_t crc, uint64_t parts,
                               uint64_t size)
 {
-    struct value value = {crc,   format->engine->model.width, NOTATION_HEX,
-                          parts, format->with_size,           size};
+    struct value value = {
+        crc,  format->engine->model.width,           NOTATION_HEX, parts, format->with_size,
+        size, .little_endian = format->little_endian};
     if (format->layout == LAYOUT_DECIMAL) {
         value.crc = value_as_cksum(format->engine, crc, size);
         value.notation = NOTATION_DECIMAL;

@@ -14,7 +14,7 @@ enum {
 struct format {
     enum layout layout;
     const struct crc_engine *engine;
-    bool base64, raw, slot, with_size, no_names, binary_mark, json;
+    bool base64, raw, slot, with_size, no_names, binary_mark, json, little_endian;
     enum escaping escaping;
     char line_end;
 };
@@ -38,6 +38,12 @@ static inline char *format_put_name(char *at, const struct format *format, struc
     }
     *at = format->line_end;
     return at + 1;
+}
+
+/* The size of every line, if they have no ends; otherwise 0. */
+static inline size_t format_fixed_size(const struct format *format)
+{
+    return format->raw ? crc_bytes(format->engine->model.width) : 0;
 }
 
 /* Why no SFV reader would get this name back, or NULL. */

@@ -53,10 +53,11 @@ static const struct crc_model *model_of_tag(struct parser *parser, struct span t
     return parser->last_tagged;
 }
 
-static bool read_expected(struct span text, struct expected_crc *expected)
+static bool read_expected(const struct parser *parser, struct span text,
+                          struct expected_crc *expected)
 {
-    return value_read(text, expected->model ? expected->model->width : 0, VALUE_IN_LIST,
-                      &expected->value);
+    return value_read(text, expected->model ? expected->model->width : 0, parser->little_endian,
+                      VALUE_IN_LIST, &expected->value);
 }
 
 static bool has_any(struct span text, const char *set)
@@ -80,21 +81,22 @@ static struct span parse_tagged(struct parser *parser, const char *line,
 {
     struct tagged parts;
     expected->model = split_tagged(line, &parts) ? model_of_tag(parser, parts.tag) : NULL;
-    return expected->model && read_expected(parts.value, expected) ? parts.name : no_name;
+    return expected->model && read_expected(parser, parts.value, expected) ? parts.name : no_name;
 }
 
 /* A value that has lost zeros does not show its width, so it takes that of the lines before. */
 static bool read_first_value(struct parser *parser, struct span text, struct expected_crc *expected)
 {
     struct value *value = &expected->value;
-    if (!read_expected(text, expected))
+    if (!read_expected(parser, text, expected))
         return false;
     if (expected->model || value->dropped_zeros == 0) {
         parser->last_width = value->width;
         return true;
     }
     struct value like_last;
-    if (parser->last_width > 0 && value_read(text, parser->last_width, VALUE_IN_LIST, &like_last)) {
+    if (parser->last_width > 0 &&
+        value_read(text, parser->last_width, parser->little_endian, VALUE_IN_LIST, &like_last)) {
         *value = like_last;
         return true;
     }
@@ -115,7 +117,7 @@ static struct span parse_digest_first(struct parser *parser, const char *line, s
     return span_of(name + has_mark);
 }
 
-static struct span parse_sfv(const char *line, struct entry *entry)
+static struct span parse_sfv(const struct parser *parser, const char *line, struct entry *entry)
 {
     const char *end = line + between(line, line + strlen(line)).size;
     const char *value = end;
@@ -123,7 +125,8 @@ static struct span parse_sfv(const char *line, struct entry *entry)
         value--;
     struct expected_crc *expected = &entry->expected;
     struct tagged of_another_digest;
-    if (split_tagged(line, &of_another_digest) || !read_expected(between(value, end), expected))
+    if (split_tagged(line, &of_another_digest) ||
+        !read_expected(parser, between(value, end), expected))
         return no_name;
     entry->may_be_prose =
         expected->value.dropped_zeros > 1 || (!expected->model && expected->value.width != 32);
@@ -149,7 +152,7 @@ static struct span parse_decimal(const char *line, struct entry *entry)
     *value = (struct value){.width = expected->model ? expected->model->width : 32,
                             .notation = NOTATION_DECIMAL,
                             .has_size = true};
-    if (!take_decimal(&line, &value->crc) || value->crc >> (value->width - 1) > 1)
+    if (!take_decimal(&line, &value->crc) || value->crc > crc_mask(value->width))
         return no_name;
     line += strspn(line, BLANKS);
     if (!take_decimal(&line, &value->size))
@@ -169,7 +172,7 @@ bool parse_line(struct parser *parser, enum layout layout, const char *line, str
     if (layout == LAYOUT_TAGGED)
         name = parse_tagged(parser, line, &entry->expected);
     else if (layout == LAYOUT_SFV)
-        name = parse_sfv(line, entry);
+        name = parse_sfv(parser, line, entry);
     else if (layout == LAYOUT_DECIMAL)
         name = parse_decimal(line, entry);
     else
@@ -183,7 +186,7 @@ bool parse_lone_value(const struct parser *parser, const char *line, struct expe
 {
     line += strspn(line, BLANKS);
     expected->model = parser->model;
-    return read_expected(between(line, line + strlen(line)), expected);
+    return read_expected(parser, between(line, line + strlen(line)), expected);
 }
 
 const char *parse_foreign(struct parser *parser, const char *line)

@@ -22,9 +22,10 @@ struct entry {
     bool lacks_name; /* the line has none, so the name is implied */
 };
 
-/* Set the model, if untagged lines have one, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct parser {
-    const struct crc_model *model;
+    const struct crc_model *model; /* of untagged lines, or NULL */
+    bool little_endian;
     struct buffer name;
     unsigned last_width; /* of the latest digest-first value that had all its digits */
     char last_tag[32];   /* cached, since finding a model takes as long as a small file */

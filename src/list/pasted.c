@@ -67,33 +67,33 @@ static bool read_decimal(const char *text, unsigned width, struct value *value)
     return magnitude <= mask;
 }
 
-static bool read_bytes(const char *text, unsigned width, struct value *value)
+static bool read_bytes(const char *text, unsigned width, bool little_endian, struct value *value)
 {
     struct buffer bytes = {0};
     struct span bad_group;
     const size_t size = hex_read(span_of(text), &bytes, &bad_group) ? 0 : bytes.size;
     const bool fits = width > 0 ? size == crc_bytes(width) : size == 2 || size == 4 || size == 8;
-    *value = (struct value){0, width > 0 ? width : 8 * (unsigned)size};
-    for (size_t i = 0; fits && i < size; i++)
-        value->crc = value->crc << 8 | (uint8_t)bytes.data[i];
+    *value = (struct value){crc_from_bytes(bytes.data, size, little_endian),
+                            width > 0 ? width : 8 * (unsigned)size, .little_endian = little_endian};
     buffer_free(&bytes);
-    return fits && value->crc >> (value->width - 1) <= 1;
+    return fits && value->crc <= crc_mask(value->width);
 }
 
 /* Eleven decimal digits are also base64, but base64 is hardly ever all digits. */
-static bool read_value(const char *text, unsigned width, struct value *value)
+static bool read_value(const char *text, unsigned width, bool little_endian, struct value *value)
 {
     struct value as_written;
-    const bool is_value = value_read(span_of(text), width, VALUE_PASTED, &as_written);
+    const bool is_value =
+        value_read(span_of(text), width, little_endian, VALUE_PASTED, &as_written);
     const bool may_be_decimal =
         !is_value || (as_written.notation != NOTATION_HEX && strlen(text) > 4);
     if (may_be_decimal && read_decimal(text, width, value))
         return true;
     *value = as_written;
-    return is_value || read_bytes(text, width, value);
+    return is_value || read_bytes(text, width, little_endian, value);
 }
 
-bool pasted_read(const char *text, struct expected_crc *expected)
+bool pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
 {
     struct buffer copy = {0};
     char *value = buffer_set(&copy, span_of(text));
@@ -101,8 +101,8 @@ bool pasted_read(const char *text, struct expected_crc *expected)
         value = take_algorithm(tidy(value), &expected->model);
         drop_suffix(value);
     }
-    const bool ok =
-        value && read_value(value, expected->model ? expected->model->width : 0, &expected->value);
+    const bool ok = value && read_value(value, expected->model ? expected->model->width : 0,
+                                        little_endian, &expected->value);
     buffer_free(&copy);
     return ok;
 }

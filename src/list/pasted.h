@@ -8,6 +8,6 @@
  * Sets the value, for the model that is set already or NULL. A text such as "crc32c=VALUE" sets
  * the model too. Digits that could be hex are hex.
  */
-bool pasted_read(const char *text, struct expected_crc *expected);
+bool pasted_read(const char *text, bool little_endian, struct expected_crc *expected);
 
 #endif

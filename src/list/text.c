@@ -3,21 +3,21 @@
 #include "list/layout.h"
 
 enum {
-    RECORD_LIMIT = sizeof UTF8_MARK - 1 + LIST_LINE_LIMIT + 2 /* with the CRs of a CR CR LF */
+    RECORD_EXTRA = sizeof UTF8_MARK - 1 + 2 /* beside its line: a mark, and the CRs of a CR CR LF */
 };
 
 struct text text_start(text_line_fn *take, void *context, bool ends_in_nul)
 {
-    return (struct text){take, context, .end_known = ends_in_nul, .records = {'\0', RECORD_LIMIT}};
+    return (struct text){take, context, .limit = LIST_LINE_LIMIT, .end_known = ends_in_nul};
 }
 
-static enum text_status give_line(struct text *text, struct span record, bool is_unterminated)
+enum text_status text_give_line(struct text *text, struct span record, bool is_unterminated)
 {
     const char end = text->records.end;
     bool is_damaged = record.size == 0 && end == '\0';
     /* A CRLF that was written in text mode has become CR CR LF. */
     record = records_without_cr(records_without_cr(without_mark(record), end), end);
-    if (record.size > LIST_LINE_LIMIT)
+    if (record.size > text->limit)
         return TEXT_LINE_TOO_LONG;
     char *line = buffer_set(&text->line, record);
     if (!line)
@@ -37,10 +37,13 @@ static enum text_status split(struct text *text, struct span block, bool is_last
 {
     struct span record;
     enum record_status found;
+    text->records.limit = text->limit + RECORD_EXTRA;
     while ((found = records_next(&text->records, &block, &record)) == RECORD_FOUND) {
-        const enum text_status status = give_line(text, record, false);
+        const enum text_status status = text_give_line(text, record, false);
         if (status != TEXT_OK)
             return status;
+        if (text->take_many)
+            text->take_many(text->context, records_all_whole(&text->records, &block));
     }
     if (found != RECORD_NEEDS_MORE)
         return found == RECORD_TOO_LONG ? TEXT_LINE_TOO_LONG : TEXT_NO_MEMORY;
@@ -48,7 +51,7 @@ static enum text_status split(struct text *text, struct span block, bool is_last
         return TEXT_OK;
     while (record.size > 0 && record.data[record.size - 1] == *CTRL_Z)
         record.size--;
-    return record.size > 0 ? give_line(text, record, true) : TEXT_OK;
+    return record.size > 0 ? text_give_line(text, record, true) : TEXT_OK;
 }
 
 /* The first line end decides. A CR may be the start of a CRLF, so wait for the byte after it. */
@@ -56,7 +59,7 @@ static void find_line_end(struct text *text, struct span start, bool is_last)
 {
     const size_t at = strcspn(start.data, "\n\r");
     const size_t after = at + strspn(start.data + at, "\r");
-    text->end_known = after < start.size || is_last || start.size > RECORD_LIMIT;
+    text->end_known = after < start.size || is_last || start.size > LIST_LINE_LIMIT + RECORD_EXTRA;
     text->records.end =
         (char)(at == start.size || start.data[after] == '\n' ? '\n' : start.data[at]);
 }

@@ -22,6 +22,11 @@ struct text {
     void *context;
     uint64_t count; /* of the lines so far */
 
+    /* These may be changed after the start. */
+    size_t limit; /* on a line */
+    /* For speed: gets many lines as they are, ends and all, and must add them to the count. */
+    void (*take_many)(void *context, struct span lines);
+
     struct decoder decoder;
     bool end_known;
     struct buffer start; /* all that has come, until the first line end is known */
@@ -34,6 +39,9 @@ struct text text_start(text_line_fn *take, void *context, bool ends_in_nul);
 
 /* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status text_feed(struct text *text, struct span block);
+
+/* For a line that `take_many` cannot deal with: passes it to `take`, and counts it. */
+enum text_status text_give_line(struct text *text, struct span record, bool is_unterminated);
 
 void text_free(struct text *text);
 

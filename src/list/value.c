@@ -26,16 +26,25 @@ static char *put_base64(char *at, uint64_t crc, unsigned width)
     return base64_put(at, (struct span){(const char *)bytes, crc_to_bytes(bytes, crc, width)});
 }
 
+/* Big-endian hex leaves out a digit that is always 0. In little-endian that stands in the middle.
+ */
+static unsigned written_width(unsigned width, bool little_endian)
+{
+    return little_endian ? 8 * crc_bytes(width) : width;
+}
+
 char *value_put(char *at, const struct value *value)
 {
+    const unsigned width = written_width(value->width, value->little_endian);
+    const uint64_t written = value->little_endian ? crc_swap_bytes(value->crc, width) : value->crc;
     if (value->notation == NOTATION_DECIMAL)
         at = number_put_decimal(at, value->crc);
     else if (value->notation == NOTATION_BASE64)
-        at = put_base64(at, value->crc, value->width);
+        at = put_base64(at, written, width);
     else if (value->notation == NOTATION_RAW)
-        at += crc_to_bytes((uint8_t *)at, value->crc, value->width);
+        at += crc_to_bytes((uint8_t *)at, written, width);
     else
-        at = number_put_hex(at, value->crc, value_hex_digits(value->width),
+        at = number_put_hex(at, written, value_hex_digits(width),
                             value->notation == NOTATION_UPPER_HEX);
     if (value->parts > 0) {
         *at++ = '-';
@@ -132,12 +141,19 @@ static bool read_base64(struct span text, unsigned width, enum value_place place
 }
 
 /* Base64 comes before short hex: a 24-bit CRC in base64 is four digits that may all be hex. */
-static bool read_crc(struct span text, unsigned width, enum value_place place, struct value *value)
+static bool read_crc(struct span text, unsigned width, bool little_endian, enum value_place place,
+                     struct value *value)
 {
     static const size_t may_drop[] = {[VALUE_IN_LIST] = SIZE_MAX, [VALUE_PASTED] = 1};
-    return (read_hex(text, width, place, 0, value) || read_base64(text, width, place, value) ||
-            read_hex(text, width, place, may_drop[place], value)) &&
-           value->crc >> (value->width - 1) <= 1;
+    const unsigned written = written_width(width, little_endian);
+    if (!(read_hex(text, written, place, 0, value) || read_base64(text, written, place, value) ||
+          read_hex(text, written, place, may_drop[place], value)) ||
+        value->crc > crc_mask(value->width))
+        return false;
+    value->little_endian = little_endian;
+    value->crc = little_endian ? crc_swap_bytes(value->crc, value->width) : value->crc;
+    value->width = width > 0 ? width : value->width;
+    return value->crc <= crc_mask(value->width);
 }
 
 /* Takes a mark and a decimal number off the end of the text, if they are there. */
@@ -153,14 +169,15 @@ static bool cut_number(struct span *text, char mark, uint64_t *number)
     return true;
 }
 
-bool value_read(struct span text, unsigned width, enum value_place place, struct value *value)
+bool value_read(struct span text, unsigned width, bool little_endian, enum value_place place,
+                struct value *value)
 {
     *value = (struct value){0};
     value->has_size = cut_number(&text, ':', &value->size);
     /* The whole text first, since '-' is also a digit of base64. */
-    return read_crc(text, width, place, value) ||
+    return read_crc(text, width, little_endian, place, value) ||
            (cut_number(&text, '-', &value->parts) && value->parts > 0 &&
-            read_crc(text, width, place, value));
+            read_crc(text, width, little_endian, place, value));
 }
 
 uint64_t value_as_cksum(const struct crc_engine *engine, uint64_t crc, uint64_t size)

@@ -21,6 +21,7 @@ struct value {
     bool has_size;
     uint64_t size;
     size_t dropped_zeros; /* the digits that hex lacked when it was read */
+    bool little_endian;   /* the order of its bytes as written; decimal has none */
 };
 
 /* What may be left out depends on where a value stands. */
@@ -39,6 +40,11 @@ static inline unsigned value_hex_digits(unsigned width)
     return (width + 3) / 4;
 }
 
+static inline bool values_equal(const struct value *a, const struct value *b)
+{
+    return a->crc == b->crc && a->parts == b->parts && a->size == b->size;
+}
+
 char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 
@@ -51,7 +57,8 @@ void model_add(struct buffer *out, const struct crc_model *model);
 bool models_equal(const struct crc_model *a, const struct crc_model *b);
 
 /* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */
-bool value_read(struct span text, unsigned width, enum value_place place, struct value *value);
+bool value_read(struct span text, unsigned width, bool little_endian, enum value_place place,
+                struct value *value);
 
 /* POSIX cksum prints crc32-cksum of the data and then of its size. Other CRCs stay as they are. */
 uint64_t value_as_cksum(const struct crc_engine *engine, uint64_t crc, uint64_t size);

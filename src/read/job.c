@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "read/pieces.h"
 #include "read/read_ahead.h"
+#include "read/stages/trailer_filter.h"
+#include "read/stages/word_swap.h"
 #include "read/stream.h"
 
 #include <stdlib.h>
@@ -107,19 +109,31 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result)
 {
     struct accumulator accumulator;
-    const struct stage sink = {accumulator_write, &accumulator};
+    struct word_swap swap = {input->config->word_size, {accumulator_write, &accumulator}};
+    struct trailer_filter trailer = {input->config->trailer_size, word_swap_stage(&swap)};
+    const struct stage sink =
+        trailer.size > 0 ? (struct stage){trailer_filter_write, &trailer} : trailer.next;
     int error = accumulator_start(&accumulator, job->engines, &input->config->parts, &result->sums)
                     ? 0
                     : ENOMEM;
     if (!error && pieces_can_read(input))
         error = pieces_read(input, &accumulator, worker, &result->method);
     result->error = error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
+    memcpy(result->trailer, trailer.held, sizeof result->trailer);
     result->was_read = true;
     result->stayed_cached = input->stayed_cached;
     result->is_rereadable = input->fd < 0 || input->is_seekable;
     result->start = input->start;
     read_ahead_finish(input);
     input_close(input);
+}
+
+void job_read_literal(const struct job *job, const struct read_config *config,
+                      struct result *result)
+{
+    struct input input;
+    if (job_open(job, config, true, NULL, &input, result) == JOB_OPEN)
+        job_read(job, &input, &(struct worker){0}, result);
 }
 
 bool job_rewind(const struct job *job, const struct result *result)

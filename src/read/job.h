@@ -9,6 +9,7 @@
 struct result {
     int error;
     struct sums sums;
+    char trailer[8];      /* as much as the config asks for */
     bool was_read;        /* false if the handler's `needs_reading` said no */
     uint64_t stated_size; /* these two are from before the reading */
     struct timespec mtime;
@@ -60,6 +61,10 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
 /* Reads and closes the input. The worker's scratch memory is a block. */
 void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result);
+
+/* job_open and job_read in one, for bytes in memory. Any thread may call it. */
+void job_read_literal(const struct job *job, const struct read_config *config,
+                      struct result *result);
 
 void result_free(struct result *result);
 

@@ -9,6 +9,7 @@
 #include "os/resources.h"
 #include "os/storage.h"
 #include "read/read_ahead.h"
+#include "read/stages/word_swap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -52,13 +53,20 @@ struct pieces {
 /* On the stack of the thread that computes it: neighbours in `crcs` share a cache line. */
 struct running_crc {
     const struct engine_list *engines;
+    struct word_swap swap;
     uint64_t states[MAX_ENGINES];
 };
 
-static void add_bytes(void *context, struct span bytes)
+static int add_swapped(void *context, struct span bytes)
 {
     struct running_crc *crc = context;
     partial_crc_add(crc->states, crc->engines, bytes);
+    return 0;
+}
+
+static void add_bytes(void *context, struct span bytes)
+{
+    stage_write(word_swap_stage(&((struct running_crc *)context)->swap), bytes);
 }
 
 static void read_piece(const struct input *input, struct piece *piece, char *block, mapping_fn *add,
@@ -86,7 +94,8 @@ static uint64_t *crc_of(const struct pieces *pieces, const struct piece *piece)
 static void compute(const struct pieces *pieces, struct piece *piece, const struct worker *worker)
 {
     const struct input *input = pieces->input;
-    struct running_crc crc = {pieces->accumulator->engines};
+    struct running_crc crc = {pieces->accumulator->engines,
+                              {input->config->word_size, {add_swapped, &crc}}};
     if (!piece->is_hole && !(pieces->mapped && mapping_use(input->fd, piece->offset,
                                                            (size_t)piece->size, add_bytes, &crc))) {
         memset(crc.states, 0, sizeof crc.states);
@@ -126,7 +135,7 @@ static bool has_small_parts(const struct input *input)
 }
 
 /* Data ends on a multiple of SMALLEST_PIECE where it can, which suits huge pages. */
-static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t wanted)
+static struct piece next_extent(struct pieces *pieces, uint64_t offset, uint64_t wanted)
 {
     const struct input *input = pieces->input;
     const uint64_t hole =
@@ -140,6 +149,19 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
     const uint64_t to_part_end =
         accumulator_to_part_end(pieces->accumulator, offset - input->position);
     return (struct piece){offset, smaller(end - offset, to_part_end)};
+}
+
+static uint64_t in_whole_words(const struct input *input, uint64_t size)
+{
+    return input->config->word_size > 0 ? size - size % input->config->word_size : size;
+}
+
+/* A word that lies across the end of an extent is a piece of its own. */
+static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t wanted)
+{
+    struct piece piece = next_extent(pieces, offset, wanted);
+    piece.size = in_whole_words(pieces->input, piece.size);
+    return piece.size > 0 ? piece : (struct piece){offset, pieces->input->config->word_size};
 }
 
 /* Pieces shrink toward the end, so that the threads finish together. */
@@ -275,11 +297,16 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
 {
     struct piece *batch = malloc(BATCH_PIECES * sizeof *batch);
     uint64_t *crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof *crcs);
+    const uint64_t size = input_end(input) - input->position - input->config->trailer_size;
     struct pieces pieces = {
-        {compute_batch},  input,
-        accumulator,      worker,
-        input_end(input), .data_end = input_is_sparse(input) ? 0 : UINT64_MAX,
-        .batch = batch,   .crcs = crcs,
+        .task = {compute_batch},
+        .input = input,
+        .accumulator = accumulator,
+        .owner = worker,
+        .end = input->position + in_whole_words(input, size),
+        .data_end = input_is_sparse(input) ? 0 : UINT64_MAX,
+        .batch = batch,
+        .crcs = crcs,
     };
     input->needs_seek = true;
     if (!input_is_sparse(input))

@@ -19,6 +19,8 @@ struct read_config {
     size_t jobs;   /* 0: a thread for each CPU, and more to wait for slow storage */
     bool no_cache; /* every byte is to come from the device */
     struct range range;
+    size_t trailer_size; /* these last bytes of the range are no data; the result has them */
+    size_t word_size;    /* the bytes of each word of the data are reversed; 0: none are */
     struct parts_config parts;
     struct stage tee; /* if it has a `write`, it gets every byte, whatever the range */
     struct file_id output, error_output; /* where our own two streams go, or zeros */

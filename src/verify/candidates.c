@@ -54,7 +54,7 @@ struct verdict candidates_judge(struct candidates *candidates, const struct expe
                                 const struct job *job, const struct result *result)
 {
     struct verdict verdict = {VERDICT_UNREADABLE, job_path(job, result), .error = result->error,
-                              .expected = expected->value};
+                              .size = result->sums.size, .expected = expected->value};
     if (result->error == ENOENT && candidates->config->ignore_missing)
         return (struct verdict){VERDICT_IGNORED, verdict.path};
     if (result->error)
@@ -68,9 +68,7 @@ struct verdict candidates_judge(struct candidates *candidates, const struct expe
         if (has_lost(family, model))
             continue;
         const struct value found = value_found(&expected->value, job->engines, &result->sums, i);
-        const bool is_match = found.crc == verdict.expected.crc &&
-                              found.parts == verdict.expected.parts &&
-                              found.size == verdict.expected.size;
+        const bool is_match = values_equal(&found, &verdict.expected);
         if (!verdict.model || (is_match && matches == 0)) {
             verdict.model = model;
             verdict.found = found;

@@ -37,6 +37,7 @@ void list_start_reader(struct list_source *source, struct reader *reader,
 {
     reader_start(reader, (struct listener){line, context, exists, source}, source->base.list_name,
                  source->model, source->ends_in_nul);
+    reader->parser.little_endian = source->little_endian;
 }
 
 static void take_line(void *context, const struct list_line *line)

@@ -12,6 +12,7 @@ struct list_source {
     const struct crc_model *model; /* of untagged lines, or NULL */
     bool ends_in_nul;
     bool was_walked; /* then its names start from its own directory, whatever its layout */
+    bool little_endian;
     struct list_base base;
 };
 

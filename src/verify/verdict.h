@@ -34,6 +34,7 @@ struct verdict {
     const char *list; /* the title of the entry's list, or NULL */
     const char *moved_to, *moved_from; /* or NULL */
     int error;                         /* the cause, or 0 */
+    uint64_t size;                     /* of the data, for ERROR_PARTIAL_WORD */
 
     /* If the input was read: the algorithm that matched, else the first that was tried. */
     const struct crc_model *model;

@@ -55,3 +55,18 @@ check '10,000 keys beside CLUSTER KEYSLOT' 'awk -f ../keys.awk | sh >keys
     until [ -S socket ] || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done
     redis-cli -s socket <questions >slots
     crcsum --keyslot -z --no-names keys | tr "\\0" "\\n" | cmp - slots && grep -c "^[0-9]" slots' '10000\n'
+
+# Both append a little-endian CRC. Each size is whole words, and the last is read in pieces.
+needs srec_cat
+check "srecord's trailers" 'for size in 4 1000 4200000; do seq 1000000 | head -c $size >f
+    srec_cat f -binary -crc32-l-e $size -o plain -binary; srec_cat f -binary -STM32 $size -o stm -binary
+    crcsum --check-trailer plain; crcsum -a crc32-mpeg-2 --swap=4 --endian=little --check-trailer stm
+    (cat f; crcsum -a crc32-mpeg-2 --swap=4 --endian=little --raw f) | cmp - stm; done | sort -u
+    crcsum --identify stm 2>/dev/null | head -n 1' 'plain: OK\nstm: OK\n-a crc32-mpeg-2 --endian=little --swap=4\n'
+
+# The CRC comes first, in the target's byte order.
+needs mkenvimage
+check "U-Boot's environment images" 'printf "bootdelay=3\\nbaudrate=115200\\n" >text
+    mkenvimage -s 8192 -o little text; mkenvimage -b -s 8192 -o big text
+    for order in little big; do crcsum --offset=4 --endian=$order --expect="$(od -An -N4 -tx1 $order)" $order; done' \
+    'little: OK\nbig: OK\n'

@@ -101,8 +101,8 @@ static const struct {
 START_TEST(values_are_read_or_refused)
 {
     struct value value;
-    const bool read =
-        value_read(span_of(values[_i].text), values[_i].given_width, values[_i].place, &value);
+    const bool read = value_read(span_of(values[_i].text), values[_i].given_width, false,
+                                 values[_i].place, &value);
     ck_assert_msg(read == (values[_i].width > 0), "%s", values[_i].text);
     ck_assert(!read || (value.width == values[_i].width && value.crc == values[_i].crc &&
                         value.parts == values[_i].parts && value.size == values[_i].size));

@@ -38,6 +38,7 @@ int main(void)
     add_base_tests(suite);
     add_options_tests(suite);
     add_verdict_tests(suite);
+    add_identify_tests(suite);
 
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_SILENT);

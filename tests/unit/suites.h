@@ -23,5 +23,6 @@ void add_reader_tests(Suite *suite);
 void add_base_tests(Suite *suite);
 void add_options_tests(Suite *suite);
 void add_verdict_tests(Suite *suite);
+void add_identify_tests(Suite *suite);
 
 #endif

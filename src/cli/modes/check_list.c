@@ -257,7 +257,8 @@ bool check_list(struct run *run, struct audit *audit, const struct source *sourc
         run,
         audit,
         .source = {&list.file.input, settings_chosen_model(settings),
-                   settings->format.line_end == '\0', source->origin != ORIGIN_NAMED},
+                   settings->format.line_end == '\0', source->origin != ORIGIN_NAMED,
+                   settings->format.little_endian},
         .candidates = {&settings->verify, &run->engines},
         .handler = {report, &list, sizeof(struct job_data), find_other_spelling},
     };

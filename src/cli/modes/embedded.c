@@ -12,15 +12,16 @@ struct embedded {
 };
 
 /* Moves *rest past the next value in brackets. */
-static bool next_value(const struct crc_model *model, const char **rest,
+static bool next_value(const struct settings *settings, const char **rest,
                        struct expected_crc *expected)
 {
-    expected->model = model;
+    expected->model = settings->model;
     while ((*rest = strpbrk(*rest, "[("))) {
         const char close = *(*rest)++ == '[' ? ']' : ')';
         const struct span digits = {*rest, strspn(*rest, HEX_DIGITS)};
         if (digits.data[digits.size] == close &&
-            value_read(digits, model->width, VALUE_EXACT, &expected->value) &&
+            value_read(digits, settings->model->width, settings->format.little_endian, VALUE_EXACT,
+                       &expected->value) &&
             expected->value.notation == NOTATION_HEX)
             return true;
     }
@@ -33,7 +34,7 @@ static void submit(void *context, const struct source *source)
     struct run *run = embedded->run;
     const char *rest = source->name + path_directory_size(source->name);
     struct expected_crc first;
-    if (next_value(run->settings->model, &rest, &first)) {
+    if (next_value(run->settings, &rest, &first)) {
         pipeline_submit(run->pipeline, &(struct job){*source, run_engines(run, first.model),
                                                      &embedded->handler, &first});
         return;
@@ -54,7 +55,7 @@ static void report(void *context, const struct job *job, const struct result *re
     const char *rest = job->source.name + path_directory_size(job->source.name);
     struct expected_crc other;
     bool matches = false;
-    while (!matches && !result->error && next_value(embedded->run->settings->model, &rest, &other))
+    while (!matches && !result->error && next_value(embedded->run->settings, &rest, &other))
         matches = other.value.crc == result->sums.crcs[0];
     const struct verdict verdict =
         candidates_judge(&embedded->candidates, matches ? &other : job->data, job, result);

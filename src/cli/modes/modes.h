@@ -8,6 +8,7 @@ void run_sum(struct run *run);
 void run_check(struct run *run);
 void run_check_embedded(struct run *run);
 void run_expect(struct run *run);
+void run_identify(struct run *run);
 void run_update(struct run *run);
 void run_lines(struct run *run);
 void run_list_algorithms(struct run *run);

@@ -4,25 +4,39 @@
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
 #include "cli/sources/combine.h"
-#include "cli/sources/inputs.h"
+#include "cli/sources/frames.h"
 
 struct sum {
     struct run *run;
     struct format format;
 };
 
-static void print_line(const struct sum *sum, const struct job *job, const struct sums *sums,
-                       size_t index)
+static void add_line(const struct sum *sum, struct buffer *out, const struct job *job,
+                     const struct sums *sums, size_t index)
 {
     struct format format = sum->format;
     format.engine = job->engines->each[index];
-    struct buffer *out = output_begin();
-    const size_t start = out->size;
     format_line(out, &format, sums->part_count > 0 ? sums->folded[index] : sums->crcs[index],
                 sums->part_count, sums->size, span_of(job->source.name));
+}
+
+static bool add_frame(const void *context, struct buffer *out, const struct job *job,
+                      const struct result *result)
+{
+    for (size_t i = 0; i < job->engines->count; i++)
+        add_line(context, out, job, &result->sums, i);
+    return true;
+}
+
+static void print_line(const struct sum *sum, const struct job *job, const struct sums *sums,
+                       size_t index)
+{
+    struct buffer *out = output_begin();
+    const size_t start = out->size;
+    add_line(sum, out, job, sums, index);
     const bool is_too_long = out->size - start > LIST_LINE_LIMIT + 1;
     output_end();
-    if (is_too_long && job->source.origin != ORIGIN_LITERAL && !format.json)
+    if (is_too_long && job->source.origin != ORIGIN_LITERAL && !sum->format.json)
         run_error(sum->run, job->source.name, 0,
                   "its line is longer than the 65,536 bytes that --check reads");
 }
@@ -32,7 +46,8 @@ static void report(void *context, const struct job *job, const struct result *re
     const struct sum *sum = context;
     const struct span name = span_of(job->source.name);
     if (result->error) {
-        run_fail(sum->run, name.data, result->error);
+        run_verdict(sum->run, &(struct verdict){VERDICT_ERROR, name.data, .error = result->error,
+                                                .size = result->sums.size});
         return;
     }
     const char *objection = sum->format.layout == LAYOUT_SFV ? format_sfv_objection(name) : NULL;
@@ -50,6 +65,9 @@ void run_sum(struct run *run)
     const struct settings *settings = run->settings;
     const struct engine_list *engines =
         run_require(run, engine_cache_get(&run->engines, settings->models, settings->model_count));
-    (settings->combine ? combine_sources : submit_sources)(run, engines,
-                                                           &(struct job_handler){report, &sum});
+    const struct job_handler handler = {report, &sum};
+    if (settings->hex_lines)
+        submit_frames(run, engines, &handler, add_frame);
+    else
+        (settings->combine ? combine_sources : submit_sources)(run, engines, &handler);
 }

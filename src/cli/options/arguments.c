@@ -29,6 +29,21 @@ bool argument_jobs(const char *text, size_t *jobs, struct buffer *error)
     return true;
 }
 
+bool argument_endian(const char *text, bool *little_endian, struct buffer *error)
+{
+    *little_endian = strcmp(text, "little") == 0;
+    return *little_endian || strcmp(text, "big") == 0 ||
+           refuse(error, "--endian needs little or big, not %s", always_quoted(text));
+}
+
+bool argument_swap(const char *text, size_t *word_size, struct buffer *error)
+{
+    *word_size = (size_t)(*text - '0');
+    return (strlen(text) == 1 && strchr("248", *text)) ||
+           refuse(error, "--swap needs the bytes in a word: 2, 4 or 8, not %s",
+                  always_quoted(text));
+}
+
 /* A suffix multiplies by a power of a base: b is 512, kB 1000, K and KiB 1024, and so on. */
 static bool read_suffix(const char *suffix, uint64_t *base, size_t *power)
 {
@@ -89,10 +104,11 @@ bool argument_hex(const char *text, struct buffer *bytes, struct buffer *error)
     return !problem || refuse(error, "--hex: %s %s", span_quoted(group), problem);
 }
 
-bool argument_expected(const char *text, struct expected_crc *expected, struct buffer *error)
+bool argument_expected(const char *text, bool little_endian, struct expected_crc *expected,
+                       struct buffer *error)
 {
     const struct crc_model *chosen = expected->model;
-    const bool is_value = pasted_read(text, expected);
+    const bool is_value = pasted_read(text, little_endian, expected);
     const struct crc_model *model = expected->model;
     if (chosen && model != chosen)
         return refuse(error, "--expect: %s is a value of %s, but the --algorithm is %s",
@@ -103,9 +119,10 @@ bool argument_expected(const char *text, struct expected_crc *expected, struct b
         return refuse(
             error,
             "--expect: %s is no value of %s, which has %u hex digits, or their base64 or decimal",
-            always_quoted(text), model_title(model), value_hex_digits(model->width));
+            always_quoted(text), model_title(model),
+            little_endian ? 2 * crc_bytes(model->width) : value_hex_digits(model->width));
     return refuse(error,
                   "--expect: %s is not 4, 8 or 16 hex digits, or their base64 or decimal; other "
-                  "widths need -a",
+                  "widths need -a, or --identify",
                   always_quoted(text));
 }

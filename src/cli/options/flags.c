@@ -131,7 +131,8 @@ static bool check_combinations(const struct flags *flags, struct buffer *error)
             return false;
 
     /* The rules that depend on a third option. */
-    if (given & ONLY(RAW) && given & ONLY(ZERO) && !(given & (ONLY(LINES) | ONLY(COMBINE))))
+    if (given & ONLY(RAW) && given & ONLY(ZERO) &&
+        !(given & (ONLY(LINES) | ONLY(HEX_LINES) | ONLY(COMBINE))))
         return refuse(error, "the --zero option is meaningless with --raw" TRY_HELP);
     const option_set layouts = given & (ONLY(TAG) | ONLY(SFV) | ONLY(CKSUM));
     if (given & ONLY(JSON) && layouts && !(given & ONLY(UPDATE))) {

@@ -2,10 +2,11 @@
 
 #define VERBOSITIES (ONLY(QUIET) | ONLY(STATUS) | ONLY(WARN))
 #define CHECKING (ONLY(CHECK) | ONLY(CHECK_EMBEDDED))
-#define VERIFYING (CHECKING | ONLY(EXPECT))
+#define VERIFYING (CHECKING | ONLY(EXPECT) | ONLY(CHECK_TRAILER) | ONLY(IDENTIFY))
 #define WALKING (ONLY(RECURSIVE) | ONLY(AUDIT) | ONLY(UPDATE))
 #define FIXED_LAYOUTS (ONLY(SFV) | ONLY(CKSUM))
 #define LINEWISE (ONLY(LINES) | ONLY(KEYSLOT))
+#define IN_PIECES (ONLY(PART_SIZE) | ONLY(COMBINE))
 #define ALL_BUT(set) (~((set) | ONLY(ALGORITHM) | ONLY(DIRECTORY) | ONLY(DEBUG)))
 
 /* clang-format off */
@@ -34,10 +35,16 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_HEX] = {"hex", 0, "BYTES",
         .help = "read these bytes in place of a file: '31 0x32,33'",
         .excludes = CHECKING | ONLY(RECURSIVE) | ONLY(FILES0_FROM)},
+    [OPTION_HEX_LINES] = {"hex-lines",
+        .help = "take each line of the FILEs as a frame in hex",
+        .excludes = CHECKING | LINEWISE | IN_PIECES | ONLY(UPDATE) | ONLY(HEX) | ONLY(SFV) | ONLY(TEE)},
     [OPTION_OFFSET] = {"offset", 0, "SIZE",
         .help = "skip SIZE bytes of each input: 512, 0x200, 8M"},
     [OPTION_LENGTH] = {"length", 0, "SIZE",
         .help = "read SIZE bytes; -SIZE stops that far from the end"},
+    [OPTION_SWAP] = {"swap", 0, "SIZE",
+        .help = "reverse the bytes of each word of 2, 4 or 8",
+        .excludes = LINEWISE | IN_PIECES | ONLY(UPDATE)},
     [OPTION_NO_CACHE] = {"no-cache",
         .help = "read from the device, never from the page cache",
         .excludes = LITERAL_OPTIONS},
@@ -64,8 +71,11 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "print base64, as cloud storage shows it",
         .excludes = VERIFYING | FIXED_LAYOUTS},
     [OPTION_RAW] = {"raw",
-        .help = "write only the value, as big-endian bytes",
+        .help = "write only the value, as bytes",
         .excludes = VERIFYING | FIXED_LAYOUTS | ONLY(TAG) | ONLY(BASE64)},
+    [OPTION_ENDIAN] = {"endian", 0, "ORDER",
+        .help = "print and read values in big or little byte order",
+        .excludes = ONLY(CKSUM) | ONLY(KEYSLOT) | ONLY(UPDATE)},
     [OPTION_NO_NAMES] = {"no-names",
         .help = "print the value alone",
         .excludes = VERIFYING | ONLY(TAG) | ONLY(SFV)},
@@ -85,16 +95,22 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_UPDATE] = {"update", 0, "LIST",
         .help = "make LIST of the FILEs, or bring it up to date",
         .excludes = VERIFYING | LINEWISE | LITERAL_OPTIONS | RANGE_OPTIONS | ONLY(CKSUM) | ONLY(RAW) |
-                    ONLY(NO_NAMES) | ONLY(TEE) | ONLY(PART_SIZE) | ONLY(COMBINE)},
+                    ONLY(NO_NAMES) | ONLY(TEE) | IN_PIECES},
     [OPTION_AUDIT] = {"audit", 0, "DIR",
         .help = "with -c, also find what is new or has moved in DIR",
         .excludes = ONLY(IGNORE_MISSING), .needs = ONLY(CHECK)},
     [OPTION_EXPECT] = {"expect", 0, "VALUE",
         .help = "verify each FILE against this hex or base64",
         .excludes = CHECKING},
+    [OPTION_CHECK_TRAILER] = {"check-trailer",
+        .help = "verify the CRC that each FILE ends with",
+        .excludes = CHECKING | IN_PIECES | ONLY(EXPECT)},
     [OPTION_CHECK_EMBEDDED] = {"check-embedded",
         .help = "verify the CRC in each name, as in 'a [CBF43926]'",
         .excludes = ONLY(CHECK)},
+    [OPTION_IDENTIFY] = {"identify",
+        .help = "name the CRCs that fit the trailers, or --expect",
+        .excludes = CHECKING | IN_PIECES | ONLY(ALGORITHM) | ONLY(JSON) | ONLY(TEE)},
     [OPTION_IGNORE_MISSING] = {"ignore-missing",
         .help = "pass over files that do not exist",
         .needs = VERIFYING},
@@ -150,7 +166,7 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_DEBUG] = {"debug",
         .help = "say which kernel runs, and how each file is read"},
 
-    [OPTION_HELP] = {"help",
+    [OPTION_HELP] = {"help", 'h',
         .heading = "About",
         .help = "print this summary"},
     [OPTION_VERSION] = {"version",

@@ -15,8 +15,10 @@ enum option_id {
     OPTION_FILES0_FROM,
     OPTION_STRING,
     OPTION_HEX,
+    OPTION_HEX_LINES,
     OPTION_OFFSET,
     OPTION_LENGTH,
+    OPTION_SWAP,
     OPTION_NO_CACHE,
     OPTION_DIRECTORY,
 
@@ -27,6 +29,7 @@ enum option_id {
     OPTION_CKSUM,
     OPTION_BASE64,
     OPTION_RAW,
+    OPTION_ENDIAN,
     OPTION_NO_NAMES,
     OPTION_JSON,
     OPTION_ZERO,
@@ -36,7 +39,9 @@ enum option_id {
     OPTION_UPDATE,
     OPTION_AUDIT,
     OPTION_EXPECT,
+    OPTION_CHECK_TRAILER,
     OPTION_CHECK_EMBEDDED,
+    OPTION_IDENTIFY,
     OPTION_IGNORE_MISSING,
     OPTION_QUIET,
     OPTION_STATUS,
@@ -75,7 +80,9 @@ typedef uint64_t option_set;
      ONLY(QUIET) | ONLY(STATUS) | ONLY(STRICT) | ONLY(WARN) | ONLY(HELP) | ONLY(VERSION))
 
 /* Those that came after the first release. An abbreviation of an earlier one keeps its meaning. */
-#define LATER_OPTIONS (ONLY(NO_CACHE) | ONLY(EXCLUDE) | ONLY(JSON) | ONLY(UPDATE))
+#define LATER_OPTIONS                                                                              \
+    (ONLY(NO_CACHE) | ONLY(EXCLUDE) | ONLY(JSON) | ONLY(UPDATE) | ONLY(HEX_LINES) | ONLY(SWAP) |   \
+     ONLY(ENDIAN) | ONLY(CHECK_TRAILER) | ONLY(IDENTIFY))
 
 struct option_spec {
     const char *name;

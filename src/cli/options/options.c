@@ -25,7 +25,8 @@ static enum mode mode_of(option_set given)
         {ONLY(BENCHMARK), MODE_BENCHMARK},
         {ONLY(CHECK), MODE_CHECK},
         {ONLY(CHECK_EMBEDDED), MODE_CHECK_EMBEDDED},
-        {ONLY(EXPECT), MODE_EXPECT},
+        {ONLY(IDENTIFY), MODE_IDENTIFY},
+        {ONLY(EXPECT) | ONLY(CHECK_TRAILER), MODE_EXPECT},
         {ONLY(UPDATE), MODE_UPDATE},
         {ONLY(LINES) | ONLY(KEYSLOT), MODE_LINES},
     };
@@ -66,7 +67,7 @@ static struct format format_of(option_set given, bool input_is_unnamed)
 {
     const option_set unescaped = ONLY(ZERO) | ONLY(SFV) | ONLY(CKSUM) | ONLY(LINES) | ONLY(KEYSLOT);
     const bool as_cksum_on_stdin =
-        given & ONLY(CKSUM) && input_is_unnamed && !(given & ONLY(LINES));
+        given & ONLY(CKSUM) && input_is_unnamed && !(given & (ONLY(LINES) | ONLY(HEX_LINES)));
     return (struct format){
         .layout = layout_of(given),
         .base64 = given & ONLY(BASE64),
@@ -140,7 +141,9 @@ static bool take_argument(struct settings *settings, struct argument argument, s
 {
     const char *text = argument.text;
     struct read_config *read = &settings->read;
-    if ((ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS) >> argument.option & 1)
+    const option_set deciding =
+        ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | ONLY(SWAP) | ONLY(ENDIAN);
+    if (deciding >> argument.option & 1)
         buffer_printf(&settings->reading_options, " --%s=%s", option_specs[argument.option].name,
                       quoted(text));
     switch (argument.option) {
@@ -169,6 +172,13 @@ static bool take_argument(struct settings *settings, struct argument argument, s
         return argument_size("offset", text, 0, &read->range.offset, error);
     case OPTION_LENGTH:
         return take_length(&read->range, text, error);
+    case OPTION_SWAP:
+        return argument_swap(text, &read->word_size, error);
+    case OPTION_ENDIAN:
+        return argument_endian(text, &settings->format.little_endian, error);
+    case OPTION_EXPECT:
+        settings->verify.expected_text = text;
+        return true;
     case OPTION_PART_SIZE:
         return argument_part_size(text, &read->parts.size, error);
     default:
@@ -216,20 +226,36 @@ static bool settle_algorithm(struct settings *settings, option_set given, struct
 }
 
 /* It needs the algorithm, wherever that stands on the command line. */
-static bool take_expected(struct settings *settings, const char *text, struct buffer *error)
+static bool take_expected(struct settings *settings, struct buffer *error)
 {
     struct expected_crc *expected = &settings->verify.expected;
     expected->model = settings_chosen_model(settings);
-    if (!argument_expected(text, expected, error))
+    if (!argument_expected(settings->verify.expected_text, settings->format.little_endian, expected,
+                           error))
         return false;
     if (expected->value.parts == 0 || settings->read.parts.size > 0)
         return true;
     /* A composite of unknown part size is sought among the whole MiB. */
     settings->read.parts.size = MEBIBYTE;
     settings->read.parts.keeps_prefixes = true;
-    return !settings->combine ||
+    if (settings->combine)
+        return refuse(
+            error, "--combine gives the CRC of a whole, but the value of --expect is a composite");
+    return (!settings->hex_lines && settings->read.word_size == 0) ||
            refuse(error,
-                  "--combine gives the CRC of a whole, but the value of --expect is a composite");
+                  "a composite value for --expect is meaningless with --hex-lines or --swap");
+}
+
+/* A reflected CRC is sent low bit first, so its natural order is little-endian. */
+static void expect_trailers(struct settings *settings)
+{
+    const struct crc_model *model = settings->model;
+    const bool little_endian = settings->format.little_endian;
+    settings->read.trailer_size = crc_bytes(model->width);
+    settings->verify.trailer_is_little_endian =
+        settings->endian_is_chosen ? little_endian : model->refout;
+    settings->verify.expected = (struct expected_crc){
+        {.width = 8 * crc_bytes(model->width), .little_endian = little_endian}, model};
 }
 
 static void remark_on_composite(const struct settings *settings, struct buffer *messages)
@@ -256,11 +282,13 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         .sources = calloc(flags->operand_count + flags->argument_count + 1, sizeof(struct source)),
         .recursive = given & (ONLY(RECURSIVE) | ONLY(UPDATE)),
         .combine = given & ONLY(COMBINE),
+        .hex_lines = given & ONLY(HEX_LINES),
         .tee = given & ONLY(TEE),
         .verbosity = verbosity_of(given),
         .debug = given & ONLY(DEBUG),
         .progress = progress_of(given),
         .format = format_of(given, input_is_unnamed),
+        .endian_is_chosen = given & ONLY(ENDIAN),
         .verify = {given & ONLY(IGNORE_MISSING), given & ONLY(STRICT)},
         .walk = {given & ONLY(DEREFERENCE)},
         .read = {.no_cache = given & ONLY(NO_CACHE), .parts.fold = composite_add},
@@ -276,17 +304,16 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
     if (input_is_unnamed)
         settings->sources[settings->source_count++].name = "-";
 
-    const char *expected = NULL;
-    for (size_t i = 0; i < flags->argument_count; i++) {
-        if (flags->arguments[i].option == OPTION_EXPECT)
-            expected = flags->arguments[i].text;
+    for (size_t i = 0; i < flags->argument_count; i++)
         if (!take_argument(settings, flags->arguments[i], error))
             return false;
-    }
     if (settings->mode >= MODE_HELP)
         return true;
-    if (!settle_algorithm(settings, given, error) ||
-        (expected && !take_expected(settings, expected, error)))
+    if (!settle_algorithm(settings, given, error))
+        return false;
+    if (settings->mode == MODE_EXPECT && given & ONLY(CHECK_TRAILER))
+        expect_trailers(settings);
+    else if (settings->mode == MODE_EXPECT && !take_expected(settings, error))
         return false;
     remark_on_composite(settings, error);
     return true;
@@ -315,7 +342,13 @@ void options_describe(struct buffer *out)
 {
     buffer_add_string(
         out, "Usage: crcsum [OPTION]... [FILE]...\n"
-             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n");
+             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n"
+             "\n"
+             "  crcsum FILE...            print the crc32 of each\n"
+             "  crcsum -a crc32c FILE     print another CRC; --list-algorithms names them\n"
+             "  crcsum -r DIR > SUMS      make a list of a tree\n"
+             "  crcsum -c SUMS            verify a list\n"
+             "  crcsum --expect=CRC FILE  verify one value\n");
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
         char name[32];

@@ -6,9 +6,27 @@
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 
+#include <inttypes.h>
+
 enum {
     LONGEST_EXCERPT = 72
 };
+
+const char *hint_options(const struct guess *guess, const uint64_t *xorout)
+{
+    static struct buffer options;
+    options.size = 0;
+    const struct crc_model *model = &guess->engine->model;
+    if (xorout)
+        buffer_printf(&options, "-a '%s xorout=%#" PRIx64 "'", model->name, *xorout);
+    else
+        buffer_printf(&options, "-a %s", model->name);
+    if (model->width > 8)
+        buffer_printf(&options, " --endian=%s", guess->little_endian ? "little" : "big");
+    if (guess->word_size > 0)
+        buffer_printf(&options, " --swap=%zu", guess->word_size);
+    return output_string(&options);
+}
 
 /* The path as the user's shell finds it, which has not followed -C. */
 static char *path_from_shell(const struct settings *settings, const char *name, struct buffer *path)

@@ -3,6 +3,11 @@
 #define CLI_OUTPUT_HINTS_H
 
 #include "cli/settings.h"
+#include "verify/identify.h"
+
+/* The options that choose a guess, with another final XOR unless that is NULL. Lasts until the next
+ * call. */
+const char *hint_options(const struct guess *guess, const uint64_t *xorout);
 
 /* For a list whose missing files lie in the other place: gives the command that checks those. */
 void hint_other_base(const struct settings *settings, const char *list_name, bool is_sfv);

@@ -17,6 +17,7 @@ static struct buffer pending;
 static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
 static int line_fd = STDOUT_FILENO;
 static enum verbosity verbosity = VERBOSITY_NORMAL;
+static _Atomic int is_terminal = -1; /* negative until it is needed */
 static bool wrote_stdout;
 static bool message_was_lost;
 
@@ -110,10 +111,9 @@ void output_copy(struct span bytes)
 
 enum escaping output_escaping(enum escaping usual)
 {
-    static int terminal = -1;
-    if (terminal < 0)
-        terminal = isatty(line_fd);
-    return terminal ? ESCAPE_CONTROLS : usual;
+    if (is_terminal < 0)
+        is_terminal = isatty(line_fd);
+    return is_terminal ? ESCAPE_CONTROLS : usual;
 }
 
 struct buffer *output_begin(void)

@@ -7,6 +7,10 @@
 
 void report_verdict(const struct settings *settings, const struct verdict *verdict);
 
+/* Only its line, if the verbosity shows that. Any thread may call this. */
+void report_add_line(struct buffer *out, const struct settings *settings,
+                     const struct verdict *verdict);
+
 /* sha256sum's closing warnings, for a list or, if it is NULL, for a run without lists. */
 void report_warnings(const struct verdict_counts *counts, const char *list);
 

@@ -58,7 +58,7 @@ static const char *read_piece(struct combination *combination, struct text_line 
         const char *text = line.text + strspn(line.text, BLANKS "\\");
         const size_t size = strcspn(text, BLANKS);
         if (!value_read((struct span){text, size}, combination->engines->each[0]->model.width,
-                        VALUE_IN_LIST, piece) ||
+                        combination->parser.little_endian, VALUE_IN_LIST, piece) ||
             piece->dropped_zeros > 3)
             return malformed;
         if (!text[size] && line.is_unterminated && combination->had_name)
@@ -123,7 +123,8 @@ static void take_source(void *context, const struct source *source)
         text_start(take_line, combination, combination->run->settings->format.line_end == '\0');
     combination->pieces = 0;
     combination->had_name = combination->failed = false;
-    stream_source(combination->run, source, (struct stage){take_block, combination});
+    stream_source(combination->run, &combination->run->read, source,
+                  (struct stage){take_block, combination});
     text_free(&combination->text);
 }
 
@@ -131,9 +132,9 @@ void combine_sources(struct run *run, const struct engine_list *engines,
                      const struct job_handler *handler)
 {
     const struct settings *settings = run->settings;
-    struct combination combination = {run, engines,
-                                      .algorithm_is_open = settings->mode == MODE_EXPECT &&
-                                                           !settings->verify.expected.model};
+    struct combination combination = {
+        run, engines, .parser.little_endian = settings->format.little_endian,
+        .algorithm_is_open = settings->mode == MODE_EXPECT && !settings->verify.expected.model};
     if (!sums_start(&combination.whole, engines))
         out_of_memory();
     for_each_source(run, take_source, &combination);

@@ -19,16 +19,17 @@ enum {
     LONGEST_LISTED_NAME = MEBIBYTE,   /* only against a list that has no NULs at all */
 };
 
-void stream_source(struct run *run, const struct source *source, struct stage sink)
+void stream_source(struct run *run, const struct read_config *config, const struct source *source,
+                   struct stage sink)
 {
     static char *block;
     if (!block)
         block = allocated(aligned_alloc(BLOCK_ALIGNMENT, STREAM_BLOCK_SIZE));
     output_flush();
     struct input input;
-    int error = input_open(&input, &run->read, source, AT_FDCWD, source->name, NULL);
-    if (!input_is_skipped(&input)) {
-        if (!error && read_config_writes_to(&run->read, &input.status))
+    int error = input_open(&input, config, source, AT_FDCWD, source->name, NULL);
+    if (!input_is_skipped(&input) && !(error == ENOENT && run->settings->verify.ignore_missing)) {
+        if (!error && read_config_writes_to(config, &input.status))
             error = ERROR_IS_OUTPUT;
         if (!error) {
             read_ahead_start(&input);

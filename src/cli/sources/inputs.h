@@ -19,7 +19,8 @@ void submit_sources(struct run *run, const struct engine_list *engines,
  * For a mode that wants a source's bytes, not their CRC: passes its range to the sink. It reports
  * any error but ERROR_STOPPED, which is the sink's to explain.
  */
-void stream_source(struct run *run, const struct source *source, struct stage sink);
+void stream_source(struct run *run, const struct read_config *config, const struct source *source,
+                   struct stage sink);
 
 /* A file of names or entries. It is read whole, between the jobs that it gives rise to. */
 struct list_file {

@@ -63,7 +63,8 @@ static bool add_file(struct total *total, const char *path)
         size = open_seekable(total, &(struct source){path}, &device) ? device.size : 0;
         input_close(&device);
     }
-    const struct range *range = &total->settings->read.range;
+    const struct range *range =
+        total->settings->hex_lines ? &(struct range){0} : &total->settings->read.range;
     size -= smaller(size, path_is_stdin(path) ? total->stdin_start : 0);
     if (!total->settings->tee)
         size = range->has_length ? smaller(size, range->length)
