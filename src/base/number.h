@@ -17,14 +17,15 @@ enum {
 char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case);
 char *number_put_decimal(char *at, uint64_t number);
 
-/* The value of a hex digit; above 15 for any other byte. */
+/* The value of a hex digit; UINT_MAX for any other byte. A branch on digit or letter is a coin
+ * toss. */
 static inline unsigned number_digit_of(char c)
 {
-    const unsigned digit = (unsigned)(c - '0');
-    const unsigned letter = (unsigned)((c | ' ') - 'a');
-    if (digit < 10)
-        return digit;
-    return letter < 6 ? 10 + letter : UINT8_MAX;
+    static const uint8_t one_more[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+    };
+    return one_more[(uint8_t)c] - 1U;
 }
 
 /* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */

@@ -7,6 +7,9 @@
 /* Adds the bytes. Returns NULL, or what is wrong with *group, the first that is not whole bytes. */
 const char *hex_read(struct span text, struct buffer *bytes, struct span *group);
 
+/* The same for one line: '#' starts a comment, and a line end within it is not hex. */
+const char *hex_read_line(struct span text, struct buffer *bytes, struct span *group);
+
 /* Whether the text starts as the line of a hex dump does, with an offset. */
 bool hex_starts_with_offset(const char *text);
 

@@ -40,11 +40,6 @@ static inline unsigned value_hex_digits(unsigned width)
     return (width + 3) / 4;
 }
 
-static inline bool values_equal(const struct value *a, const struct value *b)
-{
-    return a->crc == b->crc && a->parts == b->parts && a->size == b->size;
-}
-
 char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 

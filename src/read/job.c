@@ -128,14 +128,6 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
     input_close(input);
 }
 
-void job_read_literal(const struct job *job, const struct read_config *config,
-                      struct result *result)
-{
-    struct input input;
-    if (job_open(job, config, true, NULL, &input, result) == JOB_OPEN)
-        job_read(job, &input, &(struct worker){0}, result);
-}
-
 bool job_rewind(const struct job *job, const struct result *result)
 {
     return result->is_rereadable && (!source_is_stdin(&job->source) ||

@@ -62,10 +62,6 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
 void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result);
 
-/* job_open and job_read in one, for bytes in memory. Any thread may call it. */
-void job_read_literal(const struct job *job, const struct read_config *config,
-                      struct result *result);
-
 void result_free(struct result *result);
 
 /* The path that was read. */

@@ -68,7 +68,9 @@ struct verdict candidates_judge(struct candidates *candidates, const struct expe
         if (has_lost(family, model))
             continue;
         const struct value found = value_found(&expected->value, job->engines, &result->sums, i);
-        const bool is_match = values_equal(&found, &verdict.expected);
+        const bool is_match = found.crc == verdict.expected.crc &&
+                              found.parts == verdict.expected.parts &&
+                              found.size == verdict.expected.size;
         if (!verdict.model || (is_match && matches == 0)) {
             verdict.model = model;
             verdict.found = found;

@@ -67,8 +67,8 @@ check 'a bad name, or parameter' 'for crc in "crc16 init=0" "modbos init=0" "mod
 check 'values of frames' 'printf "01 02\\n0x03\\n{}\\n" | crcsum --hex-lines' 'b6cc4292  -:1\n4b0bbe37  -:2\n00000000  -:3\n'
 check 'a range is one of each frame' 'printf "01 02 03\\nff 02 ff\\n" | crcsum --hex-lines --offset=1 --length=-1 --no-names' '3c0c8ea1\n3c0c8ea1\n'
 check 'frames with trailers' 'crcsum -a modbus --hex-lines --check-trailer log' "$all_ok"
-needs iconv
 for saving in 'sed "s/$/\\r/"' 'tr "\\n" "\\r"' 'iconv -t UTF-16' '(printf "\\357\\273\\277"; cat)' 'head -c -1' 'sed "s/^/ /; s/$/\\t/"'; do
+    [ "${saving%% *}" != iconv ] || needs_utf16
     check "a log that went through $saving" "$saving <log >new; mv new log; crcsum -a modbus --hex-lines --check-trailer log" "$all_ok"
 done
 check 'bad lines fail, and the others go on' 'printf "0102\\nlost\\n010\\n01\\r02\\n0102\\n0103\\n" >f; crcsum --hex-lines --expect=b6cc4292 f' \
@@ -78,6 +78,11 @@ check 'many frames keep their numbers' 'yes 01030000000ac5cd | head -n 300000 | 
     for jobs in 1 3; do crcsum -j $jobs -a modbus --hex-lines --check-trailer f 2>&1 | grep -v ^crcsum:.WARN >out$jobs; done
     cmp out1 out3 && grep -c OK out1 && grep -v -e OK -e hint out1 | tr -d "\\047" | cut -c 1-17; tail -n 1 out1' \
     '299997\nf:77777: FAILED\ncrcsum: f:77777: \ncrcsum: f:250000:\nf:300000: OK\n'
+# The first line goes through the read path, and the others by the shortcut.
+check 'every frame is treated alike' 'for options in "" "--offset=1 --length=-3 --swap=2" "--offset=2 --length=4 --swap=4 --endian=little" \
+    "-a crc32,xmodem" --cksum --offset=9 --swap=8; do
+    yes "01 02:03-04 0x05,0607 08 09 0a # x" | head -n 3 | crcsum --hex-lines $options 2>&1 | sed "s/-:[123]//" | sort | uniq -c
+    done | awk "{ print \$1 }" | uniq' '3\n'
 check 'a frame settles the algorithm' 'printf "31 32 33 34 35 36 37 38 39\\n313233343536373839\\n" | crcsum --hex-lines --expect=e3069283' \
     '-:1: OK\n-:2: OK\n' 0 'the algorithm is crc32c $'
 check 'a long frame' 'head -c 100000 big >f; od -An -v -tx1 f | tr -d "\\n" | crcsum --hex-lines --expect="$(gzip <f | tail -c 8 | od -An -N4 -tx1)" --endian=little' '-:1: OK\n'

@@ -4,8 +4,6 @@
 . "${srcdir:-.}/tests/cli/lib.sh"
 
 both='c: OK\nd: OK\n'
-utf16_works() { printf '\377\376c\000' | crcsum -c 2>&1 | grep 'no properly'; }
-
 # The list passes as a file, and on a pipe a byte at a time, and fails once c has changed.
 reads() {
     check "$1" "printf '$2' >l; ${3:-}
@@ -34,7 +32,7 @@ reads 'comments beyond those that are held' 'cbf43926  c\n352441c2  d\n' \
     'seq 20240101 20240199 | sed "s/^/# on /" | cat - l >m; mv m l'
 for order in LE BE; do
     needs iconv
-    provided 'iconv has no UTF-16 here' utf16_works
+    needs_utf16
     reads "UTF-16$order" '\357\273\277; \360\237\222\276\r\nc CBF43926\r\nd 352441C2\r\n' \
         "iconv -f UTF-8 -t UTF-16$order l >m; mv m l"
 done
@@ -82,7 +80,7 @@ check 'LF lines hidden in a CR list' 'printf "c CBF43926\\r; x\\nd 00000001\\n" 
     'fails an SFV'
 check 'Ctrl-Z ends nothing early' 'printf "c CBF43926\\n\\032\\nd 00000001\\n" | crcsum -c' \
     'c: OK\nd: FAILED\n' 1 'did NOT match'
-provided 'iconv has no UTF-16 here' utf16_works
+needs_utf16
 check 'UTF-16 cut short' 'printf "\\377\\376;\\000\\n\\000c" | crcsum -c' '' 1 ':2: .*not valid UTF-16'
 check 'other digests are named' 'printf "%032d  a 12345678\\n" 0 >l; printf "SHA256 (c) = %064d\\n" 0 >m
     crcsum -c l m' '' 1 'l: it has lines with MD5.*m: it has lines with SHA-256'

@@ -54,6 +54,11 @@ needs_faults() {
         env FAULT=hello sh -c 'LD_PRELOAD=$faults crcsum nil 2>&1 | grep "^faults loaded"'
 }
 
+# The next check is skipped unless crcsum's iconv has UTF-16, which a static one may lack.
+needs_utf16() {
+    provided 'iconv has no UTF-16 here' sh -c 'printf "\377\376c\000" | crcsum -c 2>&1 | grep "no properly"'
+}
+
 stdout_matches() {
     [ "$1" = '*' ] || printf '%b' "$1" | cmp -s - "$scratch/out"
 }

@@ -67,6 +67,7 @@ check 'another code page' 'printf "c CBF43926\\n\\364 CBF43926\\n" >l; crcsum -c
 
 # The slots are Valkey's.
 check 'keys behind marks' 'printf "\\357\\273\\277foo\\r\\n" >k; cat k k k | crcsum --keyslot | uniq' '12182  foo\n'
+needs_utf16
 check 'keys in UTF-16' 'printf "\\377\\376f\\0o\\0o\\0\\r\\0\\n\\0b\\0a\\0r\\0" | dd bs=1 2>/dev/null | crcsum --keyslot' '12182  foo\n5061  bar\n'
 check 'with -z a mark is data' 'printf "\\377\\376" | crcsum --lines -z --no-names | tr "\\0" @' '88f83096@'
 check 'whole keys' 'crcsum --keyslot --hex=610a62 --string=' '\\3956  a\\nb\n0  \n'

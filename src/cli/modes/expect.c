@@ -21,16 +21,12 @@ struct expect {
     const struct crc_model *settled_model; /* NULL while several are candidates */
 };
 
-static struct expected_crc expected_of(const struct run *run, const struct result *result)
+static uint64_t expected_crc_of(const struct run *run, const char *trailer)
 {
     const struct verify_config *config = &run->settings->verify;
-    struct expected_crc expected = config->expected;
-    if (run->read.trailer_size > 0 && result->error)
-        expected.value.width = 0;
-    else if (run->read.trailer_size > 0)
-        expected.value.crc = crc_from_bytes(result->trailer, run->read.trailer_size,
-                                            config->trailer_is_little_endian);
-    return expected;
+    const size_t size = run->read.trailer_size;
+    return size > 0 ? crc_from_bytes(trailer, size, config->trailer_is_little_endian)
+                    : config->expected.value.crc;
 }
 
 /* Makes the sums those of the part size that fits, or leaves them without parts. */
@@ -56,7 +52,10 @@ static void report(void *context, const struct job *job, const struct result *or
 {
     struct expect *expect = context;
     struct run *run = expect->run;
-    struct expected_crc expected = expected_of(run, original);
+    struct expected_crc expected = run->settings->verify.expected;
+    expected.value.crc = expected_crc_of(run, original->trailer);
+    if (run->read.trailer_size > 0 && original->error)
+        expected.value.width = 0; /* there is none to show */
     struct result result = *original;
     uint64_t folded[FEW_ENGINES] = {0};
     if (!result.error)
@@ -77,22 +76,21 @@ static void report(void *context, const struct job *job, const struct result *or
         expect->settled_model = verdict.model;
 }
 
-static bool add_frame_if_ok(const void *context, struct buffer *out, const struct job *job,
-                            const struct result *result)
+static bool add_frame_if_ok(const void *context, struct buffer *out, const struct frame_sums *frame)
 {
     const struct expect *expect = context;
-    const struct value expected = expected_of(expect->run, result).value;
-    for (size_t i = 0; i < job->engines->count; i++) {
-        const struct value found = value_found(&expected, job->engines, &result->sums, i);
-        if (&job->engines->each[i]->model != expect->settled_model ||
-            !values_equal(&found, &expected))
-            continue;
-        report_add_line(
-            out, expect->run->settings,
-            &(struct verdict){VERDICT_OK, job->source.name, .expected = expected, .found = found});
-        return true;
-    }
-    return false;
+    const struct settings *settings = expect->run->settings;
+    const struct value *form = &settings->verify.expected.value;
+    const uint64_t crc = expected_crc_of(expect->run, frame->trailer);
+    size_t i = 0;
+    while (i < frame->engines->count && &frame->engines->each[i]->model != expect->settled_model)
+        i++;
+    /* JSON shows the values, and a size or cksum's decimal needs more than this comparison. */
+    if (i == frame->engines->count || frame->crcs[i] != crc || settings->format.json ||
+        form->has_size || form->notation == NOTATION_DECIMAL)
+        return false;
+    report_add_ok(out, frame->name);
+    return true;
 }
 
 void run_expect(struct run *run)

@@ -11,32 +11,29 @@ struct sum {
     struct format format;
 };
 
-static void add_line(const struct sum *sum, struct buffer *out, const struct job *job,
-                     const struct sums *sums, size_t index)
+static bool add_frame(const void *context, struct buffer *out, const struct frame_sums *frame)
 {
-    struct format format = sum->format;
-    format.engine = job->engines->each[index];
-    format_line(out, &format, sums->part_count > 0 ? sums->folded[index] : sums->crcs[index],
-                sums->part_count, sums->size, span_of(job->source.name));
-}
-
-static bool add_frame(const void *context, struct buffer *out, const struct job *job,
-                      const struct result *result)
-{
-    for (size_t i = 0; i < job->engines->count; i++)
-        add_line(context, out, job, &result->sums, i);
+    struct format format = ((const struct sum *)context)->format;
+    format.escaping = ESCAPE_NOTHING;
+    for (size_t i = 0; i < frame->engines->count; i++) {
+        format.engine = frame->engines->each[i];
+        format_line(out, &format, frame->crcs[i], 0, frame->size, frame->name);
+    }
     return true;
 }
 
 static void print_line(const struct sum *sum, const struct job *job, const struct sums *sums,
                        size_t index)
 {
+    struct format format = sum->format;
+    format.engine = job->engines->each[index];
     struct buffer *out = output_begin();
     const size_t start = out->size;
-    add_line(sum, out, job, sums, index);
+    format_line(out, &format, sums->part_count > 0 ? sums->folded[index] : sums->crcs[index],
+                sums->part_count, sums->size, span_of(job->source.name));
     const bool is_too_long = out->size - start > LIST_LINE_LIMIT + 1;
     output_end();
-    if (is_too_long && job->source.origin != ORIGIN_LITERAL && !sum->format.json)
+    if (is_too_long && job->source.origin != ORIGIN_LITERAL && !format.json)
         run_error(sum->run, job->source.name, 0,
                   "its line is longer than the 65,536 bytes that --check reads");
 }

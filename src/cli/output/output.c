@@ -17,7 +17,6 @@ static struct buffer pending;
 static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
 static int line_fd = STDOUT_FILENO;
 static enum verbosity verbosity = VERBOSITY_NORMAL;
-static _Atomic int is_terminal = -1; /* negative until it is needed */
 static bool wrote_stdout;
 static bool message_was_lost;
 
@@ -111,9 +110,10 @@ void output_copy(struct span bytes)
 
 enum escaping output_escaping(enum escaping usual)
 {
-    if (is_terminal < 0)
-        is_terminal = isatty(line_fd);
-    return is_terminal ? ESCAPE_CONTROLS : usual;
+    static int terminal = -1;
+    if (terminal < 0)
+        terminal = isatty(line_fd);
+    return terminal ? ESCAPE_CONTROLS : usual;
 }
 
 struct buffer *output_begin(void)

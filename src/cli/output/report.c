@@ -27,8 +27,9 @@ static const struct {
     [VERDICT_NEW] = {"NEW", "new", VERBOSITY_QUIET},
 };
 
-static void add_object(struct buffer *out, const struct verdict *verdict)
+static void print_object(const struct verdict *verdict)
 {
+    struct buffer *out = output_begin();
     buffer_add_char(out, '{');
     json_add_text(out, "name", span_of(verdict->path));
     json_add_text(out, "verdict", span_of(kinds[verdict->kind].json));
@@ -43,10 +44,11 @@ static void add_object(struct buffer *out, const struct verdict *verdict)
     if (verdict->error)
         json_add_text(out, "error", span_of(error_text(verdict->error)));
     buffer_add_string(out, "}\n");
+    output_end();
 }
 
 /* As in sha256sum, a backslash alone in a name is no reason to escape it. */
-static void add_line(struct buffer *out, const struct verdict *verdict)
+static void print_line(const struct verdict *verdict)
 {
     const struct span name = span_of(verdict->path + verdict->base_size);
     const struct span to = span_of(verdict->moved_to ? verdict->moved_to : "");
@@ -54,6 +56,7 @@ static void add_line(struct buffer *out, const struct verdict *verdict)
     const enum escaping escaping =
         output_escaping(has_line_end ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING);
 
+    struct buffer *out = output_begin();
     if (escape_changes(name, escaping) || escape_changes(to, escaping))
         buffer_add_char(out, '\\');
     escape_add(out, name, escaping);
@@ -61,13 +64,15 @@ static void add_line(struct buffer *out, const struct verdict *verdict)
     buffer_add_string(out, kinds[verdict->kind].words);
     escape_add(out, to, escaping);
     buffer_add_char(out, '\n');
+    output_end();
 }
 
-void report_add_line(struct buffer *out, const struct settings *settings,
-                     const struct verdict *verdict)
+void report_add_ok(struct buffer *out, struct span name)
 {
-    if (kinds[verdict->kind].words && output_shows(kinds[verdict->kind].level))
-        (settings->format.json ? add_object : add_line)(out, verdict);
+    if (output_shows(kinds[VERDICT_OK].level)) {
+        buffer_add(out, name.data, name.size);
+        buffer_add_string(out, ": OK\n");
+    }
 }
 
 /* What an entry's line leaves out. */
@@ -109,8 +114,8 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
     if (verdict->settles_model && strcmp(verdict->model->name, "crc32") != 0)
         remark("%s: the algorithm is %s", quoted(verdict->list ? verdict->list : verdict->path),
                verdict->model->name);
-    report_add_line(output_begin(), settings, verdict);
-    output_end();
+    if (kinds[verdict->kind].words && output_shows(kinds[verdict->kind].level))
+        (settings->format.json ? print_object : print_line)(verdict);
     if (verdict->list || verdict->kind == VERDICT_MISSING)
         explain_entry(verdict);
 }

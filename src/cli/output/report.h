@@ -7,9 +7,8 @@
 
 void report_verdict(const struct settings *settings, const struct verdict *verdict);
 
-/* Only its line, if the verbosity shows that. Any thread may call this. */
-void report_add_line(struct buffer *out, const struct settings *settings,
-                     const struct verdict *verdict);
+/* The line of a VERDICT_OK, if that is shown, for a name that needs no escapes. For any thread. */
+void report_add_ok(struct buffer *out, struct span name);
 
 /* sha256sum's closing warnings, for a list or, if it is NULL, for a run without lists. */
 void report_warnings(const struct verdict_counts *counts, const char *list);

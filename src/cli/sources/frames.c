@@ -9,18 +9,13 @@
 #include "cli/output/slices.h"
 #include "list/hex.h"
 #include "list/text.h"
+#include "read/stages/word_swap.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
 
 enum {
     LONGEST_LINE = 64 * MEBIBYTE
-};
-
-/* One thread's room for a frame at a time. */
-struct frame {
-    struct buffer name, bytes;
-    size_t number_at; /* in the name */
-    struct source source;
 };
 
 /* Helpers change nothing but `printed`. */
@@ -36,47 +31,33 @@ struct frames {
     /* Of the input that is being read. */
     const char *name;
     struct text text;
-    struct frame frame;
+    struct buffer frame_name, bytes; /* the main thread's */
     bool had_line;
 };
 
-static struct frame frame_start(const char *file_name)
+static char *name_frame(struct buffer *name, const char *file_name, uint64_t number)
 {
-    struct frame frame = {0};
-    buffer_printf(&frame.name, "%s:", file_name);
-    frame.number_at = frame.name.size;
-    buffer_reserve(&frame.name, LONGEST_DECIMAL + 1);
-    return frame;
+    name->size = 0;
+    buffer_printf(name, "%s:%" PRIu64, file_name, number);
+    return buffer_string(name);
 }
 
-static void frame_free(struct frame *frame)
+/* The same for the next number. Nine times in ten only the last digit changes. */
+static void name_next_frame(struct buffer *name, const char *file_name, uint64_t number)
 {
-    buffer_free(&frame->name);
-    buffer_free(&frame->bytes);
-}
-
-/* Returns what hex_read does. */
-static const char *frame_read(struct frame *frame, uint64_t number, struct span text,
-                              struct span *group)
-{
-    frame->bytes.size = 0;
-    const char *problem = hex_read(text, &frame->bytes, group);
-    if (frame->name.failed || frame->bytes.failed) {
-        *group = (struct span){text.data, 0};
-        return "cannot be read, as memory is exhausted";
-    }
-    *number_put_decimal(frame->name.data + frame->number_at, number) = '\0';
-    frame->source = (struct source){
-        frame->name.data, ORIGIN_LITERAL, {frame->bytes.data, frame->bytes.size}, true};
-    return problem;
+    char *digit = name->data + name->size - 1;
+    for (; *digit == '9'; digit--)
+        *digit = '0';
+    if (*digit == ':')
+        name_frame(name, file_name, number);
+    else
+        ++*digit;
 }
 
 static void take_line(void *context, struct text_line line)
 {
     struct frames *frames = context;
-    const struct span text = {line.text, strcspn(line.text, "#")};
-    const bool has_other_end = line.is_damaged || strchr(line.text, '\r');
-    if (!has_other_end && strspn(line.text, BLANKS) == text.size)
+    if (!line.is_damaged && line.text[strspn(line.text, BLANKS)] == '#' && !strchr(line.text, '\r'))
         return;
     if (!frames->had_line && hex_starts_with_offset(line.text))
         warning(
@@ -85,51 +66,78 @@ static void take_line(void *context, struct text_line line)
     frames->had_line = true;
 
     struct span group;
-    const char *problem = frame_read(&frames->frame, line.number, text, &group);
-    if (has_other_end)
+    frames->bytes.size = 0;
+    const char *problem = hex_read_line(span_of(line.text), &frames->bytes, &group);
+    const struct source frame = {
+        allocated(name_frame(&frames->frame_name, frames->name, line.number)),
+        ORIGIN_LITERAL,
+        {output_string(&frames->bytes), frames->bytes.size},
+        true};
+    if (line.is_damaged || strchr(line.text, '\r'))
         run_error(frames->run, frames->name, line.number,
                   "the line holds a NUL, or another kind of line end than the first");
     else if (problem)
         run_error(frames->run, frames->name, line.number, "%s %s", span_quoted(group), problem);
     else
-        frames->take(frames->context, &frames->frame.source);
+        frames->take(frames->context, &frame);
 }
 
-static bool take_shortcut(const struct frames *frames, struct frame *frame, struct slice *slice,
-                          struct span line)
+/* The stages of the read path, for bytes that are all there. False where they would fail. */
+static bool sum_frame(const struct read_config *config, struct buffer *bytes,
+                      struct frame_sums *frame)
+{
+    const struct range *range = &config->range;
+    if (range->offset > bytes->size || range->length + range->tail > bytes->size - range->offset)
+        return false;
+    char *data = bytes->data + range->offset;
+    const size_t size =
+        (size_t)(range->has_length ? range->length : bytes->size - range->offset - range->tail);
+    frame->size = size - config->trailer_size;
+    if (size < config->trailer_size ||
+        (config->word_size > 0 && frame->size % config->word_size != 0))
+        return false;
+    frame->trailer = data + frame->size;
+    if (config->word_size > 0)
+        swap_words(data, (struct span){data, frame->size}, config->word_size);
+    for (size_t i = 0; i < frame->engines->count; i++)
+        frame->crcs[i] = crc_compute(frame->engines->each[i], data, frame->size);
+    return true;
+}
+
+static bool take_shortcut(const struct frames *frames, struct span line, struct buffer *bytes,
+                          struct frame_sums *frame, struct buffer *out)
 {
     struct span group;
-    if (memchr(line.data, '\r', line.size) ||
-        (frames->formatter.input_end != '\n' && memchr(line.data, '\n', line.size)) ||
-        frame_read(frame, slice->count + 1, line, &group) || frame->bytes.size == 0)
-        return false;
-    struct job job = frames->job;
-    job.source = frame->source;
-    struct result result;
-    job_read_literal(&job, &frames->run->read, &result);
-    const bool is_done =
-        !result.error && frames->shortcut(job.handler->context, &slice->out, &job, &result);
-    result_free(&result);
-    return is_done;
+    bytes->size = 0;
+    return !hex_read_line(line, bytes, &group) && bytes->size > 0 &&
+           sum_frame(&frames->run->read, bytes, frame) &&
+           frames->shortcut(frames->job.handler->context, out, frame);
 }
 
 static void format_slice(void *context, struct slice *slice)
 {
     struct frames *frames = context;
     const char end = frames->formatter.input_end;
-    struct frame frame = frame_start(frames->name);
+    struct buffer name = {0};
+    struct buffer bytes = {0};
+    struct frame_sums frame;
+    frame.engines = frames->job.engines;
     uint64_t printed = 0;
-    for (; slice->text.size > 0 && slice->out.size < SLICE_OUTPUT; slice->count++) {
+    name_frame(&name, frames->name, slice->count + 1);
+    while (slice->text.size > 0 && slice->out.size < SLICE_OUTPUT && !name.failed) {
         const char *stop = memchr(slice->text.data, end, slice->text.size);
         const struct span record = {slice->text.data, (size_t)(stop - slice->text.data)};
         const struct span line = records_without_cr(record, end);
-        if (line.size > 0 && !take_shortcut(frames, &frame, slice, line))
+        frame.name = (struct span){name.data, name.size};
+        if (line.size > 0 && !take_shortcut(frames, line, &bytes, &frame, &slice->out))
             break;
         printed += line.size > 0;
         slice->text = span_after(slice->text, record.size + 1);
+        name_next_frame(&name, frames->name, ++slice->count + 1);
     }
     frames->printed += printed;
-    frame_free(&frame);
+    buffer_free(&name);
+    buffer_free(&bytes);
 }
 
 static void take_left_line(void *context, uint64_t number, struct span line)
@@ -176,13 +184,14 @@ static void take_source(void *context, const struct source *source)
     whole.range = (struct range){0};
     frames->name = source->name;
     frames->had_line = false;
-    frames->frame = frame_start(source->name);
     frames->text = text_start(take_line, frames, frames->run->settings->format.line_end == '\0');
     frames->text.limit = LONGEST_LINE;
-    frames->text.take_many = frames->shortcut ? take_many_lines : NULL;
+    if (frames->shortcut && !escape_changes(span_of(source->name), ESCAPE_CONTROLS))
+        frames->text.take_many = take_many_lines;
     stream_source(frames->run, &whole, source, (struct stage){take_block, frames});
     text_free(&frames->text);
-    frame_free(&frames->frame);
+    buffer_free(&frames->frame_name);
+    buffer_free(&frames->bytes);
 }
 
 void for_each_frame(struct run *run, source_fn *take, void *context)
@@ -196,7 +205,9 @@ static void report_frame(void *context, const struct source *source)
     struct job job = frames->job;
     job.source = *source;
     struct result result;
-    job_read_literal(&job, &frames->run->read, &result);
+    struct input input;
+    if (job_open(&job, &frames->run->read, true, NULL, &input, &result) == JOB_OPEN)
+        job_read(&job, &input, pipeline_main_worker(frames->run->pipeline), &result);
     job.handler->report(job.handler->context, &job, &result);
     result_free(&result);
 }
