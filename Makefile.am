@@ -63,6 +63,7 @@ src_libparts_a_SOURCES = \
 	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/frames.c \
 	src/cli/sources/frames.h src/cli/sources/inputs.c src/cli/sources/inputs.h \
 	src/cli/sources/total.c src/cli/sources/total.h \
+	src/lib/named.c \
 	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/format.c \
 	src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c src/list/keys.h \
 	src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h src/list/pasted.c \
@@ -88,10 +89,12 @@ src_libparts_a_SOURCES = \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
 	src/verify/composite.c src/verify/composite.h src/verify/identify.c src/verify/identify.h \
-	src/verify/kept_list.c src/verify/kept_list.h src/verify/list_scan.c src/verify/list_scan.h \
-	src/verify/moves.c src/verify/moves.h src/verify/renames.c src/verify/renames.h \
-	src/verify/spellings.c src/verify/spellings.h src/verify/update.c src/verify/update.h \
-	src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h
+	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
+	src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
+	src/verify/verify_config.h \
+	src/verify/update/changes.c src/verify/update/kept_list.c src/verify/update/kept_list.h \
+	src/verify/update/load.c src/verify/update/renames.c src/verify/update/renames.h \
+	src/verify/update/store.c src/verify/update/update.c src/verify/update/update.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a $(PROGRAM_LIBS)

@@ -31,8 +31,9 @@ void json_add_text(struct buffer *out, const char *key, struct span text)
     if (!utf8_is_valid(text.data, text.size)) {
         buffer_printf(out, "\",\"%s_base64\":\"", key);
         char *at = buffer_open(out, (text.size / 3 + 1) * 4);
-        if (at)
-            buffer_close(out, base64_put(at, text));
+        if (!at)
+            return;
+        buffer_close(out, base64_put(at, text));
     }
     buffer_add_char(out, '"');
 }

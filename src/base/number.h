@@ -31,8 +31,7 @@ static inline unsigned number_digit_of(char c)
 /* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */
 bool number_read(struct span text, unsigned base, uint64_t *number);
 
-/* The number's digits in one base, read in another. 0 if they are no digits of that, or overflow.
- */
+/* The number's digits in one base, read in another; 0 if they cannot be. */
 uint64_t number_change_base(uint64_t number, unsigned written, unsigned read);
 
 /* Takes 0x or 0X off the text, if more follows. */

@@ -2,6 +2,8 @@
 
 #include "list/stamp.h"
 
+#include "lib/crcsum.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -13,24 +15,15 @@ enum {
     LONGEST_STAMP = 96,
 };
 
-static struct crc_engine crc32;
-
-static void init_crc32(void)
-{
-    crc_engine_init(&crc32, crc_model_find("crc32"), NULL);
-}
-
 /* A stamp's tie is the crc32 of its own text up to there, and then of the entry's line. */
-static uint64_t start_tie(const char *text, const char *end)
+static uint32_t start_tie(const char *text, const char *end)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, init_crc32);
-    return crc_update(&crc32, crc_start(&crc32), text, (size_t)(end - text));
+    return crcsum_crc32(0, text, (size_t)(end - text));
 }
 
-static uint64_t finish_tie(uint64_t state, struct span entry_line)
+static uint32_t finish_tie(uint32_t start, struct span entry_line)
 {
-    return crc_finish(&crc32, crc_update(&crc32, state, entry_line.data, entry_line.size));
+    return crcsum_crc32(start, entry_line.data, entry_line.size);
 }
 
 static bool is_truncation(uint32_t coarse, uint32_t fine)
@@ -98,14 +91,14 @@ bool stamp_read(const char *text, struct loose_stamp *loose)
         return false;
     loose->stamp =
         (struct stamp){true, (uint32_t)fraction, (int64_t)(is_negative ? -seconds : seconds), size};
-    loose->state = start_tie(text, at);
+    loose->tie_start = start_tie(text, at);
     return take_number(&at, 16, TIE_DIGITS, &loose->tie);
 }
 
 struct stamp stamp_for_entry(const struct loose_stamp *loose, const char *entry_line)
 {
     const bool is_tied =
-        loose->stamp.is_set && finish_tie(loose->state, span_of(entry_line)) == loose->tie;
+        loose->stamp.is_set && finish_tie(loose->tie_start, span_of(entry_line)) == loose->tie;
     return is_tied ? loose->stamp : (struct stamp){0};
 }
 

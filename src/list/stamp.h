@@ -34,7 +34,8 @@ void header_add(struct buffer *out, const struct crc_model *model);
 /* A stamp that has been read, but not yet tied to an entry. */
 struct loose_stamp {
     struct stamp stamp;
-    uint64_t state, tie;
+    uint32_t tie_start;
+    uint64_t tie;
 };
 
 bool stamp_read(const char *text, struct loose_stamp *loose);

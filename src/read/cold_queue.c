@@ -7,6 +7,7 @@
 #include "os/wait_watch.h"
 #include "read/read_ahead.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -90,6 +91,7 @@ static size_t take_window(struct cold_queue *queue, struct cold_file *window[WIN
         bytes += rest->bytes;
         is_full = count == WINDOW_FILES || bytes >= WINDOW_BYTES || is_huge(rest);
     }
+    assert(count > 0);
     window[count - 1]->next = NULL;
     queue->opened = reversed(rest);
     queue->opened_count -= count;

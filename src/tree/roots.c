@@ -50,9 +50,9 @@ static void spell_from_base(const struct roots *roots, struct root *root)
 {
     const char *base = strcmp(roots->base, "/") == 0 ? "" : roots->base;
     size_t common = strlen(base);
-    while (strncmp(root->real, base, common) != 0 ||
-           (root->real[common] && root->real[common] != '/')) {
-        while (base[--common] != '/')
+    while (common > 0 && (strncmp(root->real, base, common) != 0 ||
+                          (root->real[common] && root->real[common] != '/'))) {
+        while (--common > 0 && base[common] != '/')
             continue;
         buffer_add_string(&root->prefix, "../");
     }

@@ -89,13 +89,13 @@ static bool add_known(struct audit *audit, struct file_id directory, const char 
 /* For the entries that no walk will meet: those that are missing, or are not regular files. */
 static void look_for_root_above(struct audit *audit, const char *path)
 {
-    char *directory = audit->covers_an_entry ? NULL : path_resolve_directory(path);
-    for (size_t i = 0; directory && i < audit->roots->count; i++) {
+    char *parent = audit->covers_an_entry ? NULL : path_resolve_directory(path);
+    for (size_t i = 0; parent && i < audit->roots->count; i++) {
         char *root = realpath(audit->roots->each[i], NULL);
-        audit->covers_an_entry |= root && path_is_within(directory, root);
+        audit->covers_an_entry |= root && path_is_within(parent, root);
         free(root);
     }
-    free(directory);
+    free(parent);
 }
 
 void audit_add_listed(struct audit *audit, const char *path)

@@ -62,7 +62,9 @@ static void add(struct spellings *spellings, uint64_t fact)
 {
     if (spellings->lacked_memory || has(spellings, fact))
         return;
-    spellings->lacked_memory = spellings->count >= spellings->capacity / 8 * 7 && !grow(spellings);
+    const bool is_full =
+        spellings->capacity == 0 || spellings->count >= spellings->capacity / 8 * 7;
+    spellings->lacked_memory = is_full && !grow(spellings);
     if (!spellings->lacked_memory) {
         *slot_of(spellings, fact) = fact;
         spellings->count++;

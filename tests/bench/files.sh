@@ -108,6 +108,13 @@ fi
 prepare=true
 awk 'BEGIN { srand(1); while (n++ < 10000000) printf "user:%011d\n", rand() * 2e9 }' >keys
 compare '10,000,000 keys, --keyslot, over cut -c1-5' 2 'crcsum --keyslot --no-names keys' 'cut -c1-5 keys'
+# The last two bytes of each frame are its crc16-xmodem.
+awk 'BEGIN { srand(1); while (n++ < 1000000) printf "%06x%06x\n", rand() * 2 ^ 24, rand() * 2 ^ 24 }' >payloads
+crcsum -a xmodem --hex-lines --no-names payloads | paste -d '\0' payloads - >frames
+compare '1,000,000 frames, --hex-lines, over --lines' 0.5 'crcsum --hex-lines frames' 'crcsum --lines frames'
+compare '  with --check-trailer' 0.5 'crcsum -a xmodem --hex-lines --check-trailer frames' 'crcsum --lines frames'
+head -c 64M big >sample
+compare '64 MiB, --identify, over a second' 1 "crcsum --identify --expect=$(crcsum --no-names sample) sample" 'sleep 1'
 runs=100
 compare 'start-up, over sha256sum' 0.9 'crcsum tiny' 'sha256sum tiny'
 runs=1

@@ -1,7 +1,7 @@
 /* --update: locks a list, brings it up to date, and saves it on the way and at the end. */
 #include "config.h"
 
-#include "verify/update.h"
+#include "verify/update/update.h"
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -12,7 +12,7 @@
 #include "cli/output/report.h"
 #include "cli/sources/inputs.h"
 #include "os/replacement.h"
-#include "verify/renames.h"
+#include "verify/update/renames.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A list that --update keeps, held in memory: read, changed an entry at a time, and written. */
-#ifndef VERIFY_KEPT_LIST_H
-#define VERIFY_KEPT_LIST_H
+#ifndef VERIFY_UPDATE_KEPT_LIST_H
+#define VERIFY_UPDATE_KEPT_LIST_H
 
 #include "list/format.h"
 #include "tree/roots.h"
@@ -35,6 +35,12 @@ struct entry_array {
     struct kept_entry **each;
     size_t count, capacity;
 };
+
+/* With copies of the line and the key. NULL without memory. */
+struct kept_entry *entry_array_add(struct entry_array *array, const char *line, const char *key);
+
+void kept_entries_sort(struct kept_entry **each, size_t count,
+                       int (*compare)(const void *, const void *));
 
 struct kept_list {
     struct roots roots;
@@ -76,8 +82,7 @@ int kept_list_set(struct kept_list *list, struct kept_entry *kept, size_t root, 
 /* All entries in their order, in an array from malloc. NULL without memory. */
 struct kept_entry **kept_list_ordered(const struct kept_list *list);
 
-/* Leaves out those that have vanished or are excluded only if it is final. Returns an error or 0.
- */
+/* Only a final one leaves out the vanished and the excluded. Returns an error or 0. */
 int kept_list_write(const struct kept_list *list, struct kept_entry *const *ordered, bool is_final,
                     int fd);
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "verify/renames.h"
+#include "verify/update/renames.h"
 
 enum likeness {
     SAME_FILE = 1,  /* base name, size and time */

@@ -1,11 +1,11 @@
 /* --update: compares the files under the roots with a kept list, and changes it in memory. */
-#ifndef VERIFY_UPDATE_H
-#define VERIFY_UPDATE_H
+#ifndef VERIFY_UPDATE_UPDATE_H
+#define VERIFY_UPDATE_UPDATE_H
 
 #include "read/pipeline.h"
 #include "tree/walk.h"
 #include "verify/candidates.h"
-#include "verify/kept_list.h"
+#include "verify/update/kept_list.h"
 
 enum {
     OWN_FILE_COUNT = 3
@@ -27,6 +27,17 @@ struct update {
     struct buffer path;
     uint64_t unchanged;
 };
+
+static inline void update_give(const struct update *update, struct verdict verdict)
+{
+    verdict.list = update->title;
+    update->sink.take(update->sink.context, &verdict);
+}
+
+static inline void update_give_error(const struct update *update, const char *path, int error)
+{
+    update_give(update, (struct verdict){VERDICT_ERROR, path, .error = error});
+}
 
 /*
  * For a list that names no algorithm: reads its files until one tells. NULL if not one could be

@@ -1,8 +1,8 @@
 /* Tells which of an update's new files are old ones that have moved, whole or corrupted. */
-#ifndef VERIFY_RENAMES_H
-#define VERIFY_RENAMES_H
+#ifndef VERIFY_UPDATE_RENAMES_H
+#define VERIFY_UPDATE_RENAMES_H
 
-#include "verify/kept_list.h"
+#include "verify/update/kept_list.h"
 
 /* Both return false without memory. */
 

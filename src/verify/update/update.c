@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "verify/update.h"
+#include "verify/update/update.h"
 
 #include "base/error.h"
 #include "tree/exclude.h"
@@ -10,17 +10,6 @@ struct job_data {
     struct stamp stamp;
     size_t root;
 };
-
-static void give(const struct update *update, struct verdict verdict)
-{
-    verdict.list = update->title;
-    update->sink.take(update->sink.context, &verdict);
-}
-
-static void give_error(const struct update *update, const char *path, int error)
-{
-    give(update, (struct verdict){VERDICT_ERROR, path, .error = error});
-}
 
 /* From the working directory. NULL without memory. */
 static char *path_of(struct update *update, const struct kept_entry *kept)
@@ -129,9 +118,9 @@ static int judge_entry(struct update *update, struct kept_entry *kept, const str
     update->list->has_changed = true;
     update->unchanged += matches;
     if (!matches && !is_edit)
-        give(update, (struct verdict){VERDICT_FAILED, job->source.name,
-                                      .model = &job->engines->each[0]->model, .expected = expected,
-                                      .found = found});
+        update_give(update, (struct verdict){VERDICT_FAILED, job->source.name,
+                                             .model = &job->engines->each[0]->model,
+                                             .expected = expected, .found = found});
     return 0;
 }
 
@@ -147,14 +136,14 @@ static void report(void *context, const struct job *job, const struct result *re
     if (!error && result->was_read)
         error = kept ? judge_entry(update, kept, job, result) : add_file(update, job, result);
     else if (!error && kept && result->stated_size != kept->stamp.size)
-        give(update,
-             (struct verdict){VERDICT_FAILED, job->source.name, .expected.size = kept->stamp.size,
-                              .found.size = result->stated_size, .kept_its_time = true});
+        update_give(update, (struct verdict){
+                                VERDICT_FAILED, job->source.name, .expected.size = kept->stamp.size,
+                                .found.size = result->stated_size, .kept_its_time = true});
     else if (!error)
         update->unchanged++;
     if (error)
-        give(update, (struct verdict){result->error ? VERDICT_UNREADABLE : VERDICT_ERROR,
-                                      job->source.name, .error = error});
+        update_give(update, (struct verdict){result->error ? VERDICT_UNREADABLE : VERDICT_ERROR,
+                                             job->source.name, .error = error});
     update->after_file(update->sink.context);
 }
 
@@ -166,7 +155,7 @@ static void submit(struct update *update, struct kept_entry *kept, const struct 
     if (engines)
         pipeline_submit(update->pipeline, &(struct job){*source, engines, &update->handler, &data});
     else
-        give_error(update, source->name, update->engines->refused ? ENOTSUP : ENOMEM);
+        update_give_error(update, source->name, update->engines->refused ? ENOTSUP : ENOMEM);
 }
 
 static bool is_own_file(const struct update *update, const char *path)
@@ -247,7 +236,7 @@ static void fail_walk(void *context, const char *path, int error)
 {
     struct update *update = context;
     const struct span key = key_of(update, path);
-    give_error(update, path, error);
+    update_give_error(update, path, error);
     for (struct kept_entry *kept; (kept = advance_to(update, key)); update->cursor++) {
         const bool is_below =
             kept->key.size >= key.size && memcmp(kept->key.data, key.data, key.size) == 0 &&
@@ -274,24 +263,22 @@ static bool is_excluded(const struct update *update, char *path, size_t key_size
 static void look_for(struct update *update, struct kept_entry *kept)
 {
     char *path = path_of(update, kept);
-    struct stat status;
+    struct stat status = {0};
+    const int error = path && path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
     kept->state = ENTRY_KEPT;
     if (!path) {
-        give_error(update, update->title, ENOMEM);
-    } else if (is_excluded(update, path, kept->key.size)) {
+        update_give_error(update, update->title, ENOMEM);
+    } else if (is_excluded(update, path, kept->key.size) || (!error && is_own_file(update, path))) {
         kept->state = ENTRY_EXCLUDED;
-    } else if (path_stat(AT_FDCWD, path, &status, 0) != 0) {
-        if (path_is_absent(errno))
-            kept->state = ENTRY_VANISHED;
-        else
-            give(update, (struct verdict){VERDICT_UNREADABLE, path, .error = errno});
+    } else if (path_is_absent(error)) {
+        kept->state = ENTRY_VANISHED;
+    } else if (error) {
+        update_give(update, (struct verdict){VERDICT_UNREADABLE, path, .error = error});
     } else if (S_ISDIR(status.st_mode)) {
         struct entry entry;
         if (kept_list_parse(update->list, kept, &entry) &&
             entry.name[path_directory_size(entry.name)])
             kept->state = ENTRY_VANISHED; /* but 7-Zip's "dir/" stays */
-    } else if (is_own_file(update, path)) {
-        kept->state = ENTRY_EXCLUDED;
     } else {
         submit(update, kept, &(struct source){path, ORIGIN_WALKED_LINK});
     }
@@ -326,73 +313,4 @@ void update_compare(struct update *update)
     }
     pipeline_drain(update->pipeline);
     buffer_free(&update->path);
-}
-
-const struct root *update_emptied_root(const struct update *update)
-{
-    const struct entry_array *old = &update->list->old;
-    bool has_lost = false;
-    bool has_kept = false;
-    for (size_t i = 0; i < old->count && old->each[i]->has_root; i++) {
-        const struct kept_entry *kept = old->each[i];
-        const bool is_lost = kept->state == ENTRY_VANISHED && !kept->partner;
-        has_lost |= is_lost;
-        has_kept |= !is_lost && kept->state != ENTRY_EXCLUDED;
-        if (i + 1 < old->count && old->each[i + 1]->has_root &&
-            old->each[i + 1]->root == kept->root)
-            continue;
-        if (has_lost && !has_kept)
-            return &update->list->roots.each[kept->root];
-        has_lost = has_kept = false;
-    }
-    return NULL;
-}
-
-/* False if there is nothing to say of it, or not yet. */
-static bool verdict_kind_of(const struct update *update, const struct kept_entry *kept,
-                            enum save_kind save, enum verdict_kind *kind)
-{
-    switch (kept->state) {
-    case ENTRY_ADDED:
-        *kind = VERDICT_ADDED;
-        return !kept->partner && (save != SAVE_WHILE_WALKING || update->list->old.count == 0);
-    case ENTRY_UPDATED:
-        *kind = VERDICT_UPDATED;
-        return true;
-    case ENTRY_VANISHED:
-    case ENTRY_EXCLUDED:
-        *kind = kept->partner ? VERDICT_RENAMED : VERDICT_REMOVED;
-        return save == SAVE_FINAL;
-    case ENTRY_WITHHELD:
-        *kind = VERDICT_FAILED;
-        return save == SAVE_FINAL;
-    default:
-        return false;
-    }
-}
-
-/* The verdicts name entries as the list does. */
-void update_give_verdicts(struct update *update, struct kept_entry *const *ordered,
-                          enum save_kind kind)
-{
-    struct buffer other_name = {0};
-    for (struct kept_entry *kept; (kept = *ordered); ordered++) {
-        struct verdict verdict = {0};
-        struct entry entry = {0};
-        if (kept->is_reported || !verdict_kind_of(update, kept, kind, &verdict.kind))
-            continue;
-        kept->is_reported = true;
-        if (kept->partner && kept_list_parse(update->list, kept->partner, &entry)) {
-            const char *other = buffer_set(&other_name, span_of(entry.name));
-            *(verdict.kind == VERDICT_FAILED ? &verdict.moved_from : &verdict.moved_to) = other;
-        }
-        verdict.kept_its_time = verdict.kind == VERDICT_FAILED;
-        if (kept_list_parse(update->list, kept, &entry) && !other_name.failed) {
-            verdict.path = entry.name;
-            give(update, verdict);
-        } else {
-            give_error(update, update->title, ENOMEM);
-        }
-    }
-    buffer_free(&other_name);
 }
