@@ -19,9 +19,13 @@ while read -l line
             set -a spec -x -a '(__crcsum_algorithms)'
         case kernel=NAME
             set -a spec -x -a '(__crcsum_kernels)'
+        case endian=ORDER
+            set -a spec -x -a 'little big'
+        case swap=SIZE
+            set -a spec -x -a '2 4 8'
         case '*=DIR'
             set -a spec -x -a '(__fish_complete_directories)'
-        case '*=FILE'
+case '*=FILE' '*=LIST'
             set -a spec -r
         case '*='
         case '*'

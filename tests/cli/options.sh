@@ -44,8 +44,8 @@ for shell in bash zsh fish; do
     check "$shell: options" "$offered"'; tr -d = <longs | sort >want; offered "crcsum --" | tr -d = | sort -u | diff want -' ''
     needs $shell
     check "$shell: algorithms, kernels and files" "$offered"'; mkdir dir
-        for line in "-a crc64-nv" "--algorithm=crc64-nv" "-k port" "--kernel=au" "--audit=d" "--tag ni"; do
-            offered "crcsum $line"; done | tr -d / | xargs' 'crc64-nvme crc64-nvme portable auto dir nil\n'
+        for line in "-a crc64-nv" "--algorithm=crc64-nv" "-k port" "--kernel=au" "--audit=d" "--tag ni" --update=ni --endian=l; do
+            offered "crcsum $line"; done | tr -d / | xargs' 'crc64-nvme crc64-nvme portable auto dir nil nil little\n'
 done
 needs bash
 check 'bash: clusters, aliases, and names with : or =' ': >10:30.jpg; : >k=v.txt
@@ -58,7 +58,7 @@ check 'a listing takes no file' 'crcsum --list-kernels c' '' 1 "extra operand 'c
 # Any two options either run, or are refused by a message that names both.
 check 'every pair of options' 'mkdir t; crcsum c >l
     sed "/help/d; /version/d; /benchmark/d; s/algorithm=/&crc32/; s/kernel=/&auto/; s/from=/&nil/; s/directory=/&./
-        s/audit=/&t/; s/update=/&u/; s/expect=/&00000000/; s/=$/=10/" longs >words
+        s/audit=/&t/; s/update=/&u/; s/endian=/&little/; s/swap=/&2/; s/expect=/&00000000/; s/=$/=10/" longs >words
     while read -r first; do sed "1,/^$first$/d" words | while read -r second; do
         crcsum "$first" "$second" <l >out 2>err; status=$?
         [ $status -le 1 ] || echo "$first $second: status $status"
