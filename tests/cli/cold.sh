@@ -48,6 +48,7 @@ needs fincore
 provided 'needs GNU time' env time -f %I true
 provided 'the files are not on a disk' sh -c '[ -z "$(crcsum --no-cache "$0" 2>&1 >/dev/null)" ]' "$scratch/list"
 check '--no-cache reads a new copy from the device, and keeps none of it' 'cat big >copy; cat big >small; truncate -s 99999 small
-    env time -o blocks -f %I crcsum --no-cache small c c c c c copy | tail -n 1; [ "$(cat blocks)" -ge $((70988895 / 512)) ] &&
+    for n in 1 2 3 4 5; do cp c c$n; done
+    env time -o blocks -f %I crcsum --no-cache small c? copy | tail -n 1; [ "$(cat blocks)" -ge $((70988895 / 512)) ] &&
     fincore -nb -o RES copy small | xargs' '2b72c422  copy\n0 0\n'
 check 'abbreviations keep their meaning' 'crcsum --no-n --j 2 c; crcsum --no-c --no-p c 2>/dev/null' 'cbf43926\ncbf43926  c\n'

@@ -59,6 +59,8 @@ check 'a trailer is not swapped' '(cat big; printf "\\244\\007\\310\\023") >f; c
 check 'the hint finds a swap' 'crcsum --expect=13c807a4 big' 'big: FAILED\n' 1 'hint: -a crc32 --swap=4 gives'
 check 'the hint is for every width' 'crcsum --expect=0021cf02 c' 'c: FAILED\n' 1 'hint: -a crc24-openpgp gives'
 
+check 'but no narrow CRC is named by chance' 'crcsum --expect=00000004 c 2>&1 | grep -c hint' '0\n' 1
+
 check 'a name and parameters' 'for crc in "crc32c xorout=0" "CRC-16/XMODEM,init=0xffff" "crc12-dect refout=true check=0xdaf"; do
     crcsum -a "$crc" c; done' '1cf96d7c  c\n29b1  c\ndaf  c\n'
 check 'a bad name, or parameter' 'for crc in "crc16 init=0" "modbos init=0" "modbus init=0x10000"; do crcsum -a "$crc" c; done' \

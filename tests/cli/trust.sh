@@ -96,5 +96,6 @@ check 'a file at each of 3,000 levels' 'perl -e "for (1..3000) { mkdir q(x); chd
     crcsum -r x >l && crcsum -c l | grep -c "/f: OK"; rm -rf x' '3000\n'
 needs truncate
 check 'a hole in small parts' 'truncate -s 16G s; crcsum --part-size=512K s | grep -c -e -32768' '1\n'
-provided 'the program needs more' sh -c 'ulimit -s 64 && env -i "$builddir/crcsum"'
-check 'a small stack' 'seq 2000000 >big; crcsum c big c c c c >l; ulimit -s 64; env -i "$builddir/crcsum" -c --quiet l' ''
+# A vector kernel that is built without optimisation takes that much by itself.
+provided 'the program needs more' sh -c 'ulimit -s 64 && env -i "$builddir/crcsum" -k portable'
+check 'a small stack' 'seq 2000000 >big; crcsum c big c c c c >l; ulimit -s 64; env -i "$builddir/crcsum" -k portable -c --quiet l' ''

@@ -50,8 +50,8 @@ static bool print_fits(const struct identify *identify)
             output_printf("%s\n", hint_options(guess, NULL));
     }
     if (narrowest && identify_evidence(identify, narrowest) < BITS_BEYOND_CHANCE)
-        warning("the samples are too few to rule out chance for a CRC of %u bits; give more, that "
-                "differ",
+        warning("the samples are too few to rule out chance for a CRC of %u bits; give more, and "
+                "different ones",
                 narrowest->engine->model.width);
     else if (has_rivals)
         warning("the samples are too alike to tell these apart; give more, of other contents and "

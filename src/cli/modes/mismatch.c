@@ -114,10 +114,12 @@ static void hint_guess(const struct run *run, const struct value *expected, cons
     const struct crc_model *model = &guess->engine->model;
     const bool is_swapped = model->width > 8 && guess->little_endian != expected->little_endian &&
                             guess->expected.notation != NOTATION_DECIMAL;
-    if (run->read.trailer_size > 0) {
-        /* One damaged input in seven would fit some CRC of one byte. */
-        if (model->width > 8)
-            message("%s: hint: its trailer fits %s", quoted(name), hint_options(guess, NULL));
+    /* Among the narrow CRCs, some would fit one damaged input in seven by chance. */
+    const bool has_trailer = run->read.trailer_size > 0;
+    if (model->width < 16 && (has_trailer || crc_bytes(model->width) != crc_bytes(expected->width)))
+        return;
+    if (has_trailer) {
+        message("%s: hint: its trailer fits %s", quoted(name), hint_options(guess, NULL));
     } else if (is_swapped) {
         hint_swapped(name, model, hint_options(guess, NULL));
     } else {
