@@ -16,10 +16,10 @@
  *     lane_multiply_low(a, b)       the product of the low words; _high likewise
  *     swap_lanes(v)                 the bytes of each lane reversed
  *     broadcast(lane)
- *     multiply_straight(v, w)       in each lane, low * low + high * high
- *     multiply_crossed(v, w)        in each lane, low * high + high * low
- *     add_lanes(v)
- *     load_short(data, size)        up to a vector of bytes, then zeros; only if HAS_LOAD_SHORT
+ *     multiply_low(v, w, crossed)   in each lane, v's low word times w's, or its high one if
+ * crossed multiply_high(v, w, crossed)  the same for v's high word in_order(v)                   v,
+ * computed before anything that is marked so later add_lanes(v) load_short(data, size)        up to
+ * a vector of bytes, then zeros; only if HAS_LOAD_SHORT
  */
 #ifndef CRC_KERNELS_FOLD_TEMPLATE_H
 #define CRC_KERNELS_FOLD_TEMPLATE_H
@@ -30,7 +30,7 @@
 enum {
     KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */
     ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE,
-    /* Aligning and prefetching pay only for inputs that cannot lie in the first-level cache. */
+    /* Aligning pays only for inputs that cannot lie in the first-level cache. */
     FAR_FROM = 65536,
 };
 
@@ -68,8 +68,8 @@ INLINE vector as_polynomials(vector bytes, bool reflected)
 /* Each word times its weight. The byte swap has exchanged the two words of a lane. */
 INLINE vector multiply(vector polynomials, vector weights, bool reflected)
 {
-    return reflected ? multiply_straight(polynomials, weights)
-                     : multiply_crossed(polynomials, weights);
+    return multiply_low(polynomials, weights, !reflected) ^
+           multiply_high(polynomials, weights, !reflected);
 }
 
 /* What a vector that starts `distance` bytes before the end adds to the state. */
@@ -207,12 +207,20 @@ INLINE void fold_first_round(const struct crc_engine *engine, struct folding *fo
         folding->accumulators[i] = as_polynomials(load(data + i * VECTOR_SIZE), reflected);
 }
 
+/* All multiplies come before any XOR. That gains a tenth on a Zen 4 whose other thread is busy. */
 INLINE void fold_round(struct folding *folding, const uint8_t *data, bool reflected)
 {
+    vector *accumulators = folding->accumulators;
+    vector low[ACCUMULATORS];
     UNROLLED
     for (size_t i = 0; i < ACCUMULATORS; i++)
-        folding->accumulators[i] = multiply(folding->accumulators[i], folding->carry, reflected) ^
-                                   as_polynomials(load(data + i * VECTOR_SIZE), reflected);
+        low[i] = in_order(multiply_low(accumulators[i], folding->carry, !reflected));
+    UNROLLED
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        accumulators[i] = in_order(multiply_high(accumulators[i], folding->carry, !reflected));
+    UNROLLED
+    for (size_t i = 0; i < ACCUMULATORS; i++)
+        accumulators[i] ^= low[i] ^ as_polynomials(load(data + i * VECTOR_SIZE), reflected);
 }
 
 /* What the rounds add to the state, when `rest` bytes follow the last one. */
@@ -308,9 +316,12 @@ static TARGET uint64_t multiply_words(const struct crc_engine *engine, uint64_t 
 ENTRY_POINT(bulk_far)
 {
     state = update_to_alignment(engine, state, &data, &size);
+    const bool prefetching = size > CACHED_UP_TO;
     if (engine->model.refin)
-        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, true)), true);
-    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, true)), false);
+        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, prefetching)),
+                       true);
+    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, prefetching)),
+                   false);
 }
 
 static void use_folding(struct crc_engine *engine)

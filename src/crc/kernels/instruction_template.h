@@ -42,7 +42,7 @@ INLINE uint64_t instruction_update(enum instruction instruction, uint64_t state,
         return state;
     }
     const uint8_t *end = data + size;
-    if (LIKELY(size % 8 != 0)) {
+    if (!LIKELY(size % 8 == 0)) {
         const size_t bits = size % 8 * 8;
         const uint64_t odd = (state ^ load_bytes(data, 8)) << (64 - bits);
         state = state >> bits ^ instruction_step(instruction, 0, odd, 8);

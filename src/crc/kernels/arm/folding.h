@@ -45,14 +45,20 @@ INLINE vector broadcast(lane value)
     return value;
 }
 
-INLINE vector multiply_straight(vector v, vector w)
+INLINE vector multiply_low(vector v, vector w, bool crossed)
 {
-    return lane_multiply_low(v, w) ^ lane_multiply_high(v, w);
+    return lane_multiply_low(v, crossed ? vextq_u64(w, w, 1) : w);
 }
 
-INLINE vector multiply_crossed(vector v, vector w)
+INLINE vector multiply_high(vector v, vector w, bool crossed)
 {
-    return multiply_straight(v, vextq_u64(w, w, 1));
+    return lane_multiply_high(v, crossed ? vextq_u64(w, w, 1) : w);
+}
+
+/* The order is the compiler's to choose: some cores fuse a multiply with the XOR after it. */
+INLINE vector in_order(vector v)
+{
+    return v;
 }
 
 INLINE lane add_lanes(vector v)

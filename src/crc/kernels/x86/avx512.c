@@ -45,14 +45,14 @@ INLINE vector swap_lanes(vector v)
     return _mm512_shuffle_epi8(v, broadcast(lane_reversal()));
 }
 
-INLINE vector multiply_straight(vector v, vector w)
+INLINE vector multiply_low(vector v, vector w, bool crossed)
 {
-    return _mm512_clmulepi64_epi128(v, w, 0x00) ^ _mm512_clmulepi64_epi128(v, w, 0x11);
+    return crossed ? _mm512_clmulepi64_epi128(v, w, 0x10) : _mm512_clmulepi64_epi128(v, w, 0x00);
 }
 
-INLINE vector multiply_crossed(vector v, vector w)
+INLINE vector multiply_high(vector v, vector w, bool crossed)
 {
-    return _mm512_clmulepi64_epi128(v, w, 0x01) ^ _mm512_clmulepi64_epi128(v, w, 0x10);
+    return crossed ? _mm512_clmulepi64_epi128(v, w, 0x01) : _mm512_clmulepi64_epi128(v, w, 0x11);
 }
 
 INLINE lane add_lanes(vector v)

@@ -1,6 +1,14 @@
 /* Makes an x86 kernel of the primitives and tuning numbers that precede it. */
 #include "crc/kernels/x86/instruction.h"
 
+/* Without three-operand instructions, keeping the order takes more copies than it is worth. */
+INLINE vector in_order(vector v)
+{
+    if (sizeof v > 16)
+        __asm__ volatile("" : "+v"(v));
+    return v;
+}
+
 #include "crc/kernels/fused_template.h"
 #include "crc/kernels/xor_template.h"
 

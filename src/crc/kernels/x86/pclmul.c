@@ -34,14 +34,14 @@ INLINE vector broadcast(lane value)
     return value;
 }
 
-INLINE vector multiply_straight(vector v, vector w)
+INLINE vector multiply_low(vector v, vector w, bool crossed)
 {
-    return _mm_clmulepi64_si128(v, w, 0x00) ^ _mm_clmulepi64_si128(v, w, 0x11);
+    return crossed ? _mm_clmulepi64_si128(v, w, 0x10) : _mm_clmulepi64_si128(v, w, 0x00);
 }
 
-INLINE vector multiply_crossed(vector v, vector w)
+INLINE vector multiply_high(vector v, vector w, bool crossed)
 {
-    return _mm_clmulepi64_si128(v, w, 0x01) ^ _mm_clmulepi64_si128(v, w, 0x10);
+    return crossed ? _mm_clmulepi64_si128(v, w, 0x01) : _mm_clmulepi64_si128(v, w, 0x11);
 }
 
 INLINE lane add_lanes(vector v)
