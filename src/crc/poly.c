@@ -77,7 +77,7 @@ void poly_prepare(struct crc_engine *engine)
  * A carry-less product of reflected words comes out multiplied by x, so each reflected
  * constant is one power of x short. G / x drops G's x^0 term; odd_mask restores it.
  */
-void poly_prepare_folding(struct crc_engine *engine)
+void poly_prepare_folding(struct crc_engine *engine, crc_multiply_fn *multiply)
 {
     const bool reflected = engine->model.refin;
     for (int half = 0; half < 2; half++) {
@@ -87,11 +87,15 @@ void poly_prepare_folding(struct crc_engine *engine)
     }
     engine->fold.odd_mask = engine->generator & poly_one(engine) ? UINT64_MAX : 0;
 
+    poly_prepare_powers(engine, multiply);
+
+    /* Along a row the distances differ by 8 bytes. The rows' products do not wait for each other.
+     */
     memset(engine->fold.weights, 0, sizeof engine->fold.weights);
-    uint64_t weight = poly_shift(engine, poly_one(engine), 8 - reflected);
-    for (size_t distance = 1; distance <= CRC_WEIGHT_SPAN; distance++) {
-        engine->fold.weights[distance % 8][CRC_WEIGHT_SPAN / 8 - distance / 8] = weight;
-        weight = poly_shift(engine, weight, 8);
+    for (unsigned distance = 1; distance <= CRC_WEIGHT_SPAN; distance++) {
+        uint64_t *weight = &engine->fold.weights[distance % 8][CRC_WEIGHT_SPAN / 8 - distance / 8];
+        *weight = distance <= 8 ? poly_shift(engine, poly_one(engine), 8 * distance - reflected)
+                                : multiply(engine, weight[1], engine->powers[3]);
     }
 }
 

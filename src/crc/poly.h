@@ -23,8 +23,8 @@ void poly_prepare(struct crc_engine *engine);
 /* Sets what crc_zeros needs. NULL is a multiplication in plain C. */
 void poly_prepare_powers(struct crc_engine *engine, crc_multiply_fn *multiply);
 
-/* Sets engine->fold. */
-void poly_prepare_folding(struct crc_engine *engine);
+/* Sets that too, and engine->fold. */
+void poly_prepare_folding(struct crc_engine *engine, crc_multiply_fn *multiply);
 
 /*
  * The weights of successive 8-byte words, the first of which starts `distance` bytes before the

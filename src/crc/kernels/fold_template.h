@@ -326,8 +326,7 @@ ENTRY_POINT(bulk_far)
 
 static void use_folding(struct crc_engine *engine)
 {
-    poly_prepare_folding(engine);
-    poly_prepare_powers(engine, multiply_words);
+    poly_prepare_folding(engine, multiply_words);
     engine->update = engine->model.refin ? update_reflected : update_msb_first;
     engine->extend32 = extend32;
     engine->extend16 = extend16;
