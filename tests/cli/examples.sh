@@ -34,7 +34,7 @@ command != "" { print command >"readme.sh"; command = ""; in_block = 1 }
 in_block && !/^    \.\.\.$/ { print substr($0, 5) >"readme.out" }
 END
 check 'the README' 'mkdir photos; cp c photos; cp c object; cp c keys; echo "c CBF43926" >album.sfv
-    printf "123456789\\046\\071\\364\\313" >image; crcsum --with-size c d >pieces.txt
+    printf "123456789\\046\\071\\364\\313" >image; echo 01030000000ac5cd >log; crcsum --with-size c d >pieces.txt
     awk -f ../readme.awk "$srcdir/README"; sh -e readme.sh >out && diff readme.out out &&
     [ "$(grep -c crcsum readme.sh)" -eq "$(grep -Ec "^    (\\$ .*)?crcsum " "$srcdir/README")" ]' ''
 check 'the examples were found' 'ls ../example*.sh | grep -c . | awk "\$1 < 10"' ''

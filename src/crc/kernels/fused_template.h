@@ -93,11 +93,12 @@ INLINE uint64_t update_long(const struct crc_engine *engine, uint64_t state, con
 {
     const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
     const size_t block_size = MAX_FUSED_ROUNDS * round_size;
-    const bool prefetching = size > CACHED_UP_TO;
+    const bool is_cached = size <= CACHED_UP_TO;
     if (size >= FAR_FROM)
         state = update_to_alignment(engine, state, &data, &size);
     for (; size >= block_size + round_size; data += block_size, size -= block_size)
-        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, prefetching);
+        state = is_cached ? fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, false)
+                          : fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, true);
     return fused_block(engine, state, data, size / round_size, size % round_size, fusion, false);
 }
 
