@@ -215,7 +215,7 @@ static void measure_long_inputs(void)
     target("crc32c, worst length", 1, 1, crc32c.worst);
     target("crc32, geometric mean", 1, 1.05, crc32.mean);
     target("crc32, worst length", 0.9, 0.9, crc32.worst);
-    target("crcsum_combine, near 1 MB, over zlib-ng's", 1, 3, combining());
+    target("crcsum_combine, near 1 MB, over zlib-ng's", 3, 3, combining());
 }
 
 static void measure_short_inputs(void)
