@@ -10,7 +10,9 @@
 #include <sys/auxv.h>
 #endif
 #if defined(__APPLE__)
+#include <stdlib.h>
 #include <sys/sysctl.h>
+#include <sys/utsname.h>
 #endif
 
 enum {
@@ -75,6 +77,22 @@ static uint32_t if_sysctl(const char *name, enum cpu_feature feature)
 
 #if defined(__x86_64__)
 
+#if defined(__APPLE__)
+/*
+ * macOS turns on a thread's AVX-512 state at its first use, so XCR0 does not show it yet. Before
+ * Darwin 21.3 (macOS 12.2) a signal could clobber the mask registers.
+ */
+static uint32_t lazy_zmm_state(void)
+{
+    struct utsname system;
+    char *rest = NULL;
+    const long major = uname(&system) == 0 ? strtol(system.release, &rest, 10) : 0;
+    const bool keeps_masks =
+        major > 21 || (major == 21 && *rest && strtol(rest + 1, NULL, 10) >= 3);
+    return keeps_masks ? if_sysctl("hw.optional.avx512f", CPU_ZMM_STATE) : 0;
+}
+#endif
+
 static uint32_t detect(void)
 {
     struct cpu_x86_registers registers = {0};
@@ -91,8 +109,7 @@ static uint32_t detect(void)
     if (registers.leaf1_ecx >> OSXSAVE_BIT & 1)
         __asm__ volatile("xgetbv" : "=a"(registers.xcr0), "=d"(edx) : "c"(0));
 #if defined(__APPLE__)
-    /* macOS turns on a thread's AVX-512 state at its first use, so XCR0 does not show it yet. */
-    return cpu_decode_x86(&registers) | if_sysctl("hw.optional.avx512f", CPU_ZMM_STATE);
+    return (cpu_decode_x86(&registers) & ~(uint32_t)CPU_ZMM_STATE) | lazy_zmm_state();
 #else
     return cpu_decode_x86(&registers);
 #endif

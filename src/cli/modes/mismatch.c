@@ -6,6 +6,7 @@
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
+#include "read/read_ahead.h"
 #include "read/stream.h"
 #include "verify/candidates.h"
 
@@ -100,9 +101,12 @@ static const struct identify *search(struct run *run, const struct job *job,
     quietly.count_bytes = NULL;
     struct input input;
     int error = input_open(&input, &quietly, &job->source, AT_FDCWD, job->source.name, NULL);
-    if (!error)
+    if (!error) {
+        read_ahead_start(&input);
         error = stream_read(&input, (struct stage){all_crcs_write, &identify.crcs},
                             pipeline_main_worker(run->pipeline)->scratch, BLOCK_SIZE);
+        read_ahead_finish(&input);
+    }
     input_close(&input);
     identify_add_sample(&identify, job->source.name);
     return error ? NULL : &identify;
