@@ -46,7 +46,7 @@ src_libparts_a_SOURCES = \
 	src/base/error.c src/base/error.h src/base/json.c src/base/json.h src/base/number.c \
 	src/base/number.h src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c \
 	src/base/table.h src/base/utf8.c src/base/utf8.h \
-	src/cli/bench.c src/cli/bench.h src/cli/settings.h \
+	src/cli/bench.c src/cli/bench.h src/cli/interrupt.c src/cli/interrupt.h src/cli/settings.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/embedded.c \
 	src/cli/modes/expect.c src/cli/modes/identify.c src/cli/modes/lines.c \
@@ -69,11 +69,11 @@ src_libparts_a_SOURCES = \
 	src/list/layout.c src/list/layout.h src/list/parse.c src/list/parse.h src/list/pasted.c \
 	src/list/pasted.h src/list/reader.c src/list/reader.h src/list/records.c src/list/records.h \
 	src/list/stamp.c src/list/stamp.h src/list/text.c src/list/text.h src/list/value.c \
-	src/list/value.h \
+	src/list/value.h src/list/file_time.c src/list/file_time.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/replacement.c \
 	src/os/replacement.h src/os/resources.c src/os/resources.h src/os/storage.c \
-	src/os/storage.h src/os/wait_watch.h \
+	src/os/storage.h src/os/wait_watch.h src/os/permissions.c src/os/permissions.h \
 	src/read/cold_queue.c src/read/cold_queue.h src/read/engine_cache.c src/read/engine_cache.h \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
 	src/read/job_queue.h src/read/pieces.c src/read/pieces.h src/read/pipeline.c \
@@ -92,9 +92,12 @@ src_libparts_a_SOURCES = \
 	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
 	src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
 	src/verify/verify_config.h \
-	src/verify/update/changes.c src/verify/update/kept_list.c src/verify/update/kept_list.h \
-	src/verify/update/load.c src/verify/update/renames.c src/verify/update/renames.h \
-	src/verify/update/store.c src/verify/update/update.c src/verify/update/update.h
+	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/kept_list.c \
+	src/verify/update/kept_list.h src/verify/update/load.c src/verify/update/mounts.c \
+	src/verify/update/mounts.h src/verify/update/observe.c src/verify/update/observe.h \
+	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/probe.c \
+	src/verify/update/probe.h src/verify/update/store.c src/verify/update/update.c \
+	src/verify/update/update.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a src/crc/libcrc.a $(PROGRAM_LIBS)
@@ -103,6 +106,7 @@ plain_link = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
+	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/update_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh
@@ -140,7 +144,8 @@ unit_sources = \
 	tests/unit/algebra_test.c tests/unit/base_test.c tests/unit/cpu_test.c \
 	tests/unit/identify_test.c tests/unit/kernel_test.c tests/unit/line_test.c \
 	tests/unit/model_test.c tests/unit/options_test.c tests/unit/reader_test.c \
-	tests/unit/resources_test.c tests/unit/verdict_test.c
+	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
+	tests/unit/path_test.c tests/unit/stamp_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
@@ -151,16 +156,17 @@ cli_tests = \
 	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
 	tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh \
 	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
-	tests/cli/trust.sh tests/cli/update.sh tests/cli/values.sh
+	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_guards.sh tests/cli/update_model.sh \
+	tests/cli/update_policies.sh tests/cli/update_saves.sh tests/cli/values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
-check_DATA = tests/cli/faults.so
+check_DATA = tests/faults/faults.so
 CLEANFILES += $(check_DATA)
-fault_sources = tests/cli/faults.c tests/cli/slow_storage.c tests/cli/preload.h
-tests/cli/faults.so: $(fault_sources) config.h
-	$(AM_V_CC)$(MKDIR_P) tests/cli && \
-	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/cli/faults.c \
-		$(srcdir)/tests/cli/slow_storage.c $(DL_LIBS) || : >$@; }
+fault_sources = tests/faults/calls.c tests/faults/faults.h tests/faults/plan.c \
+	tests/faults/slow_storage.c tests/faults/smb_share.c
+tests/faults/faults.so: $(fault_sources) config.h
+	$(AM_V_CC)$(MKDIR_P) tests/faults && \
+	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/faults/*.c $(DL_LIBS) || : >$@; }
 
 TESTS = $(unit_tests) tests/lib/library-test $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \

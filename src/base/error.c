@@ -17,6 +17,7 @@ const char *error_text(int error)
         [-ERROR_STOPPED] = "reading was stopped",
         [-ERROR_NO_TRAILER] = "the input is shorter than its trailer",
         [-ERROR_PARTIAL_WORD] = "the data ends within a word",
+        [-ERROR_STRANDED] = "only the temporary version of the file is left",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

@@ -15,6 +15,7 @@ enum {
     ERROR_UNLISTABLE = -10,
     ERROR_NO_TRAILER = -11,
     ERROR_PARTIAL_WORD = -12,
+    ERROR_STRANDED = -13,
 };
 
 /* Like strerror. */

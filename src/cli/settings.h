@@ -67,7 +67,7 @@ struct settings {
     struct walk_config walk;
     struct read_config read; /* but for what depends on the open descriptors */
 
-    struct buffer reading_options; /* for a hint's command: the options that decide the values */
+    struct buffer repeated_options; /* those that a hint's command must have too */
 };
 
 static inline const struct crc_model *settings_chosen_model(const struct settings *settings)

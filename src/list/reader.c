@@ -79,11 +79,26 @@ static bool take_header(struct reader *reader, const char *text)
     return true;
 }
 
+static void count_unclaimed_stamp(struct reader *reader)
+{
+    if (reader->unclaimed_stamp_line > 0 && reader->stray_stamps.count++ == 0)
+        reader->stray_stamps.first_line = reader->unclaimed_stamp_line;
+    reader->unclaimed_stamp_line = 0;
+}
+
+static bool take_stamp(struct reader *reader, struct text_line line)
+{
+    if (!stamp_read(line.text + 1, &reader->last_stamp))
+        return false;
+    count_unclaimed_stamp(reader);
+    reader->unclaimed_stamp_line = line.number;
+    return true;
+}
+
 static bool take_own_comment(struct reader *reader, struct text_line line)
 {
-    const bool is_own =
-        (*line.text == '#' || *line.text == ';') && !strpbrk(line.text, "\r\n") &&
-        (stamp_read(line.text + 1, &reader->last_stamp) || take_header(reader, line.text));
+    const bool is_own = (*line.text == '#' || *line.text == ';') && !strpbrk(line.text, "\r\n") &&
+                        (take_stamp(reader, line) || take_header(reader, line.text));
     reader->is_stamped |= is_own;
     return is_own;
 }
@@ -113,7 +128,10 @@ static void interpret(struct reader *reader, struct text_line text)
     struct list_line line = {text.number, .text = text.text};
     line.kind = classify(reader, text, &line.entry);
     if (line.kind == LINE_ENTRY) {
-        line.stamp = stamp_for_entry(&reader->last_stamp, text.text);
+        if (stamp_fits_entry(&reader->last_stamp, text.text)) {
+            line.stamp = reader->last_stamp.stamp;
+            reader->unclaimed_stamp_line = 0;
+        }
         reader->had_entry = true;
         reader->had_named_entry |= !line.entry.lacks_name;
     } else if (line.kind >= LINE_MALFORMED && !reader->foreign) {
@@ -227,6 +245,8 @@ enum text_status reader_feed(struct reader *reader, struct span block)
     reader->is_at_end = block.size == 0;
     if (reader->held_count > 0 && (reader->is_at_end || status != TEXT_OK))
         decide(reader, leader(reader));
+    if (reader->is_at_end)
+        count_unclaimed_stamp(reader);
     const bool lacked_memory =
         reader->lacked_memory || reader->parser.name.failed || reader->scratch.failed;
     return lacked_memory ? TEXT_NO_MEMORY : status;

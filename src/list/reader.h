@@ -35,6 +35,11 @@ enum {
     READER_MOST_HELD = 32
 };
 
+/* Stamps that were written for none of the entries, or not for the one that follows. */
+struct stray_stamps {
+    uint64_t count, first_line;
+};
+
 struct reader {
     struct listener listener;
     enum layout layout;  /* of the untagged lines; it may be set beforehand */
@@ -43,9 +48,11 @@ struct reader {
     uint64_t format; /* by the latest header; 0 before any */
     const struct crc_model *header_model;
     bool is_stamped;
+    struct stray_stamps stray_stamps;
 
     const struct crc_model *chosen_model; /* it overrides a header's */
-    struct loose_stamp last_stamp;
+    struct pending_stamp last_stamp;
+    uint64_t unclaimed_stamp_line; /* of that one, until an entry fits it; otherwise 0 */
     struct text text;
     struct parser parser;
     struct span own_file; /* NAME, if the list is called NAME.crc32 or the like */

@@ -1,48 +1,31 @@
+/* The comments that --update writes. crcsum(5) has their format. */
 #include "config.h"
 
 #include "list/stamp.h"
 
+#include "base/clock.h"
 #include "lib/crcsum.h"
+#include "list/escape.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 #define HEADER_START " crcsum format="
+#define MOUNT_START " crcsum mount="
 
 enum {
     FRACTION_DIGITS = 9,
-    TIE_DIGITS = 8,
-    LONGEST_STAMP = 96,
+    CHECKSUM_DIGITS = 8,
+    LONGEST_STAMP = 112,
 };
 
-/* A stamp's tie is the crc32 of its own text up to there, and then of the entry's line. */
-static uint32_t start_tie(const char *text, const char *end)
-{
-    return crcsum_crc32(0, text, (size_t)(end - text));
-}
-
-static uint32_t finish_tie(uint32_t start, struct span entry_line)
-{
-    return crcsum_crc32(start, entry_line.data, entry_line.size);
-}
-
-static bool is_truncation(uint32_t coarse, uint32_t fine)
-{
-    uint32_t unit = 1;
-    while (unit < 1000000000 && coarse % (10 * unit) == 0)
-        unit *= 10;
-    return coarse == fine || coarse == 0 || (unit >= 100 && coarse == fine - fine % unit);
-}
-
-/* zip and FAT keep even seconds only. Some of their writers round down, and some up. */
-bool stamp_has_time(const struct stamp *stamp, const struct stamp *file)
-{
-    if (file->seconds == stamp->seconds)
-        return stamp->nanoseconds == 0 || is_truncation(file->nanoseconds, stamp->nanoseconds);
-    const uint64_t later = (uint64_t)file->seconds - (uint64_t)stamp->seconds;
-    return file->nanoseconds == 0 && file->seconds % 2 == 0 &&
-           (later == UINT64_MAX || (later <= 2 && stamp->nanoseconds > 0));
-}
+/* They come last, where the first crcsum that read stamps passes over them. */
+static const char *const kind_words[] = {
+    [STAMP_NONE] = "",
+    [STAMP_GOOD] = "",
+    [STAMP_PROVISIONAL] = " provisional",
+    [STAMP_FAILED] = " failed",
+};
 
 void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_line)
 {
@@ -53,11 +36,13 @@ void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_
     at = span_put(at, span_of(stamp->seconds < 0 ? " mtime=-" : " mtime="));
     const uint64_t seconds = (uint64_t)stamp->seconds;
     char *point = number_put_decimal(at, stamp->seconds < 0 ? -seconds : seconds);
-    at = number_put_decimal(point, 1000000000 + stamp->nanoseconds);
+    at = number_put_decimal(point, NANOSECONDS_PER_SECOND + stamp->nanoseconds);
     *point = '.';
     at = span_put(at, span_of(" entry="));
-    const uint64_t tie = finish_tie(start_tie(start, at), entry_line);
-    buffer_close(out, number_put_hex(at, tie, TIE_DIGITS, false));
+    const uint32_t own_crc = crcsum_crc32(0, start, (size_t)(at - start));
+    const uint32_t checksum = crcsum_crc32(own_crc, entry_line.data, entry_line.size);
+    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, false);
+    buffer_close(out, span_put(at, span_of(kind_words[stamp->kind])));
 }
 
 static bool take_word(const char **text, const char *word)
@@ -77,7 +62,7 @@ static bool take_number(const char **text, unsigned base, size_t length, uint64_
     return (length == 0 || digits.size == length) && number_read(digits, base, number);
 }
 
-bool stamp_read(const char *text, struct loose_stamp *loose)
+bool stamp_read(const char *text, struct pending_stamp *pending)
 {
     const char *at = text;
     uint64_t size = 0;
@@ -89,17 +74,46 @@ bool stamp_read(const char *text, struct loose_stamp *loose)
     if (!take_number(&at, 10, 0, &seconds) || !take_word(&at, ".") ||
         !take_number(&at, 10, FRACTION_DIGITS, &fraction) || !take_word(&at, " entry="))
         return false;
-    loose->stamp =
-        (struct stamp){true, (uint32_t)fraction, (int64_t)(is_negative ? -seconds : seconds), size};
-    loose->tie_start = start_tie(text, at);
-    return take_number(&at, 16, TIE_DIGITS, &loose->tie);
+    const uint32_t own_crc = crcsum_crc32(0, text, (size_t)(at - text));
+    uint64_t checksum = 0;
+    if (!take_number(&at, 16, CHECKSUM_DIGITS, &checksum))
+        return false;
+
+    *pending = (struct pending_stamp){
+        .stamp = {.kind = STAMP_GOOD,
+                  .nanoseconds = (uint32_t)fraction,
+                  .seconds = (int64_t)(is_negative ? -seconds : seconds),
+                  .size = size},
+        .own_crc = own_crc,
+        .entry_checksum = checksum,
+    };
+    for (enum stamp_kind kind = STAMP_PROVISIONAL; *at && kind <= STAMP_FAILED; kind++)
+        if (take_word(&at, kind_words[kind]))
+            pending->stamp.kind = kind;
+    return true;
 }
 
-struct stamp stamp_for_entry(const struct loose_stamp *loose, const char *entry_line)
+bool stamp_fits_entry(const struct pending_stamp *pending, const char *entry_line)
 {
-    const bool is_tied =
-        loose->stamp.is_set && finish_tie(loose->tie_start, span_of(entry_line)) == loose->tie;
-    return is_tied ? loose->stamp : (struct stamp){0};
+    return pending->stamp.kind != STAMP_NONE &&
+           crcsum_crc32(pending->own_crc, entry_line, strlen(entry_line)) ==
+               pending->entry_checksum;
+}
+
+/* The closing slash keeps a name that ends in hex digits from looking like a line of an SFV. */
+void mount_comment_add(struct buffer *out, const char *directory)
+{
+    buffer_add_string(out, MOUNT_START);
+    escape_add(out, span_of(directory), ESCAPE_LINE_ENDS);
+    buffer_add_char(out, '/');
+}
+
+const char *mount_comment_read(const char *text, struct buffer *directory)
+{
+    if (!take_word(&text, MOUNT_START) || !*text || text[strlen(text) - 1] != '/')
+        return NULL;
+    char *name = buffer_set(directory, (struct span){text, strlen(text) - 1});
+    return name && escape_undo(name) ? name : NULL;
 }
 
 void header_add(struct buffer *out, const struct crc_model *model)

@@ -1,4 +1,4 @@
-/* The comments that --update writes: a header, and a stamp before each entry. See crcsum(1). */
+/* The comments that --update writes: a header, mount points, and a stamp before each entry. */
 #ifndef LIST_STAMP_H
 #define LIST_STAMP_H
 
@@ -10,9 +10,16 @@ enum {
     LIST_FORMAT = 2 /* 1 is a list without these comments */
 };
 
-/* A file as it was when its CRC was taken. */
+enum stamp_kind {
+    STAMP_NONE,
+    STAMP_GOOD,        /* the file had the entry's CRC */
+    STAMP_PROVISIONAL, /* so it had, but the update ended before it knew whether it had moved */
+    STAMP_FAILED,      /* it had another CRC; the stamp serves only to notice a later touch */
+};
+
+/* A file's size and modification time when it was read. */
 struct stamp {
-    bool is_set;
+    enum stamp_kind kind;
     uint32_t nanoseconds;
     int64_t seconds;
     uint64_t size;
@@ -20,30 +27,42 @@ struct stamp {
 
 static inline struct stamp stamp_of(uint64_t size, struct timespec time)
 {
-    return (struct stamp){true, (uint32_t)time.tv_nsec, time.tv_sec, size};
+    return (struct stamp){
+        .kind = STAMP_GOOD,
+        .nanoseconds = (uint32_t)time.tv_nsec,
+        .seconds = time.tv_sec,
+        .size = size,
+    };
 }
 
-/* Whether the file's time is the stamp's, or that time with less precision. */
-bool stamp_has_time(const struct stamp *stamp, const struct stamp *file);
+/* Whether it tells the size and the time of the contents that have the entry's CRC. */
+static inline bool stamp_is_good(const struct stamp *stamp)
+{
+    return stamp->kind == STAMP_GOOD || stamp->kind == STAMP_PROVISIONAL;
+}
 
 /* The text of these comments starts after their '#' or ';', and has no line end. */
 
 void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_line);
 void header_add(struct buffer *out, const struct crc_model *model);
+void mount_comment_add(struct buffer *out, const char *directory);
 
-/* A stamp that has been read, but not yet tied to an entry. */
-struct loose_stamp {
+/* A stamp that has been read, and waits for its entry. */
+struct pending_stamp {
     struct stamp stamp;
-    uint32_t tie_start;
-    uint64_t tie;
+    uint32_t own_crc;        /* of the stamp's text before the checksum */
+    uint64_t entry_checksum; /* as written: that CRC, continued over the entry's line */
 };
 
-bool stamp_read(const char *text, struct loose_stamp *loose);
+bool stamp_read(const char *text, struct pending_stamp *pending);
 
-/* The stamp if it was written for this line, else one that is not set. */
-struct stamp stamp_for_entry(const struct loose_stamp *loose, const char *entry_line);
+/* Whether the stamp was written for this line. */
+bool stamp_fits_entry(const struct pending_stamp *pending, const char *entry_line);
 
 /* The model lasts for good. It is NULL if the algorithm is unknown. */
 bool header_read(const char *text, uint64_t *format, const struct crc_model **model);
+
+/* Returns the directory, which it puts in the buffer, or NULL if this is another comment. */
+const char *mount_comment_read(const char *text, struct buffer *directory);
 
 #endif

@@ -75,6 +75,18 @@ int descriptor_write(int fd, const void *data, size_t size)
     return 0;
 }
 
+int descriptor_sync(int fd)
+{
+#ifdef F_FULLFSYNC
+    if (fcntl(fd, F_FULLFSYNC) == 0)
+        return 0;
+    /* Only a file system that lacks it is to fall back. */
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL)
+        return errno;
+#endif
+    return fsync(fd) == 0 ? 0 : errno;
+}
+
 void descriptor_guard_standard(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {

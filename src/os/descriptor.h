@@ -24,6 +24,9 @@ void descriptor_read_small_file(const char *path, char *text, size_t room);
 /* Writes everything. Returns 0 or an errno value. */
 int descriptor_write(int fd, const void *data, size_t size);
 
+/* Like fsync, but through the drive's own cache on macOS too. Returns 0 or an errno value. */
+int descriptor_sync(int fd);
+
 /*
  * Fills any closed standard descriptor with one that can be neither read nor written, so that no
  * file takes its number and is mistaken for it.

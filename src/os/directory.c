@@ -64,6 +64,25 @@ mode_t directory_type_of(const char *name)
     return (mode_t)DTTOIF((unsigned char)name[-1]);
 }
 
+bool directory_is_mount_point(const char *path)
+{
+#if defined(STATX_ATTR_MOUNT_ROOT)
+    struct statx extended;
+    if (statx(AT_FDCWD, path, 0, 0, &extended) == 0 &&
+        extended.stx_attributes_mask & STATX_ATTR_MOUNT_ROOT)
+        return extended.stx_attributes & STATX_ATTR_MOUNT_ROOT;
+#endif
+    const int fd = path_open(AT_FDCWD, path, O_DIRECTORY);
+    if (fd < 0)
+        return false;
+    struct stat own;
+    struct stat parent;
+    const bool is_mount_point =
+        fstat(fd, &own) == 0 && fstatat(fd, "..", &parent, 0) == 0 && own.st_dev != parent.st_dev;
+    close(fd);
+    return is_mount_point;
+}
+
 void directory_free(struct directory *directory)
 {
     free(directory->names);

@@ -19,4 +19,7 @@ void directory_free(struct directory *directory);
 /* S_IFREG, S_IFDIR and so on, for one of the names. 0 if the file system does not say. */
 mode_t directory_type_of(const char *name);
 
+/* Whether another file system is mounted there; on Linux, also if part of the same one is. */
+bool directory_is_mount_point(const char *path);
+
 #endif

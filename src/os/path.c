@@ -2,6 +2,8 @@
 
 #include "os/path.h"
 
+#include "base/sizes.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -84,11 +86,26 @@ int path_stat(int directory, const char *path, struct stat *status, int flags)
     return reach_in_stages(directory, path, flags, status);
 }
 
-bool path_is_within(const char *path, const char *directory)
+bool path_is_within(struct span path, struct span directory)
 {
-    const size_t size = strlen(directory);
-    return strncmp(path, directory, size) == 0 &&
-           (size == 0 || !path[size] || path[size] == '/' || directory[size - 1] == '/');
+    const size_t size = directory.size;
+    if (size > path.size || memcmp(path.data, directory.data, size) != 0)
+        return false;
+    return size == 0 || size == path.size || path.data[size] == '/' ||
+           directory.data[size - 1] == '/';
+}
+
+int path_compare(struct span a, struct span b)
+{
+    const size_t size = (size_t)smaller(a.size, b.size);
+    size_t i = 0;
+    while (i < size && a.data[i] == b.data[i])
+        i++;
+    if (i == size)
+        return (a.size > b.size) - (a.size < b.size);
+    const int first = a.data[i] == '/' ? 0 : (uint8_t)a.data[i];
+    const int second = b.data[i] == '/' ? 0 : (uint8_t)b.data[i];
+    return first - second;
 }
 
 char *path_resolve_directory(const char *path)

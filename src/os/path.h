@@ -60,7 +60,10 @@ static inline const char *path_without_dots(const char *path)
 }
 
 /* Whether the path is the directory or lies below it, by their text alone. */
-bool path_is_within(const char *path, const char *directory);
+bool path_is_within(struct span path, struct span directory);
+
+/* Like strcmp, in the order of a walk: "a/x" comes before "a.txt". */
+int path_compare(struct span a, struct span b);
 
 /* realpath of the nearest directory above the path that exists. From malloc, or NULL. */
 char *path_resolve_directory(const char *path);

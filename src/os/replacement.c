@@ -1,8 +1,12 @@
+/* Replaces a file atomically and durably, under a lock. */
 #include "config.h"
 
 #include "os/replacement.h"
 
 #include "base/error.h"
+#include "base/sizes.h"
+#include "os/descriptor.h"
+#include "os/permissions.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -29,44 +33,55 @@ static int follow_links(struct buffer *path)
     return ENOMEM;
 }
 
-/* EAGAIN if the path no longer leads to this file. A system without locks is no error. */
-static int lock(int fd, const char *path)
+/* EAGAIN if the path no longer leads to this file. */
+static int check_named(int fd, const char *path)
 {
-    if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return ERROR_LOCKED;
-    struct stat locked;
+    struct stat opened;
     struct stat named;
-    if (fstat(fd, &locked) != 0)
+    if (fstat(fd, &opened) != 0)
         return errno;
-    if (!S_ISREG(locked.st_mode))
+    if (!S_ISREG(opened.st_mode))
         return ERROR_NOT_REGULAR;
     const bool is_named =
-        lstat(path, &named) == 0 && file_id_equal(file_id_of(&named), file_id_of(&locked));
+        lstat(path, &named) == 0 && file_id_equal(file_id_of(&named), file_id_of(&opened));
     return is_named ? 0 : EAGAIN;
 }
 
-/* NFS locks only what is open for writing. After an error *fd is -1. */
+static void close_if_open(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+/*
+ * NFS locks only what is open for writing. A system without locks is no error. After an error *fd
+ * is -1.
+ */
 static int open_locked(const char *path, int flags, mode_t mode, int *fd)
 {
     flags |= O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
     *fd = open(path, O_RDWR | flags, mode);
-    if (*fd < 0 && errno == EACCES && !(flags & O_CREAT))
+    if (*fd < 0 && (errno == EACCES || errno == EROFS) && !(flags & O_CREAT))
         *fd = open(path, O_RDONLY | flags);
-    const int error = *fd < 0 ? errno : lock(*fd, path);
-    if (error && *fd >= 0) {
-        close(*fd);
-        *fd = -1;
-    }
+    if (*fd < 0)
+        return errno;
+    const bool is_held = flock(*fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    const int error = is_held ? ERROR_LOCKED : check_named(*fd, path);
+    if (error)
+        close_if_open(fd);
     return error;
 }
 
 /* One that a killed process has left is removed first. */
 int replacement_begin(struct replacement *replacement)
 {
-    const char *path = replacement->temporary.data;
-    const mode_t mode = replacement->fd >= 0 ? 0600 : 0666;
+    const bool is_first = replacement->fd < 0;
+    const char *path = is_first ? replacement->first_version.data : replacement->next_version.data;
+    replacement->temporary = path;
     for (int tries = 0; replacement->temporary_fd < 0; tries++) {
-        int error = open_locked(path, O_CREAT | O_EXCL, mode, &replacement->temporary_fd);
+        int error =
+            open_locked(path, O_CREAT | O_EXCL, is_first ? 0666 : 0600, &replacement->temporary_fd);
         int stale = -1;
         if (error == EEXIST)
             error = open_locked(path, 0, 0, &stale);
@@ -84,85 +99,157 @@ int replacement_begin(struct replacement *replacement)
 
 static void discard(struct replacement *replacement)
 {
-    if (replacement->temporary_fd < 0)
-        return;
-    unlink(replacement->temporary.data);
-    close(replacement->temporary_fd);
-    replacement->temporary_fd = -1;
+    if (replacement->temporary_fd >= 0 && !replacement->is_stranded)
+        unlink(replacement->temporary);
+    close_if_open(&replacement->temporary_fd);
 }
 
-int replacement_lock(struct replacement *replacement, const char *path)
+static int find_paths(struct replacement *replacement, const char *name)
 {
-    *replacement = (struct replacement){.fd = -1, .temporary_fd = -1};
-    buffer_add_string(&replacement->path, path);
-    int error = follow_links(&replacement->path);
+    *replacement = (struct replacement){.name = name, .fd = -1, .temporary_fd = -1};
+    buffer_add_string(&replacement->path, name);
+    const int error = *name ? follow_links(&replacement->path) : ENOENT;
     if (error)
         return error;
-    path = replacement->path.data;
+    const char *path = replacement->path.data;
     const int size = (int)path_directory_size(path);
     buffer_printf(&replacement->directory, "%.*s.", size, path);
-    buffer_printf(&replacement->temporary, "%.*s.%.200s.crcsum-new", size, path, path + size);
-    if (replacement->directory.failed || replacement->temporary.failed)
-        return ENOMEM;
+    buffer_printf(&replacement->first_version, "%.*s.%.200s.crcsum-first", size, path, path + size);
+    buffer_printf(&replacement->next_version, "%.*s.%.200s.crcsum-new", size, path, path + size);
+    const bool lacked_memory = replacement->directory.failed || replacement->first_version.failed ||
+                               replacement->next_version.failed;
+    return lacked_memory ? ENOMEM : 0;
+}
 
+/* An empty file is no better than none. */
+static int check_not_stranded(struct replacement *replacement)
+{
+    struct stat status = {0};
+    if (replacement->fd >= 0 && fstat(replacement->fd, &status) != 0)
+        return errno;
+    if (status.st_size > 0)
+        return 0;
+    if (lstat(replacement->next_version.data, &status) != 0)
+        return path_is_absent(errno) ? 0 : errno;
+    return status.st_size > 0 ? ERROR_STRANDED : 0;
+}
+
+int replacement_look(struct replacement *replacement, const char *name)
+{
+    int error = find_paths(replacement, name);
+    if (error)
+        return error;
+    replacement->fd = path_open(AT_FDCWD, replacement->path.data, O_NONBLOCK);
+    struct stat status;
+    if (replacement->fd < 0 && errno == ENOENT)
+        error = stat(replacement->directory.data, &status) == 0 ? 0 : errno;
+    else if (replacement->fd < 0 || fstat(replacement->fd, &status) != 0)
+        error = errno;
+    else if (!S_ISREG(status.st_mode))
+        error = ERROR_NOT_REGULAR;
+    return error ? error : check_not_stranded(replacement);
+}
+
+/* A process that is just replacing the file has let go of it, and holds only the next version. */
+static bool is_being_replaced(const struct replacement *replacement)
+{
+    int fd = -1;
+    const int error = open_locked(replacement->next_version.data, 0, 0, &fd);
+    close_if_open(&fd);
+    return error == ERROR_LOCKED;
+}
+
+/* EAGAIN if another process has replaced or made the file meanwhile. */
+static int try_lock(struct replacement *replacement)
+{
+    const char *path = replacement->path.data;
+    int error = open_locked(path, 0, 0, &replacement->fd);
+    if (error && error != ENOENT)
+        return error;
+    error = is_being_replaced(replacement) ? ERROR_LOCKED : check_not_stranded(replacement);
+    if (error)
+        return error;
+    if (replacement->fd >= 0)
+        return check_named(replacement->fd, path);
+    error = replacement_begin(replacement);
+    return !error && access(path, F_OK) == 0 ? EAGAIN : error;
+}
+
+int replacement_lock(struct replacement *replacement, const char *name)
+{
+    int error = find_paths(replacement, name);
+    if (error)
+        return error;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        error = open_locked(path, 0, 0, &replacement->fd);
-        if (error == ENOENT && *path) {
-            error = replacement_begin(replacement);
-            if (!error && access(path, F_OK) == 0) {
-                discard(replacement);
-                error = EAGAIN;
-            }
-        }
+        error = try_lock(replacement);
         if (error != EAGAIN)
             return error;
+        discard(replacement);
+        close_if_open(&replacement->fd);
     }
     return ERROR_LOCKED;
 }
 
-/* Some file systems have no owners or modes, and cannot sync a directory. */
-static int take_attributes(int fd, int old_fd)
-{
-    struct stat old;
-    if (fstat(old_fd, &old) != 0)
-        return errno;
-    const bool has_group =
-        fchown(fd, old.st_uid, old.st_gid) == 0 || fchown(fd, (uid_t)-1, old.st_gid) == 0;
-    (void)has_group;
-    return fchmod(fd, old.st_mode & 07777) == 0 || errno == EPERM || errno == ENOTSUP ? 0 : errno;
-}
-
-static int sync_directory(const char *path)
-{
-    const int fd = path_open(AT_FDCWD, path, O_DIRECTORY);
-    const int error = fd < 0 || fsync(fd) != 0 ? errno : 0;
-    if (fd >= 0)
-        close(fd);
-    return error == EINVAL || error == EACCES ? 0 : error;
-}
-
+/*
+ * SMB cannot rename over a file that is open. Linux's client then deletes that file and tries
+ * again, which may fail too. So the old version is closed first, and looked for after a failure.
+ */
 int replacement_commit(struct replacement *replacement)
 {
     const int fd = replacement->temporary_fd;
-    int error = replacement->fd >= 0 ? take_attributes(fd, replacement->fd) : 0;
-    if (!error &&
-        (fsync(fd) != 0 || rename(replacement->temporary.data, replacement->path.data) != 0))
-        error = errno;
+    const bool is_first = replacement->fd < 0;
+    int error = is_first ? 0 : permissions_copy(replacement->fd, fd);
+    if (!error)
+        error = descriptor_sync(fd);
     if (error)
         return error;
-    if (replacement->fd >= 0)
-        close(replacement->fd);
+    close_if_open(&replacement->fd);
+    if (rename(replacement->temporary, replacement->path.data) != 0) {
+        error = errno;
+        replacement->fd = path_open(AT_FDCWD, replacement->path.data, O_NONBLOCK);
+        replacement->is_stranded = !is_first && replacement->fd < 0;
+        return error;
+    }
     replacement->fd = fd;
     replacement->temporary_fd = -1;
-    return sync_directory(replacement->directory.data);
+    return 0;
+}
+
+/* Some file systems cannot sync a directory. */
+int replacement_sync(const struct replacement *replacement)
+{
+    int fd = path_open(AT_FDCWD, replacement->directory.data, O_DIRECTORY);
+    const int error = fd < 0 ? errno : descriptor_sync(fd);
+    close_if_open(&fd);
+    return error == EINVAL || error == EACCES ? 0 : error;
+}
+
+bool replacement_owns(const struct replacement *replacement, const char *path)
+{
+    const char *const own_paths[] = {replacement->name, replacement->path.data,
+                                     replacement->first_version.data,
+                                     replacement->next_version.data};
+    const char *name = path + path_directory_size(path);
+    for (size_t i = 0; i < COUNT_OF(own_paths); i++) {
+        const char *own = own_paths[i];
+        struct stat theirs;
+        struct stat ours;
+        if (strcmp(name, own + path_directory_size(own)) != 0)
+            continue;
+        /* A temporary file may have been renamed since its directory was read. */
+        if (path_stat(AT_FDCWD, path, &theirs, AT_SYMLINK_NOFOLLOW) != 0 ||
+            (lstat(own, &ours) == 0 && file_id_equal(file_id_of(&ours), file_id_of(&theirs))))
+            return true;
+    }
+    return false;
 }
 
 void replacement_free(struct replacement *replacement)
 {
     discard(replacement);
-    if (replacement->fd >= 0)
-        close(replacement->fd);
+    close_if_open(&replacement->fd);
     buffer_free(&replacement->path);
-    buffer_free(&replacement->temporary);
     buffer_free(&replacement->directory);
+    buffer_free(&replacement->first_version);
+    buffer_free(&replacement->next_version);
 }

@@ -1,28 +1,49 @@
-/* Replaces a file atomically and durably, under a lock. Each function returns an error or 0. */
+/* Replaces a file atomically and durably, under a lock. Each `int` is an error or 0. */
 #ifndef OS_REPLACEMENT_H
 #define OS_REPLACEMENT_H
 
 #include "os/path.h"
 
 /*
- * The lock is on the file itself, and passes to each new version. While there is no file, it is on
- * the temporary one.
+ * The lock is on the file itself, and passes to each new version. While there is no file, and while
+ * it is being replaced, the lock is on the temporary one.
  */
 struct replacement {
+    const char *name;   /* as it was given */
     struct buffer path; /* at the end of any symbolic links */
-    struct buffer temporary, directory;
-    int fd;           /* the file, or -1 if there is none yet */
-    int temporary_fd; /* or -1 */
+    struct buffer directory;
+
+    /*
+     * The temporary file has one name if there is no old version, and another if there is. So a
+     * next version without an old one is never a first attempt that was cut short.
+     */
+    struct buffer first_version, next_version;
+
+    int fd;                /* the file, or -1 if there is none. SMB lets only this one read it */
+    int temporary_fd;      /* or -1 */
+    const char *temporary; /* its name */
+    bool is_stranded;      /* the file is gone, and `next_version` is all that is left of it */
 };
 
-/* ERROR_LOCKED if another process has the lock. Free it in either case. */
-int replacement_lock(struct replacement *replacement, const char *path);
+/* ERROR_LOCKED if another process has the lock, or ERROR_STRANDED. Free it in any case. */
+int replacement_lock(struct replacement *replacement, const char *name);
 
-/* Write the new version to temporary_fd between these two. After an error the old one stays. */
+/* The same, but only for reading: it creates nothing and takes no lock. */
+int replacement_look(struct replacement *replacement, const char *name);
+
+/* Write the new version to temporary_fd between these two. */
 int replacement_begin(struct replacement *replacement);
+
+/* After an error the old version is in place, unless `is_stranded` says otherwise. */
 int replacement_commit(struct replacement *replacement);
 
-/* Removes what is left of a new version, and lets go of the lock. */
+/* After that: makes the new name last through a power cut. */
+int replacement_sync(const struct replacement *replacement);
+
+/* Whether the path leads to the file, to the link that names it, or to a temporary version. */
+bool replacement_owns(const struct replacement *replacement, const char *path);
+
+/* Removes a new version that is not needed, and lets go of the lock. */
 void replacement_free(struct replacement *replacement);
 
 #endif

@@ -45,15 +45,8 @@ static int seek_to_range(struct input *input)
     return 0;
 }
 
-int input_open(struct input *input, const struct read_config *config, const struct source *source,
-               int directory, const char *path, const struct stat *known)
+static int examine(struct input *input, const struct stat *known)
 {
-    *input = (struct input){config, source, .fd = -1, .range = config->range};
-    if (source->origin == ORIGIN_LITERAL)
-        return 0;
-    input->fd = source_is_stdin(source) ? STDIN_FILENO : open_file(directory, path, source->origin);
-    if (input->fd < 0)
-        return errno;
     /* Reuse the stat from before the open: for a small file an fstat would add a fifth. */
     if (known && known->st_size < BLOCK_SIZE)
         input->status = *known;
@@ -65,7 +58,24 @@ int input_open(struct input *input, const struct read_config *config, const stru
     find_start_and_size(input);
     const bool size_is_real =
         input_is_large(input) || (input->size > input->start && input->status.st_blocks > 0);
-    return size_is_real && !config->tee.write ? seek_to_range(input) : 0;
+    return size_is_real && !input->config->tee.write ? seek_to_range(input) : 0;
+}
+
+int input_open(struct input *input, const struct read_config *config, const struct source *source,
+               int directory, const char *path, const struct stat *known)
+{
+    *input = (struct input){.config = config, .source = source, .fd = -1, .range = config->range};
+    if (source->origin == ORIGIN_LITERAL)
+        return 0;
+    input->fd = source_is_stdin(source) ? STDIN_FILENO : open_file(directory, path, source->origin);
+    return input->fd < 0 ? errno : examine(input, known);
+}
+
+int input_borrow(struct input *input, const struct read_config *config, const struct source *source,
+                 int fd)
+{
+    *input = (struct input){.config = config, .source = source, .fd = fd, .range = config->range};
+    return examine(input, NULL);
 }
 
 /*

@@ -66,6 +66,10 @@ struct input {
 int input_open(struct input *input, const struct read_config *config, const struct source *source,
                int directory, const char *path, const struct stat *known);
 
+/* For a file that is open already, and at its start. It stays the caller's: do not close this. */
+int input_borrow(struct input *input, const struct read_config *config, const struct source *source,
+                 int fd);
+
 static inline bool input_is_large(const struct input *input)
 {
     return input->size >= input->start + LARGE_FILE_SIZE;

@@ -23,3 +23,15 @@ bool exclude_matches(const struct string_list *globs, const char *path)
             return true;
     return false;
 }
+
+bool exclude_covers(const struct string_list *globs, char *path, size_t subpath_size)
+{
+    bool excluded = subpath_size > 0 && exclude_matches(globs, path);
+    char *slash = path + strlen(path) - subpath_size;
+    for (; !excluded && (slash = strchr(slash, '/')); slash++) {
+        *slash = '\0';
+        excluded = exclude_matches(globs, path);
+        *slash = '/';
+    }
+    return excluded;
+}

@@ -7,15 +7,39 @@
 
 #include <stdlib.h>
 
-/* By its text alone: without ".", ".." and needless slashes. So "/" is the empty string. */
+/* "/" is the empty string here, so that a slash and a name can follow any path. */
+static void set_directory(struct buffer *out, const char *directory)
+{
+    buffer_set(out, span_of(strcmp(directory, "/") == 0 ? "" : directory));
+}
+
+/* After a link, ".." leads elsewhere than its text says. After what is not there, it stays. */
+static void go_up(struct buffer *path, size_t *real_size)
+{
+    if (path->size > *real_size) {
+        char *real = buffer_string(path) ? realpath(path->data, NULL) : NULL;
+        if (!real) {
+            path->failed |= errno == ENOMEM;
+            buffer_add_string(path, "/..");
+            return;
+        }
+        set_directory(path, real);
+        free(real);
+    }
+    while (path->size > 0 && path->data[--path->size] != '/')
+        continue;
+    *real_size = path->size;
+}
+
+/* Without ".", ".." and needless slashes. The base is absolute, and has no links. */
 static char *make_absolute(struct buffer *out, const char *base, const char *path)
 {
-    buffer_set(out, span_of(*path == '/' || strcmp(base, "/") == 0 ? "" : base));
+    set_directory(out, *path == '/' ? "/" : base);
+    size_t real_size = out->size; /* this much is known to have no links */
     for (size_t size = 0; *path; path += size + (path[size] == '/')) {
         size = strcspn(path, "/");
         if (size == 2 && path[0] == '.' && path[1] == '.') {
-            while (out->size > 0 && out->data[--out->size] != '/')
-                continue;
+            go_up(out, &real_size);
         } else if (size > 1 || (size == 1 && *path != '.')) {
             buffer_add_char(out, '/');
             buffer_add(out, path, size);
@@ -112,14 +136,14 @@ int roots_add(struct roots *roots, const char *path)
     return added ? 0 : ENOMEM;
 }
 
-static struct root *find_root(const struct roots *roots, const char *path, const char **key)
+static struct root *find_root(const struct roots *roots, const char *path, const char **subpath)
 {
     for (size_t size = path ? roots->absolute.size + 1 : 0; size-- > roots->shortest;) {
         const size_t *index = size <= roots->longest && (!path[size] || path[size] == '/')
                                   ? table_find(&roots->by_path, path, size)
                                   : NULL;
         if (index) {
-            *key = path + size + (path[size] == '/');
+            *subpath = path + size + (path[size] == '/');
             return &roots->each[*index];
         }
     }
@@ -127,10 +151,10 @@ static struct root *find_root(const struct roots *roots, const char *path, const
 }
 
 /* A name that is under no root by its text may be so through a link. */
-struct root *roots_locate(struct roots *roots, const char *name, const char **key)
+struct root *roots_locate(struct roots *roots, const char *name, const char **subpath)
 {
     const char *path = make_absolute(&roots->absolute, roots->base, name);
-    struct root *root = find_root(roots, path, key);
+    struct root *root = find_root(roots, path, subpath);
     if (root || !path || !*path)
         return root;
     const struct span directory = {path, path_directory_size(path)};
@@ -144,16 +168,26 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **ke
         return NULL;
     path = make_absolute(&roots->absolute, roots->last_real_directory,
                          name + path_directory_size(name));
-    return find_root(roots, path, key);
+    return find_root(roots, path, subpath);
 }
 
-void root_learn_spelling(struct root *root, const char *name, const char *key)
+void root_learn_spelling(struct root *root, const char *name, const char *subpath)
 {
-    const size_t size = strlen(name) - strlen(key);
-    const bool ends_in_key = strlen(name) >= strlen(key) && strcmp(name + size, key) == 0;
-    if (!root->has_entries && ends_in_key && (*key || !root->is_directory))
+    const size_t size = strlen(name) - strlen(subpath);
+    const bool ends_in_subpath =
+        strlen(name) >= strlen(subpath) && strcmp(name + size, subpath) == 0;
+    if (!root->has_entries && ends_in_subpath && (*subpath || !root->is_directory))
         buffer_set(&root->prefix, (struct span){name, size});
     root->has_entries = true;
+}
+
+char *root_path_to(const struct root *root, struct span subpath, struct buffer *path)
+{
+    buffer_set(path, span_of(root->path));
+    if (subpath.size > 0)
+        path_append(path, "");
+    buffer_add(path, subpath.data, subpath.size);
+    return buffer_string(path);
 }
 
 void roots_free(struct roots *roots)

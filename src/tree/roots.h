@@ -10,8 +10,9 @@ struct root {
     char *real; /* absolute, and without links where it exists */
     int error;  /* of its stat */
     bool is_directory;
-    struct buffer prefix; /* how a list spells it; a name is this and a key */
+    struct buffer prefix; /* how a list spells it; a name is this and a subpath */
     bool has_entries;
+    bool is_emptied; /* they have all vanished, and none has moved */
 };
 
 /* All zeros is an empty set. */
@@ -32,13 +33,16 @@ int roots_start(struct roots *roots, const char *base, bool spell_from_base);
 int roots_add(struct roots *roots, const char *path);
 
 /*
- * The root that a listed name lies under, the innermost if there are several, or NULL. The key is
- * the rest of the path, and lasts until the next call. Without memory, `absolute` has failed.
+ * The root that a listed name lies under, the innermost if there are several, or NULL. The subpath
+ * is the rest of the path, and lasts until the next call. Without memory, `absolute` has failed.
  */
-struct root *roots_locate(struct roots *roots, const char *name, const char **key);
+struct root *roots_locate(struct roots *roots, const char *name, const char **subpath);
 
 /* Makes the root's prefix that of one of its entries, if this is the first. */
-void root_learn_spelling(struct root *root, const char *name, const char *key);
+void root_learn_spelling(struct root *root, const char *name, const char *subpath);
+
+/* Puts the path from the working directory in the buffer, and returns it. NULL without memory. */
+char *root_path_to(const struct root *root, struct span subpath, struct buffer *path);
 
 void roots_free(struct roots *roots);
 

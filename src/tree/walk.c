@@ -38,6 +38,8 @@ static void enter(struct walk *walk, const char *name)
         leave(walk);
         return;
     }
+    if (walk->visitor.directory)
+        walk->visitor.directory(walk->visitor.context, walk->path.data);
     path_append(&walk->path, "");
     listing->path_size = walk->path.size;
 }

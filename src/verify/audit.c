@@ -92,7 +92,7 @@ static void look_for_root_above(struct audit *audit, const char *path)
     char *parent = audit->covers_an_entry ? NULL : path_resolve_directory(path);
     for (size_t i = 0; parent && i < audit->roots->count; i++) {
         char *root = realpath(audit->roots->each[i], NULL);
-        audit->covers_an_entry |= root && path_is_within(parent, root);
+        audit->covers_an_entry |= root && path_is_within(span_of(parent), span_of(root));
         free(root);
     }
     free(parent);

@@ -27,6 +27,22 @@ enum verdict_kind {
     VERDICT_KIND_COUNT
 };
 
+static inline bool verdict_kind_fails(enum verdict_kind kind)
+{
+    return kind >= VERDICT_FAILED;
+}
+
+/* What a verdict's line leaves out, and a message adds. */
+enum verdict_reason {
+    REASON_NONE,
+    REASON_SAME_TIME,      /* the file has changed, though its time is its stamp's */
+    REASON_SHIFTED_TIME,   /* or that of another time zone */
+    REASON_LIKE_VANISHED,  /* it looks like the file of the entry `moved_from` */
+    REASON_EMPTIED,        /* it is updated, though it has lost all of its data */
+    REASON_OLDER,          /* it is updated, though it is older than its stamp */
+    REASON_MAY_HAVE_MOVED, /* it is missing, and may lie where the update could not read */
+};
+
 struct verdict {
     enum verdict_kind kind;
     const char *path;
@@ -39,7 +55,7 @@ struct verdict {
     /* If the input was read: the algorithm that matched, else the first that was tried. */
     const struct crc_model *model;
     struct value expected, found;
-    bool kept_its_time; /* it has changed, though its time is its stamp's */
+    enum verdict_reason reason;
     bool settles_model; /* this match is what tells the algorithm */
 };
 

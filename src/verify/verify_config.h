@@ -4,15 +4,25 @@
 
 #include "list/parse.h"
 
+/* What an update makes of files that have changed or vanished. */
+enum change_policy {
+    CHANGES_BY_TIME,  /* a new time means an edit */
+    CHANGES_REFUSED,  /* --add-only */
+    CHANGES_ACCEPTED, /* --accept */
+};
+
 struct verify_config {
     bool ignore_missing;
-    bool strict;                    /* a malformed line fails any list */
-    struct string_list audit_roots; /* none: no audit */
-    const char *list_to_update;
-    struct expected_crc
-        expected; /* for every input, in the mode that has one; a trailer fills it in */
-    const char *expected_text; /* as it was given, or NULL */
+    bool strict; /* a malformed line fails any list */
     bool trailer_is_little_endian;
+    bool dry_run;
+    enum change_policy changes;
+    const char *list_to_update;
+    struct string_list audit_roots; /* none: no audit */
+    const char *expected_text;      /* as it was given, or NULL */
+
+    /* For every input, in the mode that has one. A trailer fills it in. */
+    struct expected_crc expected;
 };
 
 #endif

@@ -160,5 +160,9 @@ scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'
 scaling '20,000 and 200,000 files, -c' 'crcsum -c few.list' 'crcsum -c many.list'
 scaling '20,000 and 200,000 files, --update' 'crcsum --quiet --update=few.kept few' \
     'crcsum --quiet --update=many.kept many'
+for tree in few many; do mkdir $tree/renamed && mv $tree/d* $tree/renamed; done
+scaling '  all renamed, with --dry-run' 'crcsum --quiet --dry-run --update=few.kept few' \
+    'crcsum --quiet --dry-run --update=many.kept many'
+for tree in few many; do mv $tree/renamed/* $tree; done
 scaling '20,000 and 200,000 files, --audit' 'crcsum -c --audit=few few.list' \
     'crcsum -c --audit=many many.list'

@@ -48,7 +48,7 @@ needs() {
 }
 
 # The next check is skipped unless crcsum can preload $faults.
-export faults="$builddir/tests/cli/faults.so"
+export faults="$builddir/tests/faults/faults.so"
 needs_faults() {
     provided 'needs the fault library, and a program that can load it' \
         env FAULT=hello sh -c 'LD_PRELOAD=$faults crcsum nil 2>&1 | grep "^faults loaded"'

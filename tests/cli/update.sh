@@ -1,123 +1,300 @@
-#!/bin/sh
-# --update, and --check on the lists that it keeps. Values not in lib.sh are from Python's zlib.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# --update on ordinary changes, the lists that it writes, and --check on those.
+# shellcheck source=tests/cli/kept_tree.sh
+. "${srcdir:-.}/tests/cli/kept_tree.sh"
 
-# `rot` changes a file as a failing disk would: its time stays.
-setup='export TZ=UTC; mkdir -p t/s; cp c t/a; cp d t/b; printf three >t/s/e; touch -d "2020-01-02 03:04:05.25" t/a t/b t/s/e
-    made() { crcsum --quiet --update=l "$@" t; }; rot() { touch -r $1 time; printf $2 >$1; touch -r time $1; }'
-all='t/a: OK\nt/b: OK\nt/s/e: OK\n'
+all_ok=('tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK')
 
-check 'the format' 'crcsum --update=l t/a; cat l' \
-    't/a: ADDED\n# crcsum format=2 algorithm=crc32\n# size=9 mtime=1577934245.250000000 entry=91f50d6c\ncbf43926  t/a\n' 0 \
-    '0 unchanged, 1 added'
-check 'every change' 'made; echo >>t/a; rm t/b; mv t/s/e t/f; echo >t/g; crcsum --update=l t && crcsum -r t >want &&
-    grep -v "^#" l | cmp - want' 't/a: UPDATED\nt/b: REMOVED\nt/g: ADDED\nt/s/e: MOVED to t/f\n' 0 '1 moved'
-check 'no change, no writing' 'made; ln l old; made; touch -d "2020-01-02 03:04:05" t/a; touch -d "2020-01-02 03:04:04" t/b
-    touch -d "2020-01-02 03:04:06" t/s/e; made; [ l -ef old ] && touch t/a && made && [ ! l -ef old ]' ''
-check 'every path to the tree is one' 'made; ln -s t u; cp l old; for path in ./t/ "$PWD/t" u t/s/.. "t/s t/a t"; do
-    crcsum --quiet --update=l $path; cmp l old; done; cp c t/n; crcsum --update=l "$PWD/u/"' 't/n: ADDED\n' 0 '3 unchanged'
-check 'entries elsewhere are kept' 'made; rm t/a; cp c t/s/n; crcsum --update=l t/s; grep -c "  t/" l' 't/s/n: ADDED\n4\n' 0 '1 added'
-check 'a list within its tree' 'cd t; for i in 1 2; do crcsum --quiet --update=SUMS . >log; done; grep -c "  \\./" SUMS; ls -A | xargs' \
-    '3\nSUMS a b log s\n'
-check 'an SFV is relative to itself' 'crcsum --quiet --update=t/s/l.sfv t; grep -v "^;" t/s/l.sfv | cut -d " " -f 1 | xargs
-    crcsum -c --quiet t/s/l.sfv' '../a ../b ../s/e\n'
-for options in --tag --sfv '-a modbus' '-a width=24,poly=0x864cfb' '--base64 --with-size' -z; do
-    check "a list keeps $options" "crcsum $options --quiet --update=l t/b; made; crcsum -r $options t >want
-        grep -av '^[#;]' $([ "$options" != -z ] || echo -z) l | cmp - want && crcsum -c l" "$all"
-done
-check 'another algorithm is refused' 'made; made -a crc32c' '' 1 'its algorithm is crc32,'
-check 'an old list, with its comments' '(echo "# top"; crcsum -a crc32c t/b; echo "# mid"; crcsum -a crc32c t/s/e; echo "# end") >l
-    rm t/s/e; made; grep -v size= l' \
-    '# crcsum format=2 algorithm=crc32c\n# top\ne3069283  t/a\n364b3fb7  t/b\n# mid\n# end\n'
-check 'a cksum list' 'crcsum --cksum t/a >l; made; grep -v "^#" l | head -n 2' '930766865 9 t/a\n1219131554 3 t/b\n'
-check 'another spelling is verified' 'printf "T\\\\A CBF43926\\nt\\\\b 00000001\\n" >l; made; grep -v "^;" l | head -n 2' \
-    't/b: FAILED\nt/a CBF43926\nt/b 00000001\n'
-check 'an entry behind a link is kept' 'ln -s ../c t/k; crcsum t/k >l; made; grep -c t/k l' '1\n'
+if test_case 'a new list has a header, and a stamp before each entry'; then
+    make_tree
+    update tree/a
+    printed 'tree/a: ADDED'
+    said '0 unchanged, 1 added'
+    cat list
+    printed '# crcsum format=2 algorithm=crc32' \
+        '# size=9 mtime=1577934245.250000000 entry=efa16f5c' \
+        'cbf43926  tree/a'
+fi
 
-check 'an edit, and corruption' 'made; echo >>t/a; rot t/b abd; crcsum -c --quiet l' 't/a: MODIFIED\nt/b: FAILED\n' 1 \
-    '^crcsum: t/b: .*looks like corruption.* 2 computed'
-check 'a cut is not accepted until it is touched' 'made; rot t/b ab; cp l old; made; cmp l old; touch t/b; crcsum --update=l t' \
-    't/b: FAILED\nt/b: UPDATED\n' 0 'corruption.*2 bytes, but l says 3'
-check 'nor corruption that has moved, with a twin' 'cp -p t/s/e t/s/z; made; rot t/s/e threx; mv t/s t/n; made; made; grep -c t/s/e l' \
-    't/n/e: FAILED\nt/n/e: FAILED\n1\n' 0 'vanished t/s/e'
-check 'a sorted list has lost its stamps, and no more' 'made; sort -r l >m; mv m l; printf abd >t/b; made; crcsum -c --quiet l' \
-    't/b: FAILED\nt/b: FAILED\n' 1 'corruption'
-check 'a stamp belongs to one entry' 'made; sed "/  t.a/d; /size=3/d" l >m; echo >>t/b; crcsum -c --quiet m' 't/b: FAILED\n' 1 \
-    '^crcsum: WARNING'
-check 'a malformed line' 'made; echo junk >>l; cp l old; crcsum -c --status l || made; cmp l old' '' 0 'l:8: .*left as it is'
-check 'a file that is no list' 'crcsum --update=c t; cat c' '123456789' 0 'c:1: .*left as it is'
-check 'a later format' 'made; sed s/format=2/format=3/ l >m; crcsum -c --quiet m && crcsum --update=m t' '' 1 'later crcsum'
-check 'a disk that is not mounted' 'made; cp l old; rm -r t/*; made; cmp l old; rmdir t; made; cmp l old
-    crcsum --update=l --exclude="*" t | grep -c REMOVED' '3\n' 0 "(t/?: every listed file.*--exclude='.'.*){2}"
-check 'a mistyped path makes no list' 'crcsum --update=l gone; ls l' '' 2 'gone: No such file'
-provided 'root can read anything' test "$(id -u)" -ne 0
-check 'what cannot be read is kept' 'made; cp l old; touch t/a; chmod 0 t/a t/s; made; s=$?; chmod 700 t/s; cmp l old; exit $s' \
-    't/a: FAILED open or read\n' 1 't/a: Permission.*t/s: Permission'
-check 'a directory that loops is kept' 'made; cp l old; rm -r t/s; ln -s . t/s; made -L; s=$?; cmp l old; exit $s' '' 1 't/s: file system loop'
+if test_case 'an edit, a deletion, a move and a new file each get their verdict'; then
+    make_tree_and_list
+    echo >>tree/a
+    rm tree/b
+    mv tree/sub/e tree/f
+    echo >tree/g
+    update tree
+    printed 'tree/a: UPDATED' 'tree/b: REMOVED' 'tree/g: ADDED' 'tree/sub/e: MOVED to tree/f'
+    said '^crcsum: update: 0 unchanged, 1 added, 1 updated, 1 removed, 1 moved, 0 failed $'
+    entries
+    printed 'e0117757  tree/a' '46c5d8f5  tree/f' '32d70693  tree/g'
+fi
 
-check 'mode and link' 'made; chmod 640 l; ln -s l k; cp c t/n; crcsum --quiet --update=k t; ls -lL k | cut -c 1-10; [ -L k ] && grep -c t/n l' \
-    '-rw-r-----\n1\n'
-check 'a full disk' 'made; cp l old; (cd t; seq 99 | xargs touch); (ulimit -f 1; crcsum --update=l t); s=$?; cmp l old; ls -A | grep new; exit $s' \
-    '' 1 'cannot write the new list'
-needs flock
-check 'a second update' 'made; flock l crcsum --update=l t; flock .m.crcsum-new crcsum --update=m t' '' 1 '(another update.*){2}'
+if test_case 'the list is written only if something has changed, and lost precision is no change'; then
+    make_tree_and_list
+    ln list first
+    update --quiet tree
+    touch -d '2020-01-02 03:04:05' tree/a
+    touch -d '2020-01-02 03:04:04' tree/b
+    touch -d '2020-01-02 03:04:06' tree/sub/e
+    update --quiet tree
+    test list -ef first
+    touch tree/a
+    update --quiet tree
+    fails test list -ef first
+fi
 
-faulty() {
+if test_case 'a file with the size and time of its stamp is not opened'; then
     needs_faults
-    check "$@"
-}
-faulty 'a failed sync or rename' 'made; cp l old; cp c t/n; for call in fsync rename; do
-    FAULT=$call:EIO LD_PRELOAD=$faults crcsum --update=l t; cmp l old; done; ls -A | grep new' '' 1 '(cannot write.*){2}'
-faulty 'killed at each write, sync and rename' 'made; cp l old; (cd t; seq 1000 2999 | xargs touch); made; mv l new; n=0
-    until cp old l; KILL_AT=$((n += 1)) LD_PRELOAD=$faults crcsum --quiet --update=l t; do
-        cmp -s l old || cmp l new; made; cmp l new; ls -A | grep crcsum; done 2>/dev/null; [ $n -gt 5 ]' ''
-faulty 'a save on the way removes nothing, and accepts nothing' 'made; rm t/b; rot t/s/e threx; mv t/s t/n; cp c t/z; cp l old
-    for n in $(seq 20); do cp old l; KILL_AT=$n FAST_CLOCK=1 LD_PRELOAD=$faults crcsum -j 1 --status --update=l t
-        grep -v "^#" l | cut -c 13- | xargs; done 2>/dev/null | sort -u' 'a b s/e\na b s/e z\na s/e z\n'
-faulty 'an interrupted update goes on where it stopped' 'seq 2000000 >t/m; FAULT=pread:TERM LD_PRELOAD=$faults crcsum -j 1 --update=l t &
-    wait $! 2>/dev/null; echo $?; crcsum --update=l t' 't/a: ADDED\nt/b: ADDED\n143\nt/m: ADDED\nt/s/e: ADDED\n' 0 'interrupted.*2 unchanged'
+    make_tree_and_list
+    with_faults UNREADABLE=a crcsum --update=list tree
+    said '3 unchanged'
+fi
 
-needs rhash cksfv
-check 'other tools verify the lists' 'made; crcsum --quiet --tag --update=m t; crcsum --quiet --update=l.sfv t
-    rhash -c l m l.sfv | grep -c "  OK *$"; cksfv -f l.sfv 2>&1 | grep -c "  OK$"' '9\n3\n'
+if test_case 'every spelling of a path covers the same entries'; then
+    make_tree_and_list
+    ln -s tree link
+    for path in ./tree/ "$PWD/tree" link tree/sub/..; do
+        update --quiet "$path"
+    done
+    update --quiet tree/sub tree/a tree
+    cmp list before
+    cp digits tree/n
+    update "$PWD/link/"
+    printed 'tree/n: ADDED'
+    said '3 unchanged'
+fi
 
-# The model: `truth` is the tree as its owner meant it. Rot strikes only `t`, and only files that are listed.
-cat >"$scratch/model.awk" <<'END'
-function pick(n) { return int(rand() * n) }
-function fresh(name) { do name = pick(3) "/" pick(3) "/f" pick(1000); while (name in used); used[name]; return name }
-function put(name) { printf "printf %06d >truth/%s; touch -t 2001%02d%02d%02d%02d truth/%s; cp -p truth/%s t/%s\n",
-    ++version, name, 1 + int(version / 300), 1 + int(version / 12) % 25, version % 12, version % 60, name, name, name }
-BEGIN {
-    srand(seed)
-    for (round = 0; round < 25; round++) {
-        split("", touched)
-        for (step = 0; step < 5; step++) {
-            i = pick(count); what = count < 4 ? 0 : pick(5); name = files[i]
-            if (what > 0 && (name in touched || name in stuck)) continue
-            if (what == 0) { put(name = files[count++] = fresh()) }
-            if (what == 1) { put(name); delete rotten[name] }
-            if (what == 2) { print "rm t/" name " truth/" name; files[i] = files[--count]; delete rotten[name] }
-            if (what == 3 || (what == 4 && pick(2))) { print "rot t/" name " " (pick(2) ? "rot" 100 + ++version : "cut"); rotten[name] }
-            if (what == 4) {
-                to = "m" round step "/" substr(name, match(name, /f[0-9]+$/))
-                # Rot of another size that has moved is a new file by the rules, so keep its size.
-                if (name in rotten) { print "rot t/" name " rot" 100 + ++version; stuck[to] }
-                print "mkdir t/m" round step "; mv t/" name " t/" to
-                if (!(name in rotten)) print "mkdir truth/m" round step "; mv truth/" name " truth/" to
-                files[i] = name = to
-            }
-            touched[name]
-        }
-        print "verify " round
-    }
-}
-END
-for seed in 1 2 3 4; do
-    check "random edits, moves, deletions and rot: seed $seed" 'rm -r t; for d in 0 1 2; do for e in 0 1 2; do mkdir -p t/$d/$e truth/$d/$e; done; done
-        verify() { crcsum --status --update=l t; (cd truth; crcsum -r .) | sed "s| \\./| t/|" >want
-            grep -v "^#" l | cmp -s - want || echo "round $1: the list is not the truth"
-            diff -r t truth | grep -q -e differ -e "^diff" -e ": f" -e "in t: m"; sound=$?; crcsum -c --status l 2>/dev/null
-            [ $? -ne $sound ] || echo "round $1: wrong status"; }
-        awk -v seed='"$seed"' -f ../model.awk >plan; . ./plan; grep -c ^verify plan' '25\n'
+if test_case '.. after a link leads where the system says, not where the text does'; then
+    make_tree
+    mkdir -p far/sub
+    cp digits far/x
+    ln -s far/sub link
+    update --quiet link/..
+    update --quiet tree
+    update link/..
+    said '1 unchanged, 0 added, 0 updated, 0 removed'
+    rm link
+    update --quiet --accept link/..
+    entries
+    printed 'cbf43926  tree/a' '352441c2  tree/b' '46c5d8f5  tree/sub/e'
+fi
+
+if test_case 'entries outside the paths are kept'; then
+    make_tree_and_list
+    rm tree/a
+    cp digits tree/sub/n
+    update tree/sub
+    printed 'tree/sub/n: ADDED'
+    said '1 added'
+    entries
+    printed 'cbf43926  tree/a' '352441c2  tree/b' '46c5d8f5  tree/sub/e' 'cbf43926  tree/sub/n'
+fi
+
+if test_case 'a directory comes before a file whose name goes on from its own'; then
+    make_tree
+    cp digits tree/sub.txt
+    make_list
+    update tree
+    said '4 unchanged, 0 added'
+    entries | cut -c 11-
+    printed tree/a tree/b tree/sub/e tree/sub.txt
+fi
+
+if test_case 'a list within its tree holds neither itself nor the output'; then
+    make_tree
+    cd tree
+    crcsum --quiet --update=SUMS . >log
+    crcsum --quiet --update=SUMS . >log
+    entries SUMS | cut -c 11-
+    printed ./a ./b ./sub/e
+    ls -A
+    printed SUMS a b log sub
+fi
+
+if test_case 'the names of an SFV are relative to it'; then
+    make_tree
+    crcsum --quiet --update=tree/sub/list.sfv tree
+    entries tree/sub/list.sfv | cut -d ' ' -f 1
+    printed ../a ../b ../sub/e
+    crcsum -c --quiet tree/sub/list.sfv
+fi
+
+for form in --tag --sfv '-a modbus' '-a width=24,poly=0x864cfb' '--base64 --with-size' -z; do
+    if test_case "a list that was made with $form keeps that form"; then
+        read -ra options <<<"$form"
+        make_tree
+        update --quiet "${options[@]}" tree/b
+        update --quiet tree
+        crcsum -r "${options[@]}" tree | tr '\0' '\n' >wanted
+        tr '\0' '\n' <list | entries - | cmp - wanted
+        crcsum -c list
+        printed "${all_ok[@]}"
+    fi
 done
+
+if test_case 'an edit in a list with sizes records the new size'; then
+    make_tree
+    make_list --with-size
+    cp letters tree/a
+    update --quiet tree
+    entries | sed -n 1p
+    printed '352441c2:3  tree/a'
+fi
+
+if test_case 'another algorithm than that of the header is refused'; then
+    make_tree_and_list
+    fails update -a crc32c tree
+    said 'its algorithm is crc32,'
+fi
+
+if test_case 'a plain list keeps its comments, and its files tell its algorithm'; then
+    make_tree
+    printf '%s\n' '# top' '364b3fb7  tree/b' '# mid' '1c4451bc  tree/sub/e' '# end' >list
+    rm tree/sub/e
+    update --quiet tree
+    grep -v size= list
+    printed '# crcsum format=2 algorithm=crc32c' '# top' 'e3069283  tree/a' '364b3fb7  tree/b' \
+        '# mid' '# end'
+fi
+
+if test_case 'a line feed in a comment of a NUL list stays a line feed'; then
+    make_tree
+    printf 'cbf43926  tree/a\0# one\ntwo\0' >list
+    update -z --quiet tree
+    tail -c 10 list
+    printed_exactly '# one\ntwo\0'
+fi
+
+if test_case "a list of cksum's stays one"; then
+    make_tree
+    echo '930766865 9 tree/a' >list
+    update --quiet tree
+    entries | sed -n 1,2p
+    printed '930766865 9 tree/a' '1219131554 3 tree/b'
+fi
+
+if test_case 'an entry in another spelling is verified, and takes the name of its file'; then
+    make_tree
+    printf '%s\n' 'TREE\A CBF43926' 'tree\b 00000001' >list
+    fails update --quiet tree
+    printed 'tree/b: FAILED'
+    said --accept
+    entries | sed -n 1,2p
+    printed 'tree/a CBF43926' 'tree/b 00000001'
+fi
+
+if test_case 'an entry behind a link is kept'; then
+    make_tree
+    ln -s ../digits tree/link
+    crcsum tree/link >list
+    update --quiet tree
+    grep tree/link list
+    printed 'cbf43926  tree/link'
+fi
+
+if test_case 'a name that the list cannot hold is an error, and the others are added'; then
+    make_tree
+    cp digits 'tree/back\slash'
+    fails update --quiet --sfv tree
+    said 'cannot hold such a name'
+    crcsum -c list
+    printed "${all_ok[@]}"
+fi
+
+if test_case 'a folder that holds all the files may be renamed'; then
+    make_tree
+    update --quiet tree/sub
+    mv tree/sub tree/new
+    update tree/sub tree/new
+    printed 'tree/sub/e: MOVED to tree/new/e'
+    said '1 moved'
+fi
+
+if test_case 'an empty file has moved only if it keeps its name and time'; then
+    make_tree
+    touch tree/x tree/y
+    make_list
+    mv tree/x tree/sub/x
+    mv tree/y tree/z
+    update tree
+    printed 'tree/x: MOVED to tree/sub/x' 'tree/y: REMOVED' 'tree/z: ADDED'
+    said '1 moved'
+fi
+
+if test_case 'of two equal files that have moved, each follows its own name'; then
+    make_tree
+    cp -p tree/a tree/c
+    make_list
+    mkdir tree/x tree/y
+    mv tree/c tree/x
+    mv tree/a tree/y
+    update tree
+    printed 'tree/a: MOVED to tree/y/a' 'tree/c: MOVED to tree/x/c'
+    said '2 moved'
+fi
+
+if test_case '--json gives the CRC that an updated or removed entry had'; then
+    make_tree_and_list
+    cp letters tree/a
+    rm tree/b
+    update --json tree
+    printed \
+        '{"name":"tree/a","verdict":"updated","list":"list","expected":"cbf43926","found":"352441c2"}' \
+        '{"name":"tree/b","verdict":"removed","list":"list","expected":"352441c2"}'
+    said '1 updated, 1 removed'
+fi
+
+if test_case '--check tells an edit from corruption, and says how to accept either'; then
+    make_tree_and_list
+    echo >>tree/a
+    rot tree/b abd
+    fails crcsum -c --quiet list
+    printed 'tree/a: MODIFIED' 'tree/b: FAILED'
+    said '^crcsum: tree/b: .*looks like corruption.* 2 computed' 'crcsum --update=list --accept'
+fi
+
+if test_case 'a malformed line fails a check, and an update leaves the list alone'; then
+    make_tree_and_list
+    echo junk >>list
+    cp list before
+    fails crcsum -c --status list
+    fails update tree
+    said 'list:8: .*left as it is'
+    cmp list before
+fi
+
+if test_case 'a file that is no list is left alone'; then
+    make_tree
+    fails crcsum --update=digits tree
+    said 'digits:1: .*left as it is'
+    cat digits
+    printed_exactly 123456789
+fi
+
+if test_case 'a list of a later format is checked, but not updated'; then
+    make_tree_and_list
+    sed s/format=2/format=3/ before >list
+    crcsum -c --quiet list
+    fails update tree
+    said 'later crcsum'
+fi
+
+if test_case 'a mistyped path makes no list, but an empty directory does'; then
+    fails update gone
+    said 'gone: No such file'
+    fails test -e list
+    mkdir hollow
+    update --quiet hollow
+    cat list
+    printed '# crcsum format=2 algorithm=crc32'
+fi
+
+if test_case 'rhash and cksfv verify the lists'; then
+    needs rhash cksfv
+    make_tree_and_list
+    crcsum --quiet --tag --update=tagged tree
+    crcsum --quiet --update=list.sfv tree
+    rhash -c list tagged list.sfv | grep -c '  OK *$'
+    cksfv -f list.sfv 2>&1 | grep -c '  OK$'
+    printed 9 3
+fi

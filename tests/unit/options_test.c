@@ -49,7 +49,7 @@ END_TEST
 
 static const char *const refused[][2] = {
     {"--tag --sfv", "the --sfv option is meaningless with --tag"},
-    {"-L", "meaningful only with --recursive, --update or --audit"},
+    {"-L", "meaningful only with --recursive, --audit or --update"},
     {"--length=1X", "--length needs a size"},
     {"--sfv -a crc32c", "--sfv is always crc32"},
     {"--string=a b", "extra operand 'b'"},

@@ -24,5 +24,8 @@ void add_base_tests(Suite *suite);
 void add_options_tests(Suite *suite);
 void add_verdict_tests(Suite *suite);
 void add_identify_tests(Suite *suite);
+void add_decide_tests(Suite *suite);
+void add_path_tests(Suite *suite);
+void add_stamp_tests(Suite *suite);
 
 #endif

@@ -11,6 +11,7 @@
 #include "cli/sources/inputs.h"
 #include "verify/list_scan.h"
 #include "verify/spellings.h"
+#include "verify/update/decide.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -122,10 +123,11 @@ static void report(void *context, const struct job *job, const struct result *re
     struct verdict verdict = candidates_judge(&list->candidates, &data->expected, job, result);
     if (is_listed_directory(&verdict))
         verdict = (struct verdict){VERDICT_OK, verdict.path};
-    if (verdict.kind == VERDICT_FAILED && data->stamp.is_set) {
-        const struct stamp now = stamp_of(result->stated_size, result->mtime);
-        verdict.kept_its_time = stamp_has_time(&data->stamp, &now);
-        verdict.kind = verdict.kept_its_time ? VERDICT_FAILED : VERDICT_MODIFIED;
+    if (verdict.kind == VERDICT_FAILED) {
+        const struct stamp file = stamp_of(result->stated_size, result->mtime);
+        const struct decision blame = decide_blame(&data->stamp, &file);
+        verdict.kind = blame.verdict;
+        verdict.reason = blame.reason;
     }
     verdict.base_size = hidden_size;
     verdict.list = list->file.title;
@@ -242,7 +244,10 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     if (list->spellings.lacked_memory && list->respelled > 0)
         run_fail(list->run, list->file.title, ENOMEM);
     remark_on_lines(list);
+    report_stray_stamps(list->file.title, list->reader.stray_stamps);
     report_warnings(counts, list->file.title);
+    if (list->reader.is_stamped)
+        hint_accept(settings, counts, list->source.base.list_name);
     if (fault == LIST_VERIFIED_NOTHING)
         warning("%s: no file was verified", quoted(list->file.title));
     if (list->found_elsewhere && (fault != LIST_SOUND || verdicts_failures(counts) || list->audit))

@@ -1,18 +1,17 @@
 /* --update: locks a list, brings it up to date, and saves it on the way and at the end. */
 #include "config.h"
 
-#include "verify/update/update.h"
-
 #include "base/clock.h"
 #include "base/error.h"
+#include "cli/interrupt.h"
 #include "cli/modes/modes.h"
+#include "cli/output/hints.h"
 #include "cli/output/output.h"
-#include "cli/output/progress.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/sources/inputs.h"
-#include "os/replacement.h"
-#include "verify/update/renames.h"
+#include "verify/update/observe.h"
+#include "verify/update/probe.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -25,60 +24,79 @@ struct updating {
     struct run *run;
     const char *name;
     struct replacement file;
+    struct list_source source;
     struct kept_list list;
     struct update update;
+    atomic_bool *is_cancelled;
     uint64_t last_save;
     bool cannot_save;
 };
 
-static atomic_bool is_cancelled;
-static volatile sig_atomic_t cancelling_signal;
-
-static void cancel(int signal_number)
+static void explain_stranded(struct updating *updating)
 {
-    cancelling_signal = signal_number;
-    is_cancelled = true;
+    const char *survivor = updating->file.next_version.data;
+    run_error(
+        updating->run, updating->name, 0,
+        "the list is gone, and what an update last wrote of it is in %s; put that back: mv %s %s",
+        quoted(survivor), quoted(survivor), quoted(updating->file.path.data));
 }
 
-/* A second signal ends the run at once. One that is ignored stays so. */
-static void cancel_on(int signal_number)
+/* If changes cannot be saved, there is no point in going on. */
+static void fail_save(struct updating *updating, int error)
 {
-    struct sigaction action;
-    if (sigaction(signal_number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    action = (struct sigaction){.sa_handler = cancel, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
-    sigaction(signal_number, &action, NULL);
+    const bool is_intact = updating->file.fd >= 0;
+    run_error(updating->run, updating->name, 0, "cannot write the new list: %s%s",
+              error_text(error), is_intact ? "; the old one is still in its place" : "");
+    if (updating->file.is_stranded)
+        explain_stranded(updating);
+    updating->cannot_save = true;
+    *updating->is_cancelled = true;
 }
 
-static int write_list(struct updating *updating, struct kept_entry *const *ordered, bool is_final)
+/* Returns whether the new list is in its place. */
+static bool write_list(struct updating *updating, struct kept_entry *const *ordered)
 {
     int error = replacement_begin(&updating->file);
     if (!error)
-        error = kept_list_write(&updating->list, ordered, is_final, updating->file.temporary_fd);
-    return error ? error : replacement_commit(&updating->file);
+        error = kept_list_write(&updating->list, ordered, updating->file.temporary_fd);
+    if (!error)
+        error = replacement_commit(&updating->file);
+    if (error) {
+        fail_save(updating, error);
+        return false;
+    }
+    updating->list.has_header = true;
+    error = replacement_sync(&updating->file);
+    if (error)
+        run_error(updating->run, updating->name, 0,
+                  "the new list is in its place, but a power cut may bring back the old one: %s",
+                  error_text(error));
+    return true;
 }
 
-/* Changes are reported only once they are saved. If they cannot be, there is no point in going on.
- */
-static void save(struct updating *updating, enum save_kind kind)
+/* Paths without a file get a list too, but a path that is mistyped must not. */
+static bool must_start_empty_list(const struct updating *updating, enum progress_of_update progress)
 {
-    struct kept_list *list = &updating->list;
+    return progress == UPDATE_FINISHED && !updating->list.has_header &&
+           updating->list.old.count == 0 && verdicts_failures(&updating->run->counts) == 0;
+}
+
+/* Changes are reported only once they are saved. */
+static void save(struct updating *updating, enum progress_of_update progress)
+{
+    struct update *update = &updating->update;
     if (updating->cannot_save)
         return;
-    const bool is_settled = kind == SAVE_FINAL || renames_withhold_suspects(list);
-    struct kept_entry **ordered = is_settled ? kept_list_ordered(list) : NULL;
-    int error = ordered ? 0 : ENOMEM;
-    if (!error && list->has_changed)
-        error = write_list(updating, ordered, kind == SAVE_FINAL);
-    if (error) {
-        run_error(updating->run, updating->name, 0, "cannot write the new list: %s",
-                  error_text(error));
-        updating->cannot_save = true;
-        is_cancelled = true;
-    } else {
-        update_give_verdicts(&updating->update, ordered, kind);
+    struct kept_entry **ordered =
+        update_decide(update, progress) ? kept_list_ordered(&updating->list) : NULL;
+    if (!ordered) {
+        fail_save(updating, ENOMEM);
+        return;
     }
-    list->has_changed = false;
+    const bool must_write = !update->policy->dry_run && (update_has_changes(update) ||
+                                                         must_start_empty_list(updating, progress));
+    const bool is_saved = !must_write || write_list(updating, ordered);
+    update_conclude_save(update, ordered, is_saved ? LIST_SAVED : LIST_NOT_SAVED);
     updating->last_save = clock_nanoseconds();
     free(ordered);
 }
@@ -86,9 +104,9 @@ static void save(struct updating *updating, enum save_kind kind)
 static void save_if_due(void *context)
 {
     struct updating *updating = context;
-    if ((clock_nanoseconds() - updating->last_save) / NANOSECONDS_PER_SECOND >=
-        SECONDS_BETWEEN_SAVES)
-        save(updating, SAVE_WHILE_WALKING);
+    const uint64_t seconds = (clock_nanoseconds() - updating->last_save) / NANOSECONDS_PER_SECOND;
+    if (seconds >= SECONDS_BETWEEN_SAVES)
+        save(updating, UPDATE_UNFINISHED);
 }
 
 static void take_verdict(void *context, const struct verdict *verdict)
@@ -101,79 +119,106 @@ static void add_root(void *context, const struct source *source)
     struct updating *updating = context;
     const int error = roots_add(&updating->list.roots, source->name);
     if (error)
-        run_fail(updating->run, source->name, error);
+        update_give_error(&updating->update, source->name, error);
 }
 
-/* The layout decides where the names start from, so it is needed before the roots are. */
-static bool read_list(struct updating *updating, struct list_source *source, struct input *input)
+static struct list_problem read_file(struct updating *updating)
 {
-    struct run *run = updating->run;
+    static const struct read_config whole;
+    const struct source source = {.name = updating->name};
+    struct input input;
+    const int error = input_borrow(&input, &whole, &source, updating->file.fd);
+    return error ? (struct list_problem){.error = error}
+                 : kept_list_read(&updating->list, &updating->source, &input);
+}
+
+/* The layout decides where the names start from, so the list is read first. */
+static int find_roots(struct updating *updating)
+{
     struct kept_list *list = &updating->list;
-    list->format = run->settings->format;
-    const enum layout found = source ? list_scan_layout(source) : LAYOUT_UNDECIDED;
-    const bool is_sfv = (found == LAYOUT_UNDECIDED ? list->format.layout : found) == LAYOUT_SFV;
+    const bool is_sfv = list->format.layout == LAYOUT_SFV;
     struct buffer base = {0};
     buffer_printf(&base, "%.*s.", is_sfv ? (int)path_directory_size(updating->name) : 0,
                   updating->name);
-    struct list_problem problem = {roots_start(&list->roots, output_string(&base), is_sfv)};
+    const int error = roots_start(&list->roots, output_string(&base), is_sfv);
     buffer_free(&base);
-    if (!problem.error) {
-        for_each_operand(run, add_root, updating);
-        problem = kept_list_read(list, source, input);
-    }
-    if (problem.error)
-        run_fail(run, updating->name, problem.error);
-    else if (problem.text)
-        run_error(run, updating->name, problem.line, "%s, so this file is left as it is",
-                  problem.text);
-    return !problem.error && !problem.text;
+    if (error)
+        return error;
+    for_each_operand(updating->run, add_root, updating);
+    return kept_list_assign_roots(list, &updating->source.base);
 }
 
 static bool open_list(struct updating *updating)
 {
-    const struct settings *settings = updating->run->settings;
-    const int error = replacement_lock(&updating->file, updating->name);
-    if (error) {
-        run_fail(updating->run, updating->name, error);
-        return false;
-    }
-    if (updating->file.fd < 0)
-        return read_list(updating, NULL, NULL);
-    struct list_file file;
-    if (!list_file_open(&file, updating->run, updating->name))
-        return false;
-    struct list_source source = {&file.input, settings_chosen_model(settings),
-                                 settings->format.line_end == '\0'};
-    list_base_start(&source.base, updating->name, true);
-    const bool ok = read_list(updating, &source, &file.input);
-    list_base_free(&source.base);
-    input_close(&file.input);
-    return ok;
+    struct run *run = updating->run;
+    struct list_problem problem = {0};
+    problem.error = run->settings->verify.dry_run
+                        ? replacement_look(&updating->file, updating->name)
+                        : replacement_lock(&updating->file, updating->name);
+    if (!problem.error && updating->file.fd >= 0)
+        problem = read_file(updating);
+    if (!problem.error && !problem.text)
+        problem.error = find_roots(updating);
+
+    if (problem.error == ERROR_STRANDED)
+        explain_stranded(updating);
+    else if (problem.error)
+        run_fail(run, updating->name, problem.error);
+    else if (problem.text)
+        run_error(run, updating->name, problem.line, "%s, so this file is left as it is",
+                  problem.text);
+    else
+        report_stray_stamps(updating->name, updating->list.stray_stamps);
+    return !problem.error && !problem.text;
 }
 
-/* By the header, else by the tags, else by -a, else by the files. */
+/* From another directory, every file would be listed a second time. */
+static bool is_in_right_directory(struct updating *updating)
+{
+    const struct settings *settings = updating->run->settings;
+    if (settings->verify.changes == CHANGES_ACCEPTED ||
+        !probe_lies_beside_list(&updating->list, &updating->source.base))
+        return true;
+    run_error(updating->run, updating->name, 0,
+              "its files are not found from here, but lie beside it, so it is left as it is; "
+              "to update it: %s",
+              hint_update_beside_list(settings, &updating->list.roots));
+    return false;
+}
+
+/* NULL, after the error, unless the files confirm one. */
+static const struct crc_model *detect_model(struct updating *updating)
+{
+    struct run *run = updating->run;
+    const struct model_probe probe = probe_model(&updating->list, run->pipeline);
+    if (probe.lacked_engine)
+        run_require(run, NULL);
+    if (probe.model || *updating->is_cancelled)
+        return probe.model;
+    if (probe.files_read == 0 && updating->list.format.layout == LAYOUT_SFV)
+        return crc_model_find("crc32");
+    run_error(run, updating->name, 0,
+              "%s, so its algorithm is unknown and it is left as it is; name that with -a",
+              probe.files_read > 0 ? "none of its files has the listed value by a usual CRC"
+                                   : "not one of its files has any data to read");
+    return NULL;
+}
+
+/* By the header, else by -a, else by the tags, else by the files. */
 static bool settle_model(struct updating *updating)
 {
     struct run *run = updating->run;
     struct kept_list *list = &updating->list;
     const struct crc_model *chosen = settings_chosen_model(run->settings);
-    if (!list->model && list->old.count > 0 && list->format.layout == LAYOUT_TAGGED && !chosen)
-        list->model = list->old.each[0]->model;
+    if (!list->model && (chosen || list->old.count == 0))
+        list->model = run->settings->model;
     if (!list->model)
-        list->model = chosen || list->old.count == 0
-                          ? run->settings->model
-                          : update_detect_model(&updating->update, &run->settings->verify);
-    if (!list->model && list->format.layout == LAYOUT_SFV)
-        list->model = crc_model_find("crc32");
-    if (run->engines.refused)
-        run_require(run, NULL);
+        list->model = list->format.layout == LAYOUT_TAGGED ? list->old.each[0]->model
+                                                           : detect_model(updating);
+    if (!list->model)
+        return false;
 
-    if (!list->model)
-        run_error(
-            run, updating->name, 0,
-            "not one of its files can be read, so its algorithm is unknown and it is left as it "
-            "is; if they are really gone or have moved, give -a");
-    else if (chosen && !models_equal(chosen, list->model))
+    if (chosen && !models_equal(chosen, list->model))
         run_error(run, updating->name, 0, "its algorithm is %s, but the --algorithm is %s",
                   model_title(list->model), model_title(chosen));
     else if (list->format.layout == LAYOUT_TAGGED && !list->model->name)
@@ -183,63 +228,75 @@ static bool settle_model(struct updating *updating)
     return false;
 }
 
+static void report_absent_disks(const struct updating *updating)
+{
+    struct run *run = updating->run;
+    const struct kept_list *list = &updating->list;
+    for (const struct mount_point *point = list->mount_points; point; point = point->next)
+        if (point->is_absent && !run->settings->verify.ignore_missing)
+            run_error(run, point->name, 0,
+                      "it is no longer mounted, so its entries stay; if that is for good, update "
+                      "it with --accept");
+    for (size_t i = 0; i < list->roots.count; i++)
+        if (list->roots.each[i].is_emptied)
+            run_error(run, list->roots.each[i].path, 0,
+                      "every listed file here has vanished, as on a disk that is not mounted, so "
+                      "nothing here is changed; to remove their entries, update it with --accept");
+}
+
 static void finish(struct updating *updating)
 {
-    if (is_cancelled) {
-        save(updating, SAVE_CANCELLED);
-        if (!updating->cannot_save)
-            run_error(updating->run, updating->name, 0,
-                      "interrupted; the next update goes on from here");
+    struct run *run = updating->run;
+    const bool was_cancelled = *updating->is_cancelled;
+    save(updating, was_cancelled ? UPDATE_UNFINISHED : UPDATE_FINISHED);
+    if (updating->cannot_save)
+        return;
+    if (was_cancelled) {
+        run_error(run, updating->name, 0, "interrupted%s",
+                  run->settings->verify.dry_run ? "" : "; the next update goes on from here");
         return;
     }
-    if (!renames_find(&updating->list)) {
-        run_fail(updating->run, updating->name, ENOMEM);
-        return;
-    }
-    const struct root *emptied = update_emptied_root(&updating->update);
-    if (emptied) {
-        run_error(
-            updating->run, emptied->path, 0,
-            "every listed file here has vanished, as on a disk that is not mounted, so the list "
-            "is left as it is; to remove their entries, update the directory above, or this one "
-            "alone with --exclude='*'");
-        return;
-    }
-    save(updating, SAVE_FINAL);
-    if (!updating->cannot_save)
-        report_update(&updating->run->counts, updating->update.unchanged);
+    report_absent_disks(updating);
+    hint_accept(run->settings, &run->counts, updating->name);
+    report_update(run->settings, &run->counts, updating->update.unchanged);
 }
 
 void run_update(struct run *run)
 {
-    struct walk_config walk = run->settings->walk;
-    walk.is_cancelled = run->read.is_cancelled = &is_cancelled;
-    struct updating updating = {run, run->settings->verify.list_to_update,
-                                .last_save = clock_nanoseconds()};
+    const struct settings *settings = run->settings;
+    struct updating updating = {
+        .run = run,
+        .name = settings->verify.list_to_update,
+        .source = {.model = settings_chosen_model(settings),
+                   .ends_in_nul = settings->format.line_end == '\0'},
+        .list = {.engines = &run->engines, .format = settings->format},
+        .is_cancelled = interrupt_catch(),
+        .last_save = clock_nanoseconds(),
+    };
+    updating.update = (struct update){
+        .list = &updating.list,
+        .title = updating.name,
+        .policy = &settings->verify,
+        .sink = {.take = take_verdict, .context = &updating},
+    };
+    list_base_start(&updating.source.base, updating.name, true);
+    struct walk_config walk = settings->walk;
+    walk.is_cancelled = updating.is_cancelled;
+    run->read.is_cancelled = updating.is_cancelled;
     signal(SIGXFSZ, SIG_IGN); /* a write then fails, and the temporary file is removed */
-    cancel_on(SIGINT);
-    cancel_on(SIGTERM);
 
-    if (open_list(&updating)) {
-        updating.update = (struct update){
-            &updating.list, updating.name,
-            run->pipeline,  &run->engines,
-            &walk,          {take_verdict, &updating},
-            save_if_due,    {updating.name, updating.file.path.data, updating.file.temporary.data}};
-        if (settle_model(&updating) && !is_cancelled) {
-            update_compare(&updating.update);
-            /* A path that is mistyped must not make an empty list. */
-            if (updating.list.added.count + updating.list.old.count > 0 ||
-                verdicts_failures(&run->counts) == 0)
-                finish(&updating);
-        }
+    if (open_list(&updating) && is_in_right_directory(&updating) && settle_model(&updating)) {
+        const struct observer_config config = {
+            .pipeline = run->pipeline,
+            .walk = &walk,
+            .list_file = &updating.file,
+            .after_file = save_if_due,
+        };
+        update_observe(&updating.update, &config);
+        finish(&updating);
     }
-    buffer_free(&updating.update.path);
     replacement_free(&updating.file);
+    list_base_free(&updating.source.base);
     kept_list_free(&updating.list);
-    if (cancelling_signal) {
-        output_flush();
-        progress_suspend();
-        raise((int)cancelling_signal);
-    }
+    interrupt_obey();
 }

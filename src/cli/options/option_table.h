@@ -36,7 +36,6 @@ enum option_id {
     OPTION_TEE,
 
     OPTION_CHECK,
-    OPTION_UPDATE,
     OPTION_AUDIT,
     OPTION_EXPECT,
     OPTION_CHECK_TRAILER,
@@ -47,6 +46,11 @@ enum option_id {
     OPTION_STATUS,
     OPTION_STRICT,
     OPTION_WARN,
+
+    OPTION_UPDATE,
+    OPTION_ADD_ONLY,
+    OPTION_ACCEPT,
+    OPTION_DRY_RUN,
 
     OPTION_LINES,
     OPTION_KEYSLOT,
@@ -82,7 +86,8 @@ typedef uint64_t option_set;
 /* Those that came after the first release. An abbreviation of an earlier one keeps its meaning. */
 #define LATER_OPTIONS                                                                              \
     (ONLY(NO_CACHE) | ONLY(EXCLUDE) | ONLY(JSON) | ONLY(UPDATE) | ONLY(HEX_LINES) | ONLY(SWAP) |   \
-     ONLY(ENDIAN) | ONLY(CHECK_TRAILER) | ONLY(IDENTIFY))
+     ONLY(ENDIAN) | ONLY(CHECK_TRAILER) | ONLY(IDENTIFY) | ONLY(ADD_ONLY) | ONLY(ACCEPT) |         \
+     ONLY(DRY_RUN))
 
 struct option_spec {
     const char *name;

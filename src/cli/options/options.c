@@ -54,6 +54,13 @@ static enum progress_choice progress_of(option_set given)
     return given & silencers ? PROGRESS_NEVER : PROGRESS_ON_TERMINAL;
 }
 
+static enum change_policy change_policy_of(option_set given)
+{
+    if (given & ONLY(ADD_ONLY))
+        return CHANGES_REFUSED;
+    return given & ONLY(ACCEPT) ? CHANGES_ACCEPTED : CHANGES_BY_TIME;
+}
+
 static enum layout layout_of(option_set given)
 {
     if (given & ONLY(SFV))
@@ -141,10 +148,10 @@ static bool take_argument(struct settings *settings, struct argument argument, s
 {
     const char *text = argument.text;
     struct read_config *read = &settings->read;
-    const option_set deciding =
-        ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | ONLY(SWAP) | ONLY(ENDIAN);
-    if (deciding >> argument.option & 1)
-        buffer_printf(&settings->reading_options, " --%s=%s", option_specs[argument.option].name,
+    const option_set repeated = ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | ONLY(SWAP) |
+                                ONLY(ENDIAN) | ONLY(EXCLUDE);
+    if (repeated >> argument.option & 1)
+        buffer_printf(&settings->repeated_options, " --%s=%s", option_specs[argument.option].name,
                       quoted(text));
     switch (argument.option) {
     case OPTION_ALGORITHM:
@@ -269,6 +276,16 @@ static void remark_on_composite(const struct settings *settings, struct buffer *
                           "the whole object, whatever the parts\n");
 }
 
+/* A hint's update must spare all that this one would have spared. */
+static void repeat_update_flags(struct settings *settings, option_set given)
+{
+    const option_set repeated =
+        ONLY(DEREFERENCE) | ONLY(ADD_ONLY) | ONLY(DRY_RUN) | ONLY(IGNORE_MISSING);
+    for (int id = 0; id < OPTION_COUNT; id++)
+        if ((given & repeated) >> id & 1)
+            buffer_printf(&settings->repeated_options, " --%s", option_specs[id].name);
+}
+
 static bool fill_settings(struct settings *settings, const struct flags *flags,
                           struct buffer *error)
 {
@@ -289,7 +306,10 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         .progress = progress_of(given),
         .format = format_of(given, input_is_unnamed),
         .endian_is_chosen = given & ONLY(ENDIAN),
-        .verify = {given & ONLY(IGNORE_MISSING), given & ONLY(STRICT)},
+        .verify = {.ignore_missing = given & ONLY(IGNORE_MISSING),
+                   .strict = given & ONLY(STRICT),
+                   .changes = change_policy_of(given),
+                   .dry_run = given & ONLY(DRY_RUN)},
         .walk = {given & ONLY(DEREFERENCE)},
         .read = {.no_cache = given & ONLY(NO_CACHE), .parts.fold = composite_add},
     };
@@ -309,6 +329,8 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
             return false;
     if (settings->mode >= MODE_HELP)
         return true;
+    if (settings->mode == MODE_UPDATE)
+        repeat_update_flags(settings, given);
     if (!settle_algorithm(settings, given, error))
         return false;
     if (settings->mode == MODE_EXPECT && given & ONLY(CHECK_TRAILER))
@@ -335,7 +357,7 @@ void options_free(struct settings *settings)
     free(settings->directories.each);
     free(settings->walk.excludes.each);
     free(settings->verify.audit_roots.each);
-    buffer_free(&settings->reading_options);
+    buffer_free(&settings->repeated_options);
 }
 
 void options_describe(struct buffer *out)

@@ -7,9 +7,11 @@
 #include "cli/output/quote.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
-    LONGEST_EXCERPT = 72
+    LONGEST_EXCERPT = 72,
+    MOST_PATHS_SHOWN = 16,
 };
 
 const char *hint_options(const struct guess *guess, const uint64_t *xorout)
@@ -43,7 +45,7 @@ static struct buffer start_command(const struct settings *settings)
 {
     struct buffer command = {0};
     buffer_add_string(&command, "crcsum");
-    buffer_add(&command, settings->reading_options.data, settings->reading_options.size);
+    buffer_add(&command, settings->repeated_options.data, settings->repeated_options.size);
     buffer_add_string(&command, settings->format.line_end == '\0' ? " -z" : "");
     return command;
 }
@@ -70,6 +72,48 @@ void hint_other_base(const struct settings *settings, const char *list_name, boo
         is_sfv ? "in the working directory, not beside the SFV"
                : "beside the list, not in the working directory",
         output_string(&command));
+    buffer_free(&command);
+    buffer_free(&path);
+}
+
+static void add_operand(struct buffer *command, const char *name)
+{
+    buffer_printf(command, " %s%s", *name == '-' ? "./" : "", quoted(*name ? name : "."));
+}
+
+const char *hint_update_beside_list(const struct settings *settings, const struct roots *roots)
+{
+    static struct buffer command;
+    buffer_free(&command);
+    command = start_command(settings);
+    const char *list = settings->verify.list_to_update;
+    char *directory = allocated(path_resolve_directory(list));
+    buffer_printf(&command, " -C %s --update=%s", quoted(directory),
+                  quoted(list + path_directory_size(list)));
+    for (size_t i = 0; i < roots->count && i < MOST_PATHS_SHOWN; i++) {
+        const char *path = roots->each[i].real;
+        if (path_is_within(span_of(path), span_of(directory)))
+            path += strlen(directory) + strspn(path + strlen(directory), "/");
+        add_operand(&command, path);
+    }
+    buffer_add_string(&command, roots->count > MOST_PATHS_SHOWN ? " ..." : "");
+    free(directory);
+    return output_string(&command);
+}
+
+void hint_accept(const struct settings *settings, const struct verdict_counts *counts,
+                 const char *list_name)
+{
+    const uint64_t *of = counts->of;
+    if (of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_MISSING] == 0)
+        return;
+    struct buffer command = {0};
+    struct buffer path = {0};
+    if (settings->directories.count > 0)
+        buffer_printf(&command, " -C %s", quoted(path_from_shell(settings, NULL, &path)));
+    warning(
+        "restore what is damaged; to take a file as it is now: crcsum%s --update=%s --accept FILE",
+        output_string(&command), path_is_stdin(list_name) ? "LIST" : quoted(list_name));
     buffer_free(&command);
     buffer_free(&path);
 }

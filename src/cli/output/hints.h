@@ -3,7 +3,9 @@
 #define CLI_OUTPUT_HINTS_H
 
 #include "cli/settings.h"
+#include "tree/roots.h"
 #include "verify/identify.h"
+#include "verify/verdict.h"
 
 /* The options that choose a guess, with another final XOR unless that is NULL. Lasts until the next
  * call. */
@@ -11,6 +13,13 @@ const char *hint_options(const struct guess *guess, const uint64_t *xorout);
 
 /* For a list whose missing files lie in the other place: gives the command that checks those. */
 void hint_other_base(const struct settings *settings, const char *list_name, bool is_sfv);
+
+/* The same update, run in its list's directory. It lasts until the next call. */
+const char *hint_update_beside_list(const struct settings *settings, const struct roots *roots);
+
+/* For a list that --update keeps: if files have failed, says how to accept them. */
+void hint_accept(const struct settings *settings, const struct verdict_counts *counts,
+                 const char *list_name);
 
 /* For an audit that no entry lies under. The list is the first that was read. */
 void hint_audit_base(const struct settings *settings, const char *list_name);

@@ -75,22 +75,54 @@ void report_add_ok(struct buffer *out, struct span name)
     }
 }
 
+static void warn_of_lost_crc(const struct verdict *verdict, const char *circumstance)
+{
+    char crc[LONGEST_VALUE + 1];
+    *value_put(crc, &verdict->expected) = '\0';
+    warning("%s: %s; the CRC that it had is %s", quoted(verdict->path), circumstance, crc);
+}
+
+static void explain_reason(const struct verdict *verdict)
+{
+    switch (verdict->reason) {
+    case REASON_NONE:
+        break;
+    case REASON_SAME_TIME:
+        warning("%s: its contents have changed and its time has not; this looks like corruption",
+                quoted(verdict->path));
+        break;
+    case REASON_SHIFTED_TIME:
+        warning("%s: its contents have changed, and its time only as in another time zone; this "
+                "looks like corruption",
+                quoted(verdict->path));
+        break;
+    case REASON_LIKE_VANISHED:
+        warning("%s: it has the size and time of the vanished %s, but another CRC; this looks "
+                "like corruption",
+                quoted(verdict->path), quoted(verdict->moved_from));
+        break;
+    case REASON_EMPTIED:
+        warn_of_lost_crc(verdict, "it has become empty");
+        break;
+    case REASON_OLDER:
+        warn_of_lost_crc(verdict, "it has changed, and is older than it was");
+        break;
+    case REASON_MAY_HAVE_MOVED:
+        warning("%s: its entry stays, since it may have moved to what could not be read",
+                quoted(verdict->path));
+        break;
+    }
+}
+
 /* What an entry's line leaves out. */
 static void explain_entry(const struct verdict *verdict)
 {
     const struct value *expected = &verdict->expected;
     if (verdict->kind == VERDICT_MISSING && verdict->base_size > 0)
         warning("%s: missing", quoted(verdict->path));
+    explain_reason(verdict);
     if (verdict->kind != VERDICT_FAILED && verdict->kind != VERDICT_MODIFIED)
         return;
-    if (verdict->moved_from)
-        warning("%s: it has the name, size and time of the vanished %s, but another CRC; this "
-                "looks like "
-                "corruption",
-                quoted(verdict->path), quoted(verdict->moved_from));
-    else if (verdict->kept_its_time)
-        warning("%s: its contents have changed and its time has not; this looks like corruption",
-                quoted(verdict->path));
     if (verdict->found.size != expected->size)
         warning("%s: it has %" PRIu64 " bytes, but %s says %" PRIu64, quoted(verdict->path),
                 verdict->found.size, quoted(verdict->list), expected->size);
@@ -137,13 +169,23 @@ void report_audit(const struct verdict_counts *counts)
                of[VERDICT_MISSING], of[VERDICT_MOVED], of[VERDICT_NEW]);
 }
 
-void report_update(const struct verdict_counts *counts, uint64_t unchanged)
+void report_update(const struct settings *settings, const struct verdict_counts *counts,
+                   uint64_t unchanged)
 {
     const uint64_t *of = counts->of;
     remark("update: %" PRIu64 " unchanged, %" PRIu64 " added, %" PRIu64 " updated, %" PRIu64
-           " removed, %" PRIu64 " moved, %" PRIu64 " failed",
+           " removed, %" PRIu64 " moved, %" PRIu64 " failed%s",
            unchanged, of[VERDICT_ADDED], of[VERDICT_UPDATED], of[VERDICT_REMOVED],
-           of[VERDICT_RENAMED], verdicts_failures(counts));
+           of[VERDICT_RENAMED], verdicts_failures(counts),
+           settings->verify.dry_run ? "; a dry run, so nothing was written" : "");
+}
+
+void report_stray_stamps(const char *list, struct stray_stamps strays)
+{
+    if (strays.count > 0)
+        warning("%s:%" PRIu64 ": this stamp fits no entry (%" PRIu64
+                " in all), so the list itself has been edited or damaged",
+                quoted(list), strays.first_line, strays.count);
 }
 
 void report_warnings(const struct verdict_counts *counts, const char *list)

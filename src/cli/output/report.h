@@ -3,6 +3,7 @@
 #define CLI_OUTPUT_REPORT_H
 
 #include "cli/settings.h"
+#include "list/reader.h"
 #include "verify/verdict.h"
 
 void report_verdict(const struct settings *settings, const struct verdict *verdict);
@@ -15,6 +16,9 @@ void report_warnings(const struct verdict_counts *counts, const char *list);
 
 void report_audit(const struct verdict_counts *counts);
 
-void report_update(const struct verdict_counts *counts, uint64_t unchanged);
+void report_update(const struct settings *settings, const struct verdict_counts *counts,
+                   uint64_t unchanged);
+
+void report_stray_stamps(const char *list, struct stray_stamps strays);
 
 #endif

@@ -1,55 +1,43 @@
+/* The entries of a kept list: their memory, their order and their lines. */
 #include "config.h"
 
 #include "verify/update/kept_list.h"
 
 #include "base/error.h"
-#include "base/sizes.h"
 
 #include <stdlib.h>
 
-int kept_keys_compare(struct span a, struct span b)
+static bool make_room(struct entry_array *array)
 {
-    const size_t size = (size_t)smaller(a.size, b.size);
-    size_t i = 0;
-    while (i < size && a.data[i] == b.data[i])
-        i++;
-    if (i == size)
-        return (a.size > b.size) - (a.size < b.size);
-    return (a.data[i] == '/' ? 0 : (uint8_t)a.data[i]) -
-           (b.data[i] == '/' ? 0 : (uint8_t)b.data[i]);
+    if (array->count < array->capacity)
+        return true;
+    const size_t capacity = array->capacity + array->capacity / 2 + 16;
+    struct kept_entry **each = realloc(array->each, capacity * sizeof(struct kept_entry *));
+    if (each) {
+        array->each = each;
+        array->capacity = capacity;
+    }
+    return each;
 }
 
-/* The key is usually part of the line, and needs no room of its own. */
-struct kept_entry *entry_array_add(struct entry_array *array, const char *line, const char *key)
+/* The subpath is usually part of the line, and needs no room of its own. */
+struct kept_entry *entry_array_add(struct entry_array *array, const char *old_line,
+                                   const char *subpath)
 {
-    if (array->count == array->capacity) {
-        const size_t capacity = array->capacity + array->capacity / 2 + 16;
-        struct kept_entry **each = realloc(array->each, capacity * sizeof(struct kept_entry *));
-        if (!each)
-            return NULL;
-        *array = (struct entry_array){each, array->count, capacity};
-    }
-    const char *within = strstr(line, key);
-    const size_t size = strlen(line) + 1;
-    const size_t key_size = strlen(key);
-    struct kept_entry *kept = calloc(1, sizeof *kept + size + (within ? 0 : key_size + 1));
+    const char *within = strstr(old_line, subpath);
+    const size_t line_room = strlen(old_line) + 1;
+    const size_t subpath_size = strlen(subpath);
+    const size_t room = sizeof(struct kept_entry) + line_room + (within ? 0 : subpath_size + 1);
+    struct kept_entry *kept = make_room(array) ? calloc(1, room) : NULL;
     if (!kept)
         return NULL;
-    kept->line = memcpy(kept->text, line, size);
-    kept->key.size = key_size;
-    kept->key.data =
-        within ? kept->text + (within - line) : memcpy(kept->text + size, key, key_size + 1);
-    return array->each[array->count++] = kept;
-}
-
-static int by_place_and_key(const void *a, const void *b)
-{
-    const struct kept_entry *first = *(struct kept_entry *const *)a;
-    const struct kept_entry *second = *(struct kept_entry *const *)b;
-    if (first->place != second->place)
-        return first->place < second->place ? -1 : 1;
-    const int order = kept_keys_compare(first->key, second->key);
-    return order != 0 ? order : strcmp(first->line, second->line);
+    memcpy(kept->old_line, old_line, line_room);
+    kept->subpath.size = subpath_size;
+    kept->subpath.data = within ? kept->old_line + (within - old_line)
+                                : memcpy(kept->old_line + line_room, subpath, subpath_size + 1);
+    kept->verdict = VERDICT_IGNORED;
+    array->each[array->count++] = kept;
+    return kept;
 }
 
 /* They are usually in order already. */
@@ -63,81 +51,140 @@ void kept_entries_sort(struct kept_entry **each, size_t count,
         qsort(each, count, sizeof(struct kept_entry *), compare);
 }
 
-bool kept_list_parse(struct kept_list *list, const struct kept_entry *kept, struct entry *entry)
+static int by_place_and_subpath(const void *a, const void *b)
 {
-    list->parser.model = list->model;
-    return parse_line(&list->parser, kept->model ? LAYOUT_TAGGED : list->format.layout, kept->line,
-                      entry);
-}
-
-static bool can_hold(const struct format *format, struct span name)
-{
-    if (format->layout == LAYOUT_SFV)
-        return !format_sfv_objection(name);
-    return format->escaping != ESCAPE_NOTHING || format->line_end == '\0' ||
-           !strpbrk(name.data, "\n\r");
-}
-
-int kept_list_set(struct kept_list *list, struct kept_entry *kept, size_t root, struct span key,
-                  const struct crc_engine *engine, const struct value *value)
-{
-    struct format format = list->format;
-    format.engine = engine;
-    format.layout = kept && kept->model ? LAYOUT_TAGGED : format.layout;
-    struct value written = *value;
-    written.notation = format.layout == LAYOUT_SFV ? NOTATION_UPPER_HEX : value->notation;
-
-    const struct buffer *prefix = &list->roots.each[root].prefix;
-    struct buffer *name = &list->parser.name;
-    const bool is_dash = prefix->size == 0 && key.size == 1 && *key.data == '-';
-    buffer_set(name, is_dash ? span_of("./") : (struct span){prefix->data, prefix->size});
-    buffer_add(name, key.data, key.size);
-    if (!buffer_string(name) || prefix->failed)
-        return ENOMEM;
-    struct buffer *line = &list->scratch;
-    line->size = 0;
-    format_entry(line, &format, &written, (struct span){name->data, name->size});
-    if (line->failed)
-        return ENOMEM;
-    if (!can_hold(&format, (struct span){name->data, name->size}) ||
-        line->size > LIST_LINE_LIMIT + 1)
-        return ERROR_UNLISTABLE;
-    line->data[line->size - 1] = '\0';
-
-    list->has_changed = true;
-    if (kept) {
-        char *copy = strdup(line->data);
-        kept->line = copy ? copy : kept->line;
-        return copy ? 0 : ENOMEM;
-    }
-    kept = entry_array_add(&list->added, line->data, name->data + name->size - key.size);
-    if (!kept)
-        return ENOMEM;
-    kept->model = format.layout == LAYOUT_TAGGED ? list->model : NULL;
-    kept->has_root = true;
-    kept->root = (uint32_t)root;
-    kept->place = list->places[root];
-    kept->state = ENTRY_ADDED;
-    return 0;
+    const struct kept_entry *first = *(struct kept_entry *const *)a;
+    const struct kept_entry *second = *(struct kept_entry *const *)b;
+    if (first->place != second->place)
+        return first->place < second->place ? -1 : 1;
+    const int order = path_compare(first->subpath, second->subpath);
+    return order != 0 ? order : strcmp(first->old_line, second->old_line);
 }
 
 struct kept_entry **kept_list_ordered(const struct kept_list *list)
 {
     const size_t count = list->old.count + list->added.count;
     struct kept_entry **all = calloc(count + 1, sizeof(struct kept_entry *));
-    for (size_t i = 0; all && i < count; i++)
+    if (!all)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
         all[i] = i < list->old.count ? list->old.each[i] : list->added.each[i - list->old.count];
-    if (all)
-        kept_entries_sort(all, count, by_place_and_key);
+    kept_entries_sort(all, count, by_place_and_subpath);
     return all;
+}
+
+static enum layout layout_of(const struct kept_list *list, const struct kept_entry *kept)
+{
+    return kept->model ? LAYOUT_TAGGED : list->format.layout;
+}
+
+const struct engine_list *kept_list_engines(const struct kept_list *list,
+                                            const struct kept_entry *kept)
+{
+    return engine_cache_get(list->engines, kept->model ? &kept->model : &list->model, 1);
+}
+
+bool kept_list_parse(struct kept_list *list, const struct kept_entry *kept, const char *line,
+                     struct entry *entry)
+{
+    list->parser.model = list->model;
+    return line && parse_line(&list->parser, layout_of(list, kept), line, entry);
+}
+
+const char *kept_list_name(struct kept_list *list, size_t root, struct span subpath)
+{
+    const struct buffer *prefix = &list->roots.each[root].prefix;
+    const bool is_dash = prefix->size == 0 && subpath.size == 1 && *subpath.data == '-';
+    buffer_set(&list->name, span_of(is_dash ? "./" : ""));
+    buffer_add(&list->name, prefix->data, prefix->size);
+    buffer_add(&list->name, subpath.data, subpath.size);
+    return prefix->failed ? NULL : buffer_string(&list->name);
+}
+
+int kept_list_check_name(struct kept_list *list, const struct kept_entry *kept)
+{
+    const struct format *format = &list->format;
+    if (!kept_list_name(list, kept->root, kept->subpath))
+        return ENOMEM;
+    const struct span name = {list->name.data, list->name.size};
+    if (layout_of(list, kept) == LAYOUT_SFV && format_sfv_objection(name))
+        return ERROR_UNLISTABLE;
+    if (format->escaping == ESCAPE_NOTHING && format->line_end != '\0' &&
+        strpbrk(name.data, "\n\r"))
+        return ERROR_UNLISTABLE;
+
+    /* Escapes can at most double a name. */
+    if (2 * name.size + FORMAT_ROOM <= LIST_LINE_LIMIT)
+        return 0;
+    const char *line = kept_list_line(list, kept);
+    if (!line)
+        return ENOMEM;
+    const size_t growth = format->with_size ? 2 * LONGEST_DECIMAL : 0; /* of the value to come */
+    return strlen(line) + growth > LIST_LINE_LIMIT ? ERROR_UNLISTABLE : 0;
+}
+
+bool kept_list_value_form(struct kept_list *list, const struct kept_entry *kept, struct value *form)
+{
+    const struct format *format = &list->format;
+    if (*kept->old_line) {
+        struct entry entry;
+        if (!kept_list_parse(list, kept, kept->old_line, &entry))
+            return false;
+        *form = entry.expected.value;
+    } else if (format->layout == LAYOUT_DECIMAL) {
+        *form = (struct value){.notation = NOTATION_DECIMAL, .has_size = true};
+    } else {
+        *form = (struct value){
+            .notation = format->base64 ? NOTATION_BASE64 : NOTATION_HEX,
+            .has_size = format->with_size,
+        };
+    }
+    return true;
+}
+
+const char *kept_list_line(struct kept_list *list, const struct kept_entry *kept)
+{
+    /* A stamp vouches for the file that was found, so the line then takes that file's name. */
+    const bool has_new_name = kept->is_respelled && kept->stamp.kind != STAMP_NONE;
+    if (*kept->old_line && !kept->has_new_crc && !has_new_name)
+        return kept->old_line;
+
+    const struct engine_list *engines = kept_list_engines(list, kept);
+    struct value value;
+    if (!engines || !kept_list_value_form(list, kept, &value) ||
+        !kept_list_name(list, kept->root, kept->subpath))
+        return NULL;
+    struct format format = list->format;
+    format.engine = engines->each[0];
+    format.layout = layout_of(list, kept);
+    format.line_end = '\0';
+    value.crc = kept->crc;
+    value.width = format.engine->model.width;
+    if (stamp_is_good(&kept->stamp))
+        value.size = kept->stamp.size;
+    if (format.layout == LAYOUT_SFV)
+        value.notation = NOTATION_UPPER_HEX;
+
+    list->line.size = 0;
+    format_entry(&list->line, &format, &value, (struct span){list->name.data, list->name.size});
+    return buffer_string(&list->line);
+}
+
+struct mount_point *kept_list_mount_point(struct kept_list *list, const char *name)
+{
+    struct mount_point **link = &list->mount_points;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    const size_t size = strlen(name) + 1;
+    if (!*link && (*link = calloc(1, sizeof **link + size)))
+        memcpy((*link)->name, name, size);
+    return *link;
 }
 
 static void free_entries(struct entry_array *array)
 {
     for (size_t i = 0; i < array->count; i++) {
         struct kept_entry *kept = array->each[i];
-        if (kept->line != kept->text)
-            free(kept->line);
         free(kept->comments);
         free(kept);
     }
@@ -148,10 +195,17 @@ void kept_list_free(struct kept_list *list)
 {
     free_entries(&list->old);
     free_entries(&list->added);
+    while (list->mount_points) {
+        struct mount_point *first = list->mount_points;
+        list->mount_points = first->next;
+        free(first->subpath);
+        free(first);
+    }
     roots_free(&list->roots);
+    free(list->places);
     buffer_free(&list->head);
     buffer_free(&list->tail);
-    buffer_free(&list->scratch);
     parser_free(&list->parser);
-    free(list->places);
+    buffer_free(&list->name);
+    buffer_free(&list->line);
 }

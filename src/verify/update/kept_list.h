@@ -1,34 +1,41 @@
-/* A list that --update keeps, held in memory: read, changed an entry at a time, and written. */
+/* A list that --update keeps, held in memory. load.c reads one, and store.c writes it. */
 #ifndef VERIFY_UPDATE_KEPT_LIST_H
 #define VERIFY_UPDATE_KEPT_LIST_H
 
 #include "list/format.h"
+#include "read/engine_cache.h"
 #include "tree/roots.h"
 #include "verify/list_scan.h"
+#include "verify/update/decide.h"
 
-enum entry_state {
-    ENTRY_KEPT,   /* as it is, and with nothing to say of it */
-    ENTRY_UNSEEN, /* under a root, and its file has not been met yet */
-    ENTRY_ADDED,
-    ENTRY_UPDATED,
-    ENTRY_VANISHED,
-    ENTRY_EXCLUDED,
-    ENTRY_WITHHELD, /* a new file that may be the corrupt copy of an old one */
-};
+#define NO_ROOT UINT32_MAX
 
-/* It holds only the line, to save memory. kept_list_parse gives the rest. */
+/* An entry, or a file that may get one. There is one for each file, so the enums are bytes. */
 struct kept_entry {
-    char *line;                    /* `text`, or from malloc */
-    char *comments;                /* the lines before it, each with its end, or NULL */
-    struct span key;               /* its path below its root */
+    /* Where it stands. */
+    struct span subpath; /* its path below its root; without a root, its name */
+    char *comments;      /* those before it, in the form of kept_list's `head`, or NULL */
+    uint32_t root;       /* the index, or NO_ROOT */
+    uint32_t place;      /* a root's entries share one, and are ordered by their subpaths */
+
+    /* What the list says of it. For a new file, what it would say. */
     const struct crc_model *model; /* its tag's, or NULL */
+    uint64_t crc;
     struct stamp stamp;
-    struct kept_entry *partner, *next_alike; /* see renames.h */
-    uint32_t root;                           /* the index, if it has one */
-    uint32_t place; /* a root's entries have one, and are ordered by their keys */
-    uint8_t state;
-    bool has_root, is_respelled, is_reported;
-    char text[];
+
+    /* What is known of it. */
+    struct kept_entry *partner; /* see pairing.h */
+    uint8_t finding;            /* an enum finding */
+    uint8_t pairing;            /* an enum pairing */
+
+    /* The latest decision, until it is saved and reported. */
+    uint8_t action, verdict, reason;
+    bool is_decided : 1;
+    bool is_listed : 1;
+    bool has_new_crc : 1;
+
+    bool is_respelled : 1; /* its line spells the name otherwise than the disk does */
+    char old_line[];       /* as it was read; empty for a new file */
 };
 
 struct entry_array {
@@ -36,23 +43,40 @@ struct entry_array {
     size_t count, capacity;
 };
 
-/* With copies of the line and the key. NULL without memory. */
-struct kept_entry *entry_array_add(struct entry_array *array, const char *line, const char *key);
+/* With copies of the line and the subpath. NULL without memory. */
+struct kept_entry *entry_array_add(struct entry_array *array, const char *old_line,
+                                   const char *subpath);
 
 void kept_entries_sort(struct kept_entry **each, size_t count,
                        int (*compare)(const void *, const void *));
 
+/* A directory on which another file system was mounted. */
+struct mount_point {
+    struct mount_point *next;
+    uint32_t root;
+    char *subpath;     /* from malloc, if it was in the list and is under a root; otherwise NULL */
+    bool is_saved;     /* as it is now, recorded or forgotten */
+    bool is_forgotten; /* its record is to go */
+    bool is_absent;    /* it has entries, and is not mounted */
+    char name[];       /* as the list spells it */
+};
+
 struct kept_list {
+    struct engine_cache *engines; /* it has those of all entries that are to be formatted */
     struct roots roots;
     struct format format; /* of new lines, but for the engine */
     const struct crc_model *model;
-    bool has_header, has_changed;
+    bool has_header;
+    struct stray_stamps stray_stamps;
+
     struct entry_array old;   /* those under roots come first, in the order of the walks */
-    struct entry_array added; /* in that order too */
-    struct buffer head, tail; /* the comments before all entries, and after them */
+    struct entry_array added; /* the new files, in that order too */
     uint32_t *places;         /* of each root */
+    struct mount_point *mount_points;
+    struct buffer head, tail; /* the comments before and after all entries, each with a NUL */
+
     struct parser parser;
-    struct buffer scratch;
+    struct buffer name, line;
 };
 
 /* Why a file cannot be updated. */
@@ -62,29 +86,43 @@ struct list_problem {
     uint64_t line;
 };
 
-/* Set the roots, and the format for a list that has no entries. The source may be NULL. */
+/* First. It changes the format, unless the list has no entries. */
 struct list_problem kept_list_read(struct kept_list *list, struct list_source *source,
                                    struct input *input);
 
-/* Like strcmp, in the order of a walk. */
-int kept_keys_compare(struct span a, struct span b);
+/* Then, when the roots are set: finds each entry's. Returns an error or 0. */
+int kept_list_assign_roots(struct kept_list *list, struct list_base *base);
 
-/* The name lasts until the next call. False without memory. */
-bool kept_list_parse(struct kept_list *list, const struct kept_entry *kept, struct entry *entry);
+/* The entries of `ordered` that are listed. Returns an error or 0. */
+int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered, int fd);
 
-/*
- * Gives the entry a line with this value, and with the name that its root and key make. For NULL
- * it adds an entry, which is then the last of `added`. Returns an error or 0.
- */
-int kept_list_set(struct kept_list *list, struct kept_entry *kept, size_t root, struct span key,
-                  const struct crc_engine *engine, const struct value *value);
+/* These last until the next call of any of them, and are NULL or false without memory. */
 
-/* All entries in their order, in an array from malloc. NULL without memory. */
+/* The name that the list gives to a path below a root. */
+const char *kept_list_name(struct kept_list *list, size_t root, struct span subpath);
+
+/* The entry's line as it is now. */
+const char *kept_list_line(struct kept_list *list, const struct kept_entry *kept);
+
+/* The line is one of the entry's, old or new. */
+bool kept_list_parse(struct kept_list *list, const struct kept_entry *kept, const char *line,
+                     struct entry *entry);
+
+/* The value in the entry's old line. For a new file, only how its value is to be written. */
+bool kept_list_value_form(struct kept_list *list, const struct kept_entry *kept,
+                          struct value *form);
+
+/* 0 if a line can hold the name of the entry's file, else an error. */
+int kept_list_check_name(struct kept_list *list, const struct kept_entry *kept);
+
+const struct engine_list *kept_list_engines(const struct kept_list *list,
+                                            const struct kept_entry *kept);
+
+/* The record of that name, which is added if there is none. NULL without memory. */
+struct mount_point *kept_list_mount_point(struct kept_list *list, const char *name);
+
+/* Old entries and new files in their order, and then NULL. From malloc; NULL without memory. */
 struct kept_entry **kept_list_ordered(const struct kept_list *list);
-
-/* Only a final one leaves out the vanished and the excluded. Returns an error or 0. */
-int kept_list_write(const struct kept_list *list, struct kept_entry *const *ordered, bool is_final,
-                    int fd);
 
 void kept_list_free(struct kept_list *list);
 

@@ -15,32 +15,13 @@ enum {
 
 struct loading {
     struct kept_list *list;
-    struct list_source *source;
     struct reader reader;
     struct list_problem problem;
     unsigned width; /* of the untagged values */
 };
 
-/* Another tool's list may spell names as only --check's search finds them. */
-static char *find_other_spelling(struct loading *loading, const char *name)
+static void take_style(struct format *format, const struct list_line *line)
 {
-    const struct name_rules rules = list_rules_for(loading->source, loading->reader.layout, NULL);
-    struct list_base *base = &loading->source->base;
-    if (!rules.any_case && !strpbrk(name, "\\ \t\r") && utf8_is_ascii(name, strlen(name)))
-        return NULL;
-    const size_t base_size = list_base_path(base, name, rules, &loading->list->scratch);
-    const char *path = buffer_string(&loading->list->scratch);
-    struct stat status;
-    char *found = NULL;
-    if (path && path_stat(AT_FDCWD, path, &status, 0) != 0 && path_is_absent(errno) &&
-        name_match(&base->matcher, path, base_size, rules.any_case, &found) == 0)
-        memmove(found, found + base_size, strlen(found + base_size) + 1);
-    return found;
-}
-
-static void take_style(struct loading *loading, const struct list_line *line)
-{
-    struct format *format = &loading->list->format;
     const struct value *value = &line->entry.expected.value;
     const char *blank = strchr(line->text, ' ');
     format->base64 = value->notation == NOTATION_BASE64;
@@ -48,36 +29,40 @@ static void take_style(struct loading *loading, const struct list_line *line)
     format->binary_mark = blank && blank[1] == '*';
 }
 
-static bool keep_entry(struct loading *loading, const struct list_line *line)
+static bool keep_entry(struct kept_list *list, const struct list_line *line)
 {
-    struct kept_list *list = loading->list;
-    char *respelled = line->stamp.is_set ? NULL : find_other_spelling(loading, line->entry.name);
-    const char *name = respelled ? respelled : line->entry.name;
-    const char *key = "";
-    struct root *root = path_is_stdin(name) ? NULL : roots_locate(&list->roots, name, &key);
-    struct kept_entry *kept = entry_array_add(&list->old, line->text, key);
-    if (root)
-        root_learn_spelling(root, name, key);
-    free(respelled);
-    if (!kept || list->roots.absolute.failed)
+    struct kept_entry *kept = entry_array_add(&list->old, line->text, line->entry.name);
+    if (!kept)
         return false;
-
-    kept->model = line->entry.is_tagged ? line->entry.expected.model : NULL;
-    kept->stamp = line->stamp;
-    kept->is_respelled = respelled;
-    kept->has_root = root;
-    kept->root = root ? (uint32_t)(root - list->roots.each) : 0;
-    kept->state = root ? ENTRY_UNSEEN : ENTRY_KEPT;
+    kept->root = NO_ROOT;
     kept->place = (uint32_t)list->old.count;
-    if (list->old.count == 1) {
-        take_style(loading, line);
-        list->head = list->tail;
-    } else if (list->tail.size > 0) {
+    kept->model = line->entry.is_tagged ? line->entry.expected.model : NULL;
+    kept->crc = line->entry.expected.value.crc;
+    kept->stamp = line->stamp;
+    kept->is_listed = true;
+    if (list->old.count == 1)
+        take_style(&list->format, line);
+    if (list->tail.size > 0) {
         kept->comments = buffer_string(&list->tail);
+        if (!kept->comments)
+            return false;
+        list->tail = (struct buffer){0};
     }
-    const bool has_comments = !list->tail.failed;
-    list->tail = (struct buffer){0};
-    return has_comments;
+    return true;
+}
+
+static bool keep_comment(struct kept_list *list, const char *text)
+{
+    const char *directory = list->has_header ? mount_comment_read(text + 1, &list->name) : NULL;
+    if (directory) {
+        struct mount_point *mount_point = kept_list_mount_point(list, directory);
+        if (mount_point)
+            mount_point->is_saved = true;
+        return mount_point;
+    }
+    struct buffer *comments = list->old.count == 0 ? &list->head : &list->tail;
+    buffer_add(comments, text, strlen(text) + 1);
+    return !comments->failed && !list->name.failed;
 }
 
 static const char *objection_to(struct loading *loading, const struct list_line *line)
@@ -107,11 +92,12 @@ static void take_line(void *context, const struct list_line *line)
     struct kept_list *list = loading->list;
     if (loading->problem.text || loading->problem.error)
         return;
-    loading->problem = (struct list_problem){0, objection_to(loading, line), line->number};
+    loading->problem.text = objection_to(loading, line);
+    loading->problem.line = line->number;
     list->model = loading->reader.header_model;
-    if (line->kind == LINE_COMMENT)
-        buffer_printf(&list->tail, "%s\n", line->text);
-    if (line->kind == LINE_ENTRY && !keep_entry(loading, line))
+    list->has_header = list->model;
+    if ((line->kind == LINE_COMMENT && !keep_comment(list, line->text)) ||
+        (line->kind == LINE_ENTRY && !keep_entry(list, line)))
         loading->problem.error = ENOMEM;
 }
 
@@ -119,18 +105,18 @@ static int feed(void *context, struct span block)
 {
     struct loading *loading = context;
     const enum text_status status = reader_feed(&loading->reader, block);
-    if (status != TEXT_OK && !loading->problem.text)
-        loading->problem =
-            (struct list_problem){0, text_status_text(status), loading->reader.text.count + 1};
+    if (status != TEXT_OK && !loading->problem.text) {
+        loading->problem.text = text_status_text(status);
+        loading->problem.line = loading->reader.text.count + 1;
+    }
     return loading->problem.text || loading->problem.error ? ERROR_STOPPED : 0;
 }
 
-static struct list_problem load(struct kept_list *list, struct list_source *source,
-                                struct input *input)
+struct list_problem kept_list_read(struct kept_list *list, struct list_source *source,
+                                   struct input *input)
 {
-    struct loading loading = {list, source};
+    struct loading loading = {.list = list};
     list_start_reader(source, &loading.reader, take_line, &loading);
-    loading.reader.layout = list_scan_layout(source);
     char *block = malloc(CHUNK_SIZE);
     const int error =
         block ? stream_read(input, (struct stage){feed, &loading}, block, CHUNK_SIZE) : ENOMEM;
@@ -138,55 +124,123 @@ static struct list_problem load(struct kept_list *list, struct list_source *sour
         loading.problem.error = error;
     free(block);
 
-    list->has_header = list->model;
-    if (list->old.count > 0) {
-        const enum layout layout = loading.reader.layout;
-        list->format.layout = layout == LAYOUT_UNDECIDED ? LAYOUT_TAGGED : layout;
-        list->format.line_end = loading.reader.text.records.end == '\0' ? '\0' : '\n';
-    } else {
-        list->head = list->tail;
-        list->tail = (struct buffer){0};
-    }
+    struct format *format = &list->format;
+    const enum layout layout = loading.reader.layout;
+    if (list->old.count > 0)
+        format->layout = layout == LAYOUT_UNDECIDED ? LAYOUT_TAGGED : layout;
+    format->line_end = loading.reader.text.records.end == '\0' ? '\0' : '\n';
+    list->stray_stamps = loading.reader.stray_stamps;
     reader_free(&loading.reader);
     return loading.problem;
 }
 
+/* Another tool's list may spell names as only --check's search finds them. */
+static int find_other_spelling(struct kept_list *list, struct list_base *base, const char *name,
+                               char **found)
+{
+    const bool is_sfv = list->format.layout == LAYOUT_SFV;
+    const struct name_rules rules = {.beside_list = is_sfv, .any_case = is_sfv};
+    if (!rules.any_case && !strpbrk(name, "\\ \t\r") && utf8_is_ascii(name, strlen(name)))
+        return 0;
+    const size_t base_size = list_base_path(base, name, rules, &list->line);
+    const char *path = buffer_string(&list->line);
+    struct stat status;
+    if (!path)
+        return ENOMEM;
+    if (path_stat(AT_FDCWD, path, &status, 0) == 0 || !path_is_absent(errno))
+        return 0;
+    const int error = name_match(&base->matcher, path, base_size, rules.any_case, found);
+    if (!error)
+        memmove(*found, *found + base_size, strlen(*found + base_size) + 1);
+    return error == ENOMEM ? error : 0;
+}
+
+/* The subpath is usually the end of the name. Otherwise the entry grows, to hold it. */
+static bool set_subpath(struct kept_entry **slot, struct span subpath)
+{
+    struct kept_entry *kept = *slot;
+    const struct span name = kept->subpath;
+    if (subpath.size <= name.size &&
+        memcmp(name.data + name.size - subpath.size, subpath.data, subpath.size) == 0) {
+        kept->subpath = span_after(name, name.size - subpath.size);
+        return true;
+    }
+    const size_t line_room = strlen(kept->old_line) + 1;
+    kept = realloc(kept, sizeof *kept + line_room + subpath.size);
+    if (!kept)
+        return false;
+    kept->subpath.data = memcpy(kept->old_line + line_room, subpath.data, subpath.size);
+    kept->subpath.size = subpath.size;
+    *slot = kept;
+    return true;
+}
+
+static int assign_root(struct kept_list *list, struct list_base *base, struct kept_entry **slot)
+{
+    struct kept_entry *kept = *slot;
+    const char *name = buffer_set(&list->name, kept->subpath);
+    char *respelled = NULL;
+    int error = name ? 0 : ENOMEM;
+    if (!error && kept->stamp.kind == STAMP_NONE)
+        error = find_other_spelling(list, base, name, &respelled);
+    if (error)
+        return error;
+    name = respelled ? respelled : name;
+
+    const char *subpath = "";
+    struct root *root = path_is_stdin(name) ? NULL : roots_locate(&list->roots, name, &subpath);
+    kept->finding = root ? FOUND_NOTHING_YET : FOUND_OUT_OF_SIGHT;
+    if (root) {
+        root_learn_spelling(root, name, subpath);
+        kept->root = (uint32_t)(root - list->roots.each);
+        kept->is_respelled = respelled;
+        error = set_subpath(slot, span_of(subpath)) ? 0 : ENOMEM;
+    }
+    free(respelled);
+    return list->roots.absolute.failed ? ENOMEM : error;
+}
+
 /* Of two entries for one file, the one with the file's own name comes first. */
-static int by_root_and_key(const void *a, const void *b)
+static int by_root_and_subpath(const void *a, const void *b)
 {
     const struct kept_entry *first = *(struct kept_entry *const *)a;
     const struct kept_entry *second = *(struct kept_entry *const *)b;
-    if (first->has_root != second->has_root)
-        return first->has_root ? -1 : 1;
     if (first->root != second->root)
         return first->root < second->root ? -1 : 1;
-    const int order = kept_keys_compare(first->key, second->key);
-    if (order != 0 || first->is_respelled != second->is_respelled)
-        return order != 0 ? order : first->is_respelled - second->is_respelled;
+    const int order = first->root == NO_ROOT ? 0 : path_compare(first->subpath, second->subpath);
+    if (order != 0)
+        return order;
+    if (first->is_respelled != second->is_respelled)
+        return first->is_respelled ? 1 : -1;
     return (first->place > second->place) - (first->place < second->place);
 }
 
 /* A root's entries all go where its first one stood, or else to the end. */
-struct list_problem kept_list_read(struct kept_list *list, struct list_source *source,
-                                   struct input *input)
+static void give_places(struct kept_list *list)
 {
-    struct list_problem problem = source ? load(list, source, input) : (struct list_problem){0};
-    const bool escapes =
-        list->format.line_end == '\n' &&
-        (list->format.layout == LAYOUT_DIGEST_FIRST || list->format.layout == LAYOUT_TAGGED);
-    list->format.escaping = escapes ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING;
-    list->has_changed = !list->has_header;
-    list->places = calloc(list->roots.count + 1, sizeof *list->places);
-    if (!list->places || list->head.failed || list->tail.failed)
-        return (struct list_problem){ENOMEM};
-
+    const struct entry_array *old = &list->old;
     for (size_t i = 0; i < list->roots.count; i++)
-        list->places[i] = (uint32_t)(list->old.count + 1 + i);
-    for (size_t i = list->old.count; i-- > 0;)
-        if (list->old.each[i]->has_root)
-            list->places[list->old.each[i]->root] = list->old.each[i]->place;
-    kept_entries_sort(list->old.each, list->old.count, by_root_and_key);
-    for (size_t i = 0; i < list->old.count && list->old.each[i]->has_root; i++)
-        list->old.each[i]->place = list->places[list->old.each[i]->root];
-    return problem;
+        list->places[i] = (uint32_t)(old->count + 1 + i);
+    for (size_t i = old->count; i-- > 0;)
+        if (old->each[i]->root != NO_ROOT)
+            list->places[old->each[i]->root] = old->each[i]->place;
+    kept_entries_sort(old->each, old->count, by_root_and_subpath);
+    for (size_t i = 0; i < old->count && old->each[i]->root != NO_ROOT; i++)
+        old->each[i]->place = list->places[old->each[i]->root];
+}
+
+int kept_list_assign_roots(struct kept_list *list, struct list_base *base)
+{
+    struct format *format = &list->format;
+    const bool escapes = format->line_end == '\n' &&
+                         (format->layout == LAYOUT_DIGEST_FIRST || format->layout == LAYOUT_TAGGED);
+    format->escaping = escapes ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING;
+
+    list->places = calloc(list->roots.count + 1, sizeof *list->places);
+    int error = list->places ? 0 : ENOMEM;
+    for (size_t i = 0; !error && i < list->old.count; i++)
+        error = assign_root(list, base, &list->old.each[i]);
+    if (!error)
+        give_places(list);
+    return error;
 }

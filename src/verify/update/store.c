@@ -9,16 +9,52 @@ enum {
     CHUNK_SIZE = 64 * 1024
 };
 
-static void add_comments(struct buffer *out, struct span comments, char line_end)
+struct writer {
+    struct buffer out;
+    char comment_mark, line_end;
+};
+
+static void add_line(struct writer *writer, struct span line)
 {
-    for (size_t i = 0; i < comments.size; i++)
-        buffer_add_char(out, (char)(comments.data[i] == '\n' ? line_end : comments.data[i]));
+    buffer_add(&writer->out, line.data, line.size);
+    buffer_add_char(&writer->out, writer->line_end);
 }
 
-static bool is_written(const struct kept_entry *kept, bool is_final)
+/* Each has a NUL after it, and one more NUL ends them all. */
+static void add_comments(struct writer *writer, const char *comments)
 {
-    return kept->state != ENTRY_WITHHELD &&
-           (!is_final || (kept->state != ENTRY_VANISHED && kept->state != ENTRY_EXCLUDED));
+    for (; comments && *comments; comments += strlen(comments) + 1)
+        add_line(writer, span_of(comments));
+}
+
+static void add_header(struct writer *writer, const struct kept_list *list)
+{
+    buffer_add_char(&writer->out, writer->comment_mark);
+    header_add(&writer->out, list->model);
+    buffer_add_char(&writer->out, writer->line_end);
+    for (const struct mount_point *point = list->mount_points; point; point = point->next) {
+        if (point->is_forgotten)
+            continue;
+        buffer_add_char(&writer->out, writer->comment_mark);
+        mount_comment_add(&writer->out, point->name);
+        buffer_add_char(&writer->out, writer->line_end);
+    }
+}
+
+static void add_entry(struct writer *writer, struct kept_list *list, const struct kept_entry *kept)
+{
+    const char *text = kept_list_line(list, kept);
+    if (!text) {
+        writer->out.failed = true;
+        return;
+    }
+    const struct span line = span_of(text);
+    if (kept->stamp.kind != STAMP_NONE) {
+        buffer_add_char(&writer->out, writer->comment_mark);
+        stamp_add(&writer->out, &kept->stamp, line);
+        buffer_add_char(&writer->out, writer->line_end);
+    }
+    add_line(writer, line);
 }
 
 static int flush(struct buffer *out, int fd)
@@ -28,34 +64,30 @@ static int flush(struct buffer *out, int fd)
     return error;
 }
 
-int kept_list_write(const struct kept_list *list, struct kept_entry *const *ordered, bool is_final,
-                    int fd)
+int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered, int fd)
 {
-    const char mark = list->format.layout == LAYOUT_SFV ? ';' : '#';
-    const char end = list->format.line_end;
-    struct buffer out = {0};
-    buffer_add_char(&out, mark);
-    header_add(&out, list->model);
-    buffer_add_char(&out, end);
-    add_comments(&out, (struct span){list->head.data, list->head.size}, end);
+    const char *head = buffer_string(&list->head);
+    const char *tail = buffer_string(&list->tail);
+    if (!head || !tail)
+        return ENOMEM;
+    struct writer writer = {
+        .comment_mark = list->format.layout == LAYOUT_SFV ? ';' : '#',
+        .line_end = list->format.line_end,
+    };
+    add_header(&writer, list);
+    add_comments(&writer, head);
 
     int error = 0;
-    for (const struct kept_entry *kept; !error && (kept = *ordered); ordered++) {
-        add_comments(&out, span_of(kept->comments ? kept->comments : ""), end);
-        if (!is_written(kept, is_final))
-            continue;
-        const struct span line = span_of(kept->line);
-        if (kept->stamp.is_set) {
-            buffer_add_char(&out, mark);
-            stamp_add(&out, &kept->stamp, line);
-            buffer_add_char(&out, end);
-        }
-        buffer_add(&out, line.data, line.size);
-        buffer_add_char(&out, end);
-        error = out.size >= CHUNK_SIZE ? flush(&out, fd) : 0;
+    for (; !error && *ordered; ordered++) {
+        add_comments(&writer, (*ordered)->comments);
+        if ((*ordered)->is_listed)
+            add_entry(&writer, list, *ordered);
+        if (writer.out.size >= CHUNK_SIZE)
+            error = flush(&writer.out, fd);
     }
-    add_comments(&out, (struct span){list->tail.data, list->tail.size}, end);
-    error = error ? error : flush(&out, fd);
-    buffer_free(&out);
+    add_comments(&writer, tail);
+    if (!error)
+        error = flush(&writer.out, fd);
+    buffer_free(&writer.out);
     return error;
 }

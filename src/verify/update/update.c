@@ -1,316 +1,229 @@
+/* Applies an update's decisions to its list, and gives their verdicts. */
 #include "config.h"
 
 #include "verify/update/update.h"
 
-#include "base/error.h"
-#include "tree/exclude.h"
+#include "verify/update/pairing.h"
 
-struct job_data {
-    struct kept_entry *kept; /* NULL for a new file; only the main thread follows it */
-    struct stamp stamp;
-    size_t root;
-};
-
-/* From the working directory. NULL without memory. */
-static char *path_of(struct update *update, const struct kept_entry *kept)
+static void give(const struct update *update, struct verdict verdict)
 {
-    buffer_set(&update->path, span_of(update->list->roots.each[kept->root].path));
-    if (kept->key.size > 0)
-        path_append(&update->path, "");
-    buffer_add(&update->path, kept->key.data, kept->key.size);
-    return buffer_string(&update->path);
+    verdict.list = update->title;
+    update->sink.take(update->sink.context, &verdict);
 }
 
-struct detection {
-    struct candidates candidates;
-    struct expected_crc expected;
-    const struct crc_model *model;
-    bool is_settled;
-};
-
-static void judge_for_detection(void *context, const struct job *job, const struct result *result)
+void update_give_error(struct update *update, const char *path, int error)
 {
-    struct detection *detection = context;
-    const struct verdict verdict =
-        candidates_judge(&detection->candidates, &detection->expected, job, result);
-    detection->is_settled = verdict.settles_model;
-    if (verdict.model)
-        detection->model = crc_model_find(verdict.model->name);
+    update->missed_something = true;
+    give(update, (struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
-static bool always(const struct job *job, const struct stat *status)
+/* The only code that changes what the list says. */
+static void apply(struct kept_entry *kept, enum action action, const struct observation *found)
 {
-    (void)job, (void)status;
+    switch (action) {
+    case ACTION_WAIT:
+    case ACTION_KEEP:
+        break;
+    case ACTION_ADD:
+    case ACTION_ADD_PROVISIONALLY:
+        kept->is_listed = true;
+        kept->stamp.kind = action == ACTION_ADD ? STAMP_GOOD : STAMP_PROVISIONAL;
+        break;
+    case ACTION_RESTAMP:
+    case ACTION_STAMP_AS_FAILED:
+        kept->stamp = found->file;
+        kept->stamp.kind = action == ACTION_RESTAMP ? STAMP_GOOD : STAMP_FAILED;
+        break;
+    case ACTION_REPLACE:
+        kept->stamp = found->file;
+        kept->crc = found->crc;
+        kept->has_new_crc = true;
+        break;
+    case ACTION_MOVE:
+    case ACTION_DROP:
+        kept->is_listed = false;
+        break;
+    }
+}
+
+static void decide_and_apply(const struct update *update, struct kept_entry *kept,
+                             const struct observation *observation)
+{
+    const struct decision decision = decide(&kept->stamp, observation, update->policy);
+    apply(kept, decision.action, observation);
+    kept->action = (uint8_t)decision.action;
+    kept->verdict = (uint8_t)decision.verdict;
+    kept->reason = (uint8_t)decision.reason;
+    kept->is_decided =
+        decision.action != ACTION_WAIT && decision.action != ACTION_ADD_PROVISIONALLY;
+}
+
+/* These are decided at each save, when more may be known. */
+static bool depends_on_other_files(enum finding finding)
+{
+    return finding == FOUND_NEW || finding == FOUND_GONE || finding == FOUND_EXCLUDED;
+}
+
+void update_take(struct update *update, struct kept_entry *kept,
+                 const struct observation *observation, const struct verdict *verdict)
+{
+    kept->finding = (uint8_t)observation->finding;
+    update->missed_something |= observation->finding == FOUND_UNREADABLE;
+    if (observation->finding == FOUND_NEW && !kept->is_listed) {
+        kept->crc = observation->crc;
+        kept->stamp = observation->file;
+    }
+    if (depends_on_other_files(observation->finding))
+        return;
+
+    decide_and_apply(update, kept, observation);
+    if (kept->verdict == VERDICT_OK && kept->stamp.kind == STAMP_PROVISIONAL) {
+        /* The run that read it has left its verdict to this one. */
+        kept->finding = FOUND_NEW;
+        kept->is_decided = false;
+        kept->verdict = VERDICT_IGNORED;
+    } else if (kept->verdict == VERDICT_OK) {
+        update->unchanged++;
+        kept->verdict = VERDICT_IGNORED;
+    } else if (verdict_kind_fails(kept->verdict)) {
+        struct verdict failure = *verdict;
+        failure.kind = kept->verdict;
+        failure.reason = kept->reason;
+        kept->verdict = VERDICT_IGNORED;
+        give(update, failure);
+    }
+}
+
+/* The entries of one root start at `start`. Returns where they end. */
+static size_t find_if_emptied(struct kept_list *list, size_t start)
+{
+    const uint32_t root = list->old.each[start]->root;
+    bool has_lost = false;
+    bool has_kept = false;
+    size_t end = start;
+    for (; end < list->old.count && list->old.each[end]->root == root; end++) {
+        const struct kept_entry *kept = list->old.each[end];
+        if (kept->finding == FOUND_GONE && kept->pairing == PAIRED_WITH_NONE)
+            has_lost = true;
+        else if (kept->finding != FOUND_EXCLUDED && kept->finding != FOUND_NEW)
+            has_kept = true;
+    }
+    list->roots.each[root].is_emptied = has_lost && !has_kept;
+    return end;
+}
+
+bool update_pair(struct update *update)
+{
+    struct kept_list *list = update->list;
+    if (!pair_moves(list))
+        return false;
+    if (update->policy->changes != CHANGES_ACCEPTED && !pair_corrupt_copies(list))
+        return false;
+    if (policy_drops_unasked(update->policy))
+        for (size_t i = 0; i < list->old.count && list->old.each[i]->root != NO_ROOT;)
+            i = find_if_emptied(list, i);
     return true;
 }
 
-const struct crc_model *update_detect_model(struct update *update,
-                                            const struct verify_config *config)
+static void decide_waiting(const struct update *update, const struct entry_array *entries,
+                           struct coverage coverage)
 {
-    struct kept_list *list = update->list;
-    struct detection detection = {{config, update->engines}};
-    const struct job_handler handler = {judge_for_detection, &detection, .needs_reading = always};
-    for (size_t i = 0; i < list->old.count && !detection.is_settled; i++) {
-        const struct kept_entry *kept = list->old.each[i];
-        struct entry entry;
-        if (kept->model || !kept_list_parse(list, kept, &entry))
+    for (size_t i = 0; i < entries->count; i++) {
+        struct kept_entry *kept = entries->each[i];
+        if (kept->is_decided || !depends_on_other_files(kept->finding))
             continue;
-        if (kept->has_root) {
-            path_of(update, kept);
-        } else {
-            buffer_set(&update->path, span_of(list->roots.base));
-            path_append(&update->path, entry.name);
-        }
-        detection.expected = entry.expected;
-        const struct engine_list *engines =
-            candidates_engines(&detection.candidates, &entry.expected);
-        if (!engines || !buffer_string(&update->path))
-            return NULL;
-        pipeline_submit(update->pipeline,
-                        &(struct job){{update->path.data, ORIGIN_WALKED_LINK}, engines, &handler});
-        pipeline_drain(update->pipeline);
+        const struct observation observation = {
+            .finding = kept->finding,
+            .pairing = kept->pairing,
+            .root_is_emptied = update->list->roots.each[kept->root].is_emptied,
+            .coverage = coverage,
+        };
+        decide_and_apply(update, kept, &observation);
     }
-    return detection.model;
 }
 
-static bool needs_reading(const struct job *job, const struct stat *status)
+bool update_decide(struct update *update, enum progress_of_update progress)
 {
-    const struct stamp *stamp = &((const struct job_data *)job->data)->stamp;
-    const struct stamp now = stamp_of(0, status->st_mtim);
-    return !stamp->is_set || !stamp_has_time(stamp, &now);
+    const struct kept_list *list = update->list;
+    if (!update_pair(update))
+        return false;
+    struct coverage coverage = {
+        .is_finished = progress == UPDATE_FINISHED,
+        .missed_something = update->missed_something,
+        .may_have_moves = !update->has_sought_all_entries,
+    };
+    for (size_t i = 0; i < list->roots.count; i++)
+        coverage.missed_something |= list->roots.each[i].is_emptied;
+    for (size_t i = 0; i < list->old.count; i++)
+        coverage.may_have_moves |= list->old.each[i]->finding == FOUND_GONE;
+    decide_waiting(update, &list->old, coverage);
+    decide_waiting(update, &list->added, coverage);
+    return true;
 }
 
-static int add_file(struct update *update, const struct job *job, const struct result *result)
+static bool any_changes(const struct entry_array *entries)
 {
-    struct kept_list *list = update->list;
-    const size_t root = ((const struct job_data *)job->data)->root;
-    const bool is_decimal = list->format.layout == LAYOUT_DECIMAL;
-    struct value form = {.notation = list->format.base64 ? NOTATION_BASE64 : NOTATION_HEX,
-                         .has_size = list->format.with_size || is_decimal};
-    form.notation = is_decimal ? NOTATION_DECIMAL : form.notation;
-    const struct value value = value_found(&form, job->engines, &result->sums, 0);
-    const struct span key = span_of(job->source.name + strlen(list->roots.each[root].path));
-    const int error = kept_list_set(list, NULL, root, key, job->engines->each[0], &value);
-    if (!error)
-        list->added.each[list->added.count - 1]->stamp = stamp_of(result->sums.size, result->mtime);
-    return error;
-}
-
-/* Only a stamp with another time can vouch that a change was an edit. */
-static int judge_entry(struct update *update, struct kept_entry *kept, const struct job *job,
-                       const struct result *result)
-{
-    struct entry entry;
-    if (!kept_list_parse(update->list, kept, &entry))
-        return ENOMEM;
-    const struct value expected = entry.expected.value;
-    const struct value found = value_found(&expected, job->engines, &result->sums, 0);
-    const bool matches = found.crc == expected.crc && found.size == expected.size;
-    const bool is_edit = !matches && kept->stamp.is_set;
-    const int error = is_edit || kept->is_respelled
-                          ? kept_list_set(update->list, kept, kept->root, kept->key,
-                                          job->engines->each[0], is_edit ? &found : &expected)
-                          : 0;
-    if (error)
-        return error;
-    kept->state = is_edit ? ENTRY_UPDATED : ENTRY_KEPT;
-    kept->stamp = stamp_of(result->sums.size, result->mtime);
-    update->list->has_changed = true;
-    update->unchanged += matches;
-    if (!matches && !is_edit)
-        update_give(update, (struct verdict){VERDICT_FAILED, job->source.name,
-                                             .model = &job->engines->each[0]->model,
-                                             .expected = expected, .found = found});
-    return 0;
-}
-
-static void report(void *context, const struct job *job, const struct result *result)
-{
-    struct update *update = context;
-    struct kept_entry *kept = ((const struct job_data *)job->data)->kept;
-    int error = result->error;
-    if (error == ERROR_STOPPED || path_is_absent(error))
-        return; /* an entry stays unseen */
-    if (kept)
-        kept->state = ENTRY_KEPT;
-    if (!error && result->was_read)
-        error = kept ? judge_entry(update, kept, job, result) : add_file(update, job, result);
-    else if (!error && kept && result->stated_size != kept->stamp.size)
-        update_give(update, (struct verdict){
-                                VERDICT_FAILED, job->source.name, .expected.size = kept->stamp.size,
-                                .found.size = result->stated_size, .kept_its_time = true});
-    else if (!error)
-        update->unchanged++;
-    if (error)
-        update_give(update, (struct verdict){result->error ? VERDICT_UNREADABLE : VERDICT_ERROR,
-                                             job->source.name, .error = error});
-    update->after_file(update->sink.context);
-}
-
-static void submit(struct update *update, struct kept_entry *kept, const struct source *source)
-{
-    const struct crc_model *model = kept && kept->model ? kept->model : update->list->model;
-    const struct engine_list *engines = engine_cache_get(update->engines, &model, 1);
-    const struct job_data data = {kept, kept ? kept->stamp : (struct stamp){0}, update->root};
-    if (engines)
-        pipeline_submit(update->pipeline, &(struct job){*source, engines, &update->handler, &data});
-    else
-        update_give_error(update, source->name, update->engines->refused ? ENOTSUP : ENOMEM);
-}
-
-static bool is_own_file(const struct update *update, const char *path)
-{
-    const char *name = path + path_directory_size(path);
-    for (size_t i = 0; i < OWN_FILE_COUNT; i++) {
-        const char *own = update->own_files[i];
-        struct stat theirs;
-        struct stat ours;
-        if (strcmp(name, own + path_directory_size(own)) != 0)
-            continue;
-        /* Our temporary file may have been renamed since its directory was read. */
-        if (path_stat(AT_FDCWD, path, &theirs, AT_SYMLINK_NOFOLLOW) != 0 ||
-            (lstat(own, &ours) == 0 && file_id_equal(file_id_of(&ours), file_id_of(&theirs))))
+    for (size_t i = 0; i < entries->count; i++)
+        if (action_changes_list(entries->each[i]->action))
             return true;
-    }
     return false;
 }
 
-/* The old entry at the cursor, once that has passed all that come before the key. */
-static struct kept_entry *advance_to(struct update *update, struct span key)
+bool update_has_changes(const struct update *update)
 {
-    const struct entry_array *old = &update->list->old;
-    for (; update->cursor < old->count; update->cursor++) {
-        struct kept_entry *kept = old->each[update->cursor];
-        if (!kept->has_root || kept->root > update->root)
-            return NULL;
-        if (kept->root == update->root && kept_keys_compare(kept->key, key) >= 0)
-            return kept;
-    }
-    return NULL;
+    const struct kept_list *list = update->list;
+    for (const struct mount_point *point = list->mount_points; point; point = point->next)
+        if (!point->is_saved)
+            return true;
+    return any_changes(&list->old) || any_changes(&list->added);
 }
 
-static struct span key_of(const struct update *update, const char *path)
+/* The verdict names entries as the list does. Its strings last until the list or buffer is used. */
+static bool describe(struct kept_list *list, const struct kept_entry *kept, struct verdict *verdict,
+                     struct buffer *partner_name)
 {
-    const size_t size = strlen(update->list->roots.each[update->root].path);
-    return span_of(strlen(path) > size ? path + size : "");
-}
-
-/* A root that lies within this one has a walk of its own. */
-static bool is_another_roots(struct update *update, struct span key)
-{
-    struct roots *roots = &update->list->roots;
-    const struct root *root = &roots->each[update->root];
-    if (roots->count == 1 || key.size == 0)
-        return false;
-    update->path.size = 0;
-    buffer_printf(&update->path, "%s/%s", root->real, key.data);
-    const char *rest;
-    const struct root *inner =
-        update->path.failed ? NULL : roots_locate(roots, update->path.data, &rest);
-    return inner && inner != root;
-}
-
-static void visit(void *context, const struct source *file, struct file_id directory)
-{
-    (void)directory;
-    struct update *update = context;
-    const struct span key = key_of(update, file->name);
-    if (is_own_file(update, file->name) || is_another_roots(update, key))
-        return;
-    bool is_listed = false;
-    for (struct kept_entry *kept;
-         (kept = advance_to(update, key)) && kept_keys_compare(kept->key, key) == 0;
-         update->cursor++) {
-        if (is_listed && kept->is_respelled)
-            kept->state = ENTRY_VANISHED; /* this file is another entry's */
+    struct entry entry;
+    if (verdict->kind == VERDICT_RENAMED || verdict->reason == REASON_LIKE_VANISHED) {
+        if (!kept_list_parse(list, kept->partner, kept_list_line(list, kept->partner), &entry) ||
+            !buffer_set(partner_name, span_of(entry.name)))
+            return false;
+        if (verdict->kind == VERDICT_RENAMED)
+            verdict->moved_to = partner_name->data;
         else
-            submit(update, kept, file);
-        is_listed = true;
+            verdict->moved_from = partner_name->data;
     }
-    if (!is_listed)
-        submit(update, NULL, file);
+    if (verdict->kind == VERDICT_UPDATED || verdict->kind == VERDICT_REMOVED ||
+        verdict->kind == VERDICT_MISSING) {
+        if (!kept_list_parse(list, kept, kept->old_line, &entry))
+            return false;
+        verdict->expected = entry.expected.value;
+    }
+    if (!kept_list_parse(list, kept, kept_list_line(list, kept), &entry))
+        return false;
+    if (verdict->kind == VERDICT_UPDATED)
+        verdict->found = entry.expected.value;
+    verdict->path = entry.name;
+    return true;
 }
 
-/* Whatever is listed below a directory that cannot be read is kept. */
-static void fail_walk(void *context, const char *path, int error)
+void update_conclude_save(struct update *update, struct kept_entry *const *ordered,
+                          enum save_outcome outcome)
 {
-    struct update *update = context;
-    const struct span key = key_of(update, path);
-    update_give_error(update, path, error);
-    for (struct kept_entry *kept; (kept = advance_to(update, key)); update->cursor++) {
-        const bool is_below =
-            kept->key.size >= key.size && memcmp(kept->key.data, key.data, key.size) == 0 &&
-            (key.size == 0 || kept->key.size == key.size || kept->key.data[key.size] == '/');
-        if (!is_below)
-            break;
-        kept->state = ENTRY_KEPT;
+    for (struct mount_point *point = update->list->mount_points; point; point = point->next)
+        point->is_saved = true;
+    struct buffer partner_name = {0};
+    for (; *ordered; ordered++) {
+        struct kept_entry *kept = *ordered;
+        struct verdict verdict = {.kind = kept->verdict, .reason = kept->reason};
+        kept->action = ACTION_KEEP;
+        kept->verdict = VERDICT_IGNORED;
+        if (verdict.kind == VERDICT_IGNORED ||
+            (outcome == LIST_NOT_SAVED && !verdict_kind_fails(verdict.kind)))
+            continue;
+        if (describe(update->list, kept, &verdict, &partner_name))
+            give(update, verdict);
+        else
+            update_give_error(update, update->title, ENOMEM);
     }
-}
-
-static bool is_excluded(const struct update *update, char *path, size_t key_size)
-{
-    bool excluded = key_size > 0 && exclude_matches(&update->walk->excludes, path);
-    for (char *slash = path + strlen(path) - key_size; !excluded && (slash = strchr(slash, '/'));
-         slash++) {
-        *slash = '\0';
-        excluded = exclude_matches(&update->walk->excludes, path);
-        *slash = '/';
-    }
-    return excluded;
-}
-
-/* That the walk has not met a file does not prove it gone: it may lie behind a link, say. */
-static void look_for(struct update *update, struct kept_entry *kept)
-{
-    char *path = path_of(update, kept);
-    struct stat status = {0};
-    const int error = path && path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
-    kept->state = ENTRY_KEPT;
-    if (!path) {
-        update_give_error(update, update->title, ENOMEM);
-    } else if (is_excluded(update, path, kept->key.size) || (!error && is_own_file(update, path))) {
-        kept->state = ENTRY_EXCLUDED;
-    } else if (path_is_absent(error)) {
-        kept->state = ENTRY_VANISHED;
-    } else if (error) {
-        update_give(update, (struct verdict){VERDICT_UNREADABLE, path, .error = error});
-    } else if (S_ISDIR(status.st_mode)) {
-        struct entry entry;
-        if (kept_list_parse(update->list, kept, &entry) &&
-            entry.name[path_directory_size(entry.name)])
-            kept->state = ENTRY_VANISHED; /* but 7-Zip's "dir/" stays */
-    } else {
-        submit(update, kept, &(struct source){path, ORIGIN_WALKED_LINK});
-    }
-}
-
-static bool is_cancelled(const struct update *update)
-{
-    return update->walk->is_cancelled && *update->walk->is_cancelled;
-}
-
-void update_compare(struct update *update)
-{
-    struct kept_list *list = update->list;
-    update->handler =
-        (struct job_handler){report, update, sizeof(struct job_data), NULL, needs_reading};
-    struct pool *pool = pipeline_main_worker(update->pipeline)->pool;
-    for (; update->root < list->roots.count && !is_cancelled(update); update->root++) {
-        const struct root *root = &list->roots.each[update->root];
-        if (root->is_directory)
-            walk(update->walk, pool, root->path, (struct walk_visitor){visit, fail_walk, update});
-        else if (!root->error)
-            visit(update, &(struct source){root->path, ORIGIN_WALKED_LINK}, (struct file_id){0});
-        else if (!root->has_entries || !path_is_absent(root->error))
-            fail_walk(update, root->path, root->error);
-    }
-    pipeline_drain(update->pipeline);
-    for (size_t i = 0; i < list->old.count && !is_cancelled(update); i++) {
-        struct kept_entry *kept = list->old.each[i];
-        if (kept->state == ENTRY_UNSEEN)
-            look_for(update, kept);
-        list->has_changed |= kept->state == ENTRY_VANISHED || kept->state == ENTRY_EXCLUDED;
-    }
-    pipeline_drain(update->pipeline);
-    buffer_free(&update->path);
+    buffer_free(&partner_name);
 }

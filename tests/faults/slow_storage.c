@@ -1,14 +1,13 @@
 /*
- * Preloaded into crcsum by cold.sh. STORAGE=slow makes each open wait and calls no data cached;
- * STORAGE=refusing also refuses every hint and probe. At exit, the file "seen" gets the figures.
+ * STORAGE=slow makes each open wait and calls no data cached; STORAGE=refusing also refuses every
+ * hint and probe. At exit, the file "seen" gets the figures.
  */
 #include "config.h"
 
-#include "preload.h"
+#include "faults.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -47,22 +46,17 @@ __attribute__((destructor)) static void write_figures(void)
     fclose(file);
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
-
-int openat(int directory, const char *path, int flags, ...)
+void storage_note_open(int flags)
 {
-    va_list rest;
-    va_start(rest, flags);
-    const int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
-    va_end(rest);
-    if (storage_is(NULL)) {
-        const bool is_directory = flags & O_DIRECTORY;
-        raise_to(&most_opening[is_directory], ++opening[is_directory]);
-        usleep(OPEN_MICROSECONDS);
-        opening[is_directory]--;
-    }
-    return REAL(openat, WIDE)(directory, path, flags, mode);
+    if (!storage_is(NULL))
+        return;
+    const bool is_directory = flags & O_DIRECTORY;
+    raise_to(&most_opening[is_directory], ++opening[is_directory]);
+    usleep(OPEN_MICROSECONDS);
+    opening[is_directory]--;
 }
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 
 #if HAVE_DECL_PREADV2 && _FILE_OFFSET_BITS != 64
 ssize_t preadv2(int fd, const struct iovec *vectors, int count, off_t offset, int flags)

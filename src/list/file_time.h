@@ -1,0 +1,36 @@
+/* Compares a file's time with its stamp's, allowing for what copying does to times. */
+#ifndef LIST_FILE_TIME_H
+#define LIST_FILE_TIME_H
+
+#include "list/stamp.h"
+
+enum time_relation {
+    TIME_EQUAL,   /* but for the precision that an archive or a file system has lost */
+    TIME_SHIFTED, /* equal in another time zone, as FAT's local times are */
+    TIME_EARLIER,
+    TIME_LATER,
+};
+
+/* How the file's time stands to the stamp's. */
+enum time_relation time_compare(const struct stamp *stamp, const struct stamp *file);
+
+/* The rest is for finding a file's time among many sorted stamps. Offsets are in nanoseconds. */
+
+#define TIME_ZONE_STEP (INT64_C(15) * 60 * 1000 * 1000 * 1000)
+
+enum {
+    MOST_TIME_ZONE_STEPS = 14 * 4,
+    EQUAL_TIME_RANGES = 2,
+};
+
+/* The stamp's time less the file's. It stops growing at some thirty years. */
+int64_t time_offset(const struct stamp *stamp, const struct stamp *file);
+
+struct time_range {
+    int64_t first, last;
+};
+
+/* The offsets of the stamps that the file's time equals. */
+void time_equal_ranges(const struct stamp *file, struct time_range ranges[EQUAL_TIME_RANGES]);
+
+#endif

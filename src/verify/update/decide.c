@@ -1,0 +1,164 @@
+/* What an update does with one entry or new file. */
+#include "config.h"
+
+#include "verify/update/decide.h"
+
+#include "list/file_time.h"
+
+static struct decision with_verdict(enum action action, enum verdict_kind verdict)
+{
+    return (struct decision){.action = action, .verdict = verdict};
+}
+
+static struct decision silently(enum action action)
+{
+    return with_verdict(action, VERDICT_IGNORED);
+}
+
+static struct decision because(enum verdict_reason reason, struct decision decision)
+{
+    decision.reason = reason;
+    return decision;
+}
+
+bool decide_must_read(const struct stamp *stamp, const struct stamp *file,
+                      const struct verify_config *policy)
+{
+    return policy->changes == CHANGES_ACCEPTED || !stamp_is_good(stamp) ||
+           time_compare(stamp, file) != TIME_EQUAL;
+}
+
+struct decision decide_blame(const struct stamp *stamp, const struct stamp *file)
+{
+    const struct decision failed = with_verdict(ACTION_KEEP, VERDICT_FAILED);
+    if (!stamp_is_good(stamp))
+        return failed;
+    const enum time_relation time = time_compare(stamp, file);
+    if (time == TIME_EQUAL)
+        return because(REASON_SAME_TIME, failed);
+    if (time == TIME_SHIFTED && file->size == stamp->size)
+        return because(REASON_SHIFTED_TIME, failed);
+    return with_verdict(ACTION_KEEP, VERDICT_MODIFIED);
+}
+
+static struct decision for_unopened(const struct stamp *stamp, const struct stamp *file)
+{
+    return file->size == stamp->size ? with_verdict(ACTION_KEEP, VERDICT_OK)
+                                     : decide_blame(stamp, file);
+}
+
+static struct decision for_match(const struct stamp *stamp, const struct stamp *file)
+{
+    const bool is_current = stamp_is_good(stamp) && file->size == stamp->size &&
+                            time_compare(stamp, file) == TIME_EQUAL;
+    return with_verdict(is_current ? ACTION_KEEP : ACTION_RESTAMP, VERDICT_OK);
+}
+
+/* Only a new time can vouch that a change was an edit. */
+static struct decision for_mismatch(const struct stamp *stamp, const struct stamp *file,
+                                    enum change_policy changes)
+{
+    const struct decision replace = with_verdict(ACTION_REPLACE, VERDICT_UPDATED);
+    const struct decision blame = decide_blame(stamp, file);
+    if (changes == CHANGES_ACCEPTED)
+        return replace;
+    if (changes == CHANGES_REFUSED)
+        return blame;
+
+    if (stamp->kind == STAMP_NONE)
+        return with_verdict(ACTION_STAMP_AS_FAILED, VERDICT_FAILED);
+    const bool is_edit = stamp->kind == STAMP_FAILED ? time_compare(stamp, file) == TIME_LATER
+                                                     : blame.verdict == VERDICT_MODIFIED;
+    if (!is_edit)
+        return blame;
+    if (file->size == 0)
+        return because(REASON_EMPTIED, replace);
+    return time_offset(stamp, file) > 0 ? because(REASON_OLDER, replace) : replace;
+}
+
+static struct decision for_not_regular(enum change_policy changes)
+{
+    return changes == CHANGES_ACCEPTED ? with_verdict(ACTION_DROP, VERDICT_REMOVED)
+                                       : with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
+}
+
+static struct decision for_excluded(const struct coverage *coverage, enum change_policy changes)
+{
+    if (changes == CHANGES_REFUSED)
+        return silently(ACTION_KEEP);
+    return coverage->is_finished ? with_verdict(ACTION_DROP, VERDICT_REMOVED)
+                                 : silently(ACTION_WAIT);
+}
+
+/* Until the last new file is read, any of them may turn out to be this entry's, whole or not. */
+static struct decision for_gone(const struct observation *observation,
+                                const struct verify_config *policy)
+{
+    const struct decision drop = with_verdict(ACTION_DROP, VERDICT_REMOVED);
+    const struct decision missing = with_verdict(ACTION_KEEP, VERDICT_MISSING);
+    if (!observation->coverage.is_finished)
+        return silently(ACTION_WAIT);
+    if (observation->pairing == PAIRED_AS_MOVED)
+        return with_verdict(ACTION_MOVE, VERDICT_RENAMED);
+    if (policy->ignore_missing)
+        return silently(ACTION_KEEP);
+    if (policy->changes == CHANGES_ACCEPTED)
+        return drop;
+    if (policy->changes == CHANGES_REFUSED)
+        return missing;
+
+    /* The new file, or the path, has the verdict. */
+    if (observation->pairing == PAIRED_AS_CORRUPT || observation->root_is_emptied)
+        return silently(ACTION_KEEP);
+    return observation->coverage.missed_something ? because(REASON_MAY_HAVE_MOVED, missing) : drop;
+}
+
+/*
+ * A provisional entry saves the reading and decides nothing: the next run takes it for a new file
+ * again. So it does not matter where an update is interrupted.
+ */
+static struct decision for_new(const struct stamp *stamp, const struct observation *observation)
+{
+    const bool is_corrupt = observation->pairing == PAIRED_AS_CORRUPT;
+    if (!observation->coverage.is_finished && observation->coverage.may_have_moves) {
+        const bool is_saved = stamp->kind == STAMP_PROVISIONAL;
+        const bool must_wait = is_saved || is_corrupt || observation->root_is_emptied;
+        return silently(must_wait ? ACTION_WAIT : ACTION_ADD_PROVISIONALLY);
+    }
+    if (is_corrupt)
+        return because(REASON_LIKE_VANISHED, with_verdict(ACTION_KEEP, VERDICT_FAILED));
+    if (observation->root_is_emptied)
+        return silently(ACTION_KEEP);
+    if (observation->pairing == PAIRED_AS_MOVED)
+        return silently(ACTION_ADD); /* the vanished entry has the verdict */
+    return with_verdict(ACTION_ADD, VERDICT_ADDED);
+}
+
+struct decision decide(const struct stamp *stamp, const struct observation *observation,
+                       const struct verify_config *policy)
+{
+    switch (observation->finding) {
+    case FOUND_NOTHING_YET:
+    case FOUND_NEW_UNREAD:
+        return silently(ACTION_WAIT);
+    case FOUND_UNOPENED:
+        return for_unopened(stamp, &observation->file);
+    case FOUND_MATCH:
+        return for_match(stamp, &observation->file);
+    case FOUND_MISMATCH:
+        return for_mismatch(stamp, &observation->file, policy->changes);
+    case FOUND_NOT_REGULAR:
+        return for_not_regular(policy->changes);
+    case FOUND_EXCLUDED:
+        return for_excluded(&observation->coverage, policy->changes);
+    case FOUND_GONE:
+        return for_gone(observation, policy);
+    case FOUND_NEW:
+        return for_new(stamp, observation);
+    case FOUND_UNREADABLE:
+        return with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
+    case FOUND_OUT_OF_SIGHT:
+        break;
+    }
+    return silently(ACTION_KEEP);
+}

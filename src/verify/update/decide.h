@@ -1,0 +1,93 @@
+/*
+ * What an update does with one entry or new file: the table of crcsum(5), as code. It is pure, and
+ * its default is to keep: replacing or dropping a CRC takes a reason that the table names.
+ */
+#ifndef VERIFY_UPDATE_DECIDE_H
+#define VERIFY_UPDATE_DECIDE_H
+
+#include "list/stamp.h"
+#include "verify/verdict.h"
+
+enum finding {
+    /* Of an entry. */
+    FOUND_NOTHING_YET,
+    FOUND_OUT_OF_SIGHT, /* outside the paths, in a directory that is unreadable, or not mounted */
+    FOUND_UNOPENED,     /* decide_must_read said no */
+    FOUND_MATCH,
+    FOUND_MISMATCH,
+    FOUND_NOT_REGULAR,
+    FOUND_EXCLUDED,
+    FOUND_GONE,
+
+    /* Of a new file. */
+    FOUND_NEW_UNREAD,
+    FOUND_NEW, /* or the unchanged file of a provisional entry */
+
+    /* Of either. */
+    FOUND_UNREADABLE,
+};
+
+/* Between a vanished entry and a new file. */
+enum pairing {
+    PAIRED_WITH_NONE,
+    PAIRED_AS_MOVED,
+    PAIRED_AS_CORRUPT, /* the file looks like the entry's, but has another CRC */
+};
+
+/* What is known of the run as a whole. */
+struct coverage {
+    bool is_finished;
+    bool missed_something; /* a file or directory could not be read, or a disk is not there */
+    bool may_have_moves;   /* an entry has vanished, or may yet turn out to have */
+};
+
+struct observation {
+    enum finding finding;
+    struct stamp file; /* its size and time, if it was found */
+    uint64_t crc;      /* if it was read */
+    enum pairing pairing;
+    bool root_is_emptied; /* all entries under its path have vanished, and none has moved */
+    struct coverage coverage;
+};
+
+enum action {
+    ACTION_WAIT, /* keep it, and ask again when more is known */
+    ACTION_KEEP, /* a new file stays unlisted */
+    ACTION_ADD,
+    ACTION_ADD_PROVISIONALLY, /* and ask again */
+    ACTION_RESTAMP,
+    ACTION_STAMP_AS_FAILED,
+    ACTION_REPLACE,
+    ACTION_MOVE, /* the entry gives way to that of its new file */
+    ACTION_DROP,
+};
+
+struct decision {
+    enum action action;
+    enum verdict_kind verdict; /* VERDICT_OK is counted as unchanged, and VERDICT_IGNORED is none */
+    enum verdict_reason reason;
+};
+
+/* Whether the file of an entry must be read, or its size and time tell enough. For any thread. */
+bool decide_must_read(const struct stamp *stamp, const struct stamp *file,
+                      const struct verify_config *policy);
+
+/* The stamp is the entry's; a new file has none. */
+struct decision decide(const struct stamp *stamp, const struct observation *observation,
+                       const struct verify_config *policy);
+
+/* FAILED or MODIFIED, for a file that does not have its entry's CRC. --check says the same. */
+struct decision decide_blame(const struct stamp *stamp, const struct stamp *file);
+
+static inline bool action_changes_list(enum action action)
+{
+    return action != ACTION_WAIT && action != ACTION_KEEP;
+}
+
+/* Whether entries of vanished files are dropped unasked, so that guards must protect them. */
+static inline bool policy_drops_unasked(const struct verify_config *policy)
+{
+    return policy->changes == CHANGES_BY_TIME && !policy->ignore_missing;
+}
+
+#endif

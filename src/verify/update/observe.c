@@ -1,0 +1,419 @@
+/*
+ * The walks and the reads of an update. New files are read last, when it is known which entries
+ * have vanished, since what becomes of a new file depends on those.
+ */
+#include "config.h"
+
+#include "verify/update/observe.h"
+
+#include "base/error.h"
+#include "tree/exclude.h"
+#include "verify/candidates.h"
+#include "verify/update/mounts.h"
+
+struct observer {
+    struct update *update;
+    struct kept_list *list;
+    const struct observer_config *config;
+    struct job_handler for_entries, for_new_files;
+    size_t root;                           /* the one being walked */
+    size_t cursor;                         /* the first old entry that the walks have not passed */
+    const struct mount_point *absent_disk; /* the last that they have entered, or NULL */
+    struct buffer path;
+};
+
+struct job_data {
+    struct kept_entry *kept; /* only the main thread follows it */
+    struct stamp stamp;
+    const struct verify_config *policy;
+};
+
+static bool is_cancelled(const struct observer *observer)
+{
+    return *observer->config->walk->is_cancelled;
+}
+
+/* From the working directory. Without memory it gives the error, and returns NULL. */
+static char *path_of(struct observer *observer, const struct kept_entry *kept)
+{
+    char *path =
+        root_path_to(&observer->list->roots.each[kept->root], kept->subpath, &observer->path);
+    if (!path)
+        update_give_error(observer->update, observer->update->title, ENOMEM);
+    return path;
+}
+
+static void take_finding(const struct observer *observer, struct kept_entry *kept,
+                         enum finding finding)
+{
+    update_take(observer->update, kept, &(struct observation){.finding = finding}, NULL);
+}
+
+static void take_failure(const struct observer *observer, struct kept_entry *kept,
+                         enum finding finding, const char *path, int error)
+{
+    update_take(observer->update, kept, &(struct observation){.finding = finding},
+                &(struct verdict){.path = path, .error = error});
+}
+
+static bool needs_reading(const struct job *job, const struct stat *status)
+{
+    const struct job_data *data = job->data;
+    const struct stamp file = stamp_of((uint64_t)status->st_size, status->st_mtim);
+    return decide_must_read(&data->stamp, &file, data->policy);
+}
+
+static void take_unopened(const struct observer *observer, struct kept_entry *kept,
+                          const struct job *job, const struct result *result)
+{
+    const struct observation observation = {
+        .finding = FOUND_UNOPENED,
+        .file = stamp_of(result->stated_size, result->mtime),
+    };
+    const struct verdict verdict = {
+        .path = job->source.name,
+        .expected.size = kept->stamp.size,
+        .found.size = result->stated_size,
+    };
+    update_take(observer->update, kept, &observation, &verdict);
+}
+
+/* Returns an error or 0. */
+static int take_read(const struct observer *observer, struct kept_entry *kept,
+                     const struct job *job, const struct result *result)
+{
+    struct verdict verdict = {.path = job->source.name, .model = &job->engines->each[0]->model};
+    if (!kept_list_value_form(observer->list, kept, &verdict.expected))
+        return ENOMEM;
+    verdict.found = value_found(&verdict.expected, job->engines, &result->sums, 0);
+
+    struct observation observation = {
+        .finding = FOUND_MISMATCH,
+        .file = stamp_of(result->sums.size, result->mtime),
+        .crc = verdict.found.crc,
+    };
+    if (!kept->is_listed)
+        observation.finding = FOUND_NEW;
+    else if (verdict.found.crc == verdict.expected.crc &&
+             verdict.found.size == verdict.expected.size)
+        observation.finding = FOUND_MATCH;
+
+    const bool may_need_line = observation.finding != FOUND_MATCH || kept->is_respelled;
+    const int error = may_need_line ? kept_list_check_name(observer->list, kept) : 0;
+    if (!error)
+        update_take(observer->update, kept, &observation, &verdict);
+    return error;
+}
+
+/* An entry whose file has gone since the walk met it is looked for again. */
+static void take_result(void *context, const struct job *job, const struct result *result)
+{
+    const struct observer *observer = context;
+    struct kept_entry *kept = ((const struct job_data *)job->data)->kept;
+    if (result->error == ERROR_STOPPED || path_is_absent(result->error))
+        return;
+    if (result->error) {
+        take_failure(observer, kept, FOUND_UNREADABLE, job->source.name, result->error);
+    } else if (!result->was_read) {
+        take_unopened(observer, kept, job, result);
+    } else {
+        const int error = take_read(observer, kept, job, result);
+        if (error) {
+            take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+            update_give_error(observer->update, job->source.name, error);
+        }
+    }
+    observer->config->after_file(observer->update->sink.context);
+}
+
+static void submit(struct observer *observer, struct kept_entry *kept, struct source source)
+{
+    const struct job_data data = {
+        .kept = kept,
+        .stamp = kept->stamp,
+        .policy = observer->update->policy,
+    };
+    const struct job job = {
+        .source = source,
+        .engines = kept_list_engines(observer->list, kept),
+        .handler = kept->is_listed ? &observer->for_entries : &observer->for_new_files,
+        .data = &data,
+    };
+    if (job.engines) {
+        pipeline_submit(observer->config->pipeline, &job);
+        return;
+    }
+    take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+    update_give_error(observer->update, source.name,
+                      observer->list->engines->refused ? ENOTSUP : ENOMEM);
+}
+
+/* Step 1: the walks, beside the entries, which have the same order. */
+
+/* The old entry at the cursor, once that has passed all that come before the subpath. */
+static struct kept_entry *advance_to(struct observer *observer, struct span subpath)
+{
+    const struct entry_array *old = &observer->list->old;
+    for (; observer->cursor < old->count; observer->cursor++) {
+        struct kept_entry *kept = old->each[observer->cursor];
+        if (kept->root > observer->root)
+            return NULL;
+        if (kept->root == observer->root && path_compare(kept->subpath, subpath) >= 0)
+            return kept;
+    }
+    return NULL;
+}
+
+static struct span subpath_of(const struct observer *observer, const char *path)
+{
+    const size_t size = strlen(observer->list->roots.each[observer->root].path);
+    return span_of(strlen(path) > size ? path + size : "");
+}
+
+/* A root that lies within this one has a walk of its own. */
+static bool is_another_roots(struct observer *observer, struct span subpath)
+{
+    struct roots *roots = &observer->list->roots;
+    const struct root *root = &roots->each[observer->root];
+    if (roots->count == 1 || subpath.size == 0)
+        return false;
+    observer->path.size = 0;
+    buffer_printf(&observer->path, "%s/%s", root->real, subpath.data);
+    const char *rest;
+    const struct root *inner =
+        observer->path.failed ? NULL : roots_locate(roots, observer->path.data, &rest);
+    if (observer->path.failed || roots->absolute.failed) {
+        update_give_error(observer->update, observer->update->title, ENOMEM);
+        return true;
+    }
+    return inner && inner != root;
+}
+
+/* What lies there will be hidden again when the disk is back. */
+static bool is_under_absent_disk(const struct observer *observer, struct span subpath)
+{
+    const struct mount_point *disk = observer->absent_disk;
+    return disk && disk->root == observer->root && path_is_within(subpath, span_of(disk->subpath));
+}
+
+static void note_new_file(const struct observer *observer, const char *path)
+{
+    struct kept_list *list = observer->list;
+    struct kept_entry *kept = entry_array_add(&list->added, "", subpath_of(observer, path).data);
+    if (!kept) {
+        update_give_error(observer->update, path, ENOMEM);
+        return;
+    }
+    kept->root = (uint32_t)observer->root;
+    kept->place = list->places[observer->root];
+    kept->model = list->format.layout == LAYOUT_TAGGED ? list->model : NULL;
+    kept->finding = FOUND_NEW_UNREAD;
+}
+
+static void visit_file(void *context, const struct source *file, struct file_id directory)
+{
+    (void)directory;
+    struct observer *observer = context;
+    const struct span subpath = subpath_of(observer, file->name);
+    if (replacement_owns(observer->config->list_file, file->name) ||
+        is_under_absent_disk(observer, subpath) || is_another_roots(observer, subpath))
+        return;
+    bool is_listed = false;
+    for (struct kept_entry *kept;
+         (kept = advance_to(observer, subpath)) && path_compare(kept->subpath, subpath) == 0;
+         observer->cursor++) {
+        if (is_listed && kept->is_respelled)
+            take_finding(observer, kept, FOUND_GONE); /* this file is another entry's */
+        else
+            submit(observer, kept, *file);
+        is_listed = true;
+    }
+    if (!is_listed)
+        note_new_file(observer, file->name);
+}
+
+static void enter_directory(void *context, const char *path)
+{
+    struct observer *observer = context;
+    const struct span subpath = subpath_of(observer, path);
+    if (!is_under_absent_disk(observer, subpath))
+        observer->absent_disk =
+            mounts_note_directory(observer->update, observer->root, subpath, path);
+}
+
+static void fail_walk(void *context, const char *path, int error)
+{
+    struct observer *observer = context;
+    const struct span subpath = subpath_of(observer, path);
+    update_give_error(observer->update, path, error);
+    for (struct kept_entry *kept;
+         (kept = advance_to(observer, subpath)) && path_is_within(kept->subpath, subpath);
+         observer->cursor++)
+        take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+}
+
+static void walk_roots(struct observer *observer)
+{
+    const struct roots *roots = &observer->list->roots;
+    struct pool *pool = pipeline_main_worker(observer->config->pipeline)->pool;
+    const struct walk_visitor visitor = {
+        .file = visit_file,
+        .directory = enter_directory,
+        .error = fail_walk,
+        .context = observer,
+    };
+    for (; observer->root < roots->count && !is_cancelled(observer); observer->root++) {
+        const struct root *root = &roots->each[observer->root];
+        const struct source file = {.name = root->path, .origin = ORIGIN_WALKED_LINK};
+        if (root->is_directory)
+            walk(observer->config->walk, pool, root->path, visitor);
+        else if (!root->error)
+            visit_file(observer, &file, (struct file_id){0});
+        else if (!root->has_entries || !path_is_absent(root->error))
+            fail_walk(observer, root->path, root->error);
+    }
+    pipeline_drain(observer->config->pipeline);
+}
+
+/* Step 2: the entries that the walks have not met. They may lie behind a link, say. */
+
+/* 7-Zip lists a directory as "00000000  name/". */
+static bool names_a_directory(const struct observer *observer, const struct kept_entry *kept)
+{
+    struct entry entry;
+    return !kept_list_parse(observer->list, kept, kept->old_line, &entry) ||
+           !entry.name[path_directory_size(entry.name)];
+}
+
+static void look_for(struct observer *observer, struct kept_entry *kept)
+{
+    char *path = path_of(observer, kept);
+    if (!path)
+        return;
+    struct stat status = {0};
+    const int error = path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
+    if (exclude_covers(&observer->config->walk->excludes, path, kept->subpath.size) ||
+        (!error && replacement_owns(observer->config->list_file, path)))
+        take_finding(observer, kept, FOUND_EXCLUDED);
+    else if (path_is_absent(error))
+        take_finding(observer, kept, FOUND_GONE);
+    else if (error)
+        take_failure(observer, kept, FOUND_UNREADABLE, path, error);
+    else if (S_ISDIR(status.st_mode))
+        take_finding(observer, kept,
+                     names_a_directory(observer, kept) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
+    else if (!S_ISREG(status.st_mode))
+        take_failure(observer, kept, FOUND_NOT_REGULAR, path, ERROR_NOT_REGULAR);
+    else
+        submit(observer, kept, (struct source){.name = path, .origin = ORIGIN_WALKED_LINK});
+}
+
+static void look_for_the_rest(struct observer *observer)
+{
+    const struct entry_array *old = &observer->list->old;
+    for (size_t i = 0; i < old->count && !is_cancelled(observer); i++)
+        if (old->each[i]->finding == FOUND_NOTHING_YET)
+            look_for(observer, old->each[i]);
+    pipeline_drain(observer->config->pipeline);
+    observer->update->has_sought_all_entries = !is_cancelled(observer);
+}
+
+/* Step 3: the new files. */
+
+static void read_new_file(struct observer *observer, struct kept_entry *kept, const char *path)
+{
+    const bool follows_link = observer->config->walk->follow_links || kept->subpath.size == 0;
+    const enum origin origin = follows_link ? ORIGIN_WALKED_LINK : ORIGIN_WALKED;
+    submit(observer, kept, (struct source){.name = path, .origin = origin});
+}
+
+/* False if some of them are unknown. */
+static bool collect_vanished_sizes(const struct entry_array *old, struct table *sizes)
+{
+    for (size_t i = 0; i < old->count; i++) {
+        const struct stamp *stamp = &old->each[i]->stamp;
+        if (old->each[i]->finding == FOUND_GONE &&
+            (!stamp_is_good(stamp) || !table_add(sizes, &stamp->size, sizeof stamp->size, 0)))
+            return false;
+    }
+    return true;
+}
+
+static bool has_one_of_sizes(const char *path, const struct table *sizes)
+{
+    struct stat status;
+    if (path_stat(AT_FDCWD, path, &status, 0) != 0)
+        return true; /* the reading will report it */
+    const uint64_t size = (uint64_t)status.st_size;
+    return table_find(sizes, &size, sizeof size);
+}
+
+/*
+ * An emptied root may be the wrong disk, so nothing under it is saved until a move turns up. Only a
+ * file with the size of a vanished one can tell, so those are read first.
+ */
+static void read_possible_moves(struct observer *observer)
+{
+    const struct entry_array *added = &observer->list->added;
+    struct table sizes = {0};
+    const bool knows_sizes = collect_vanished_sizes(&observer->list->old, &sizes);
+    for (size_t i = 0; i < added->count && !is_cancelled(observer); i++) {
+        const char *path = path_of(observer, added->each[i]);
+        if (path && (!knows_sizes || has_one_of_sizes(path, &sizes)))
+            read_new_file(observer, added->each[i], path);
+    }
+    pipeline_drain(observer->config->pipeline);
+    table_free(&sizes);
+}
+
+static bool has_emptied_root(const struct observer *observer)
+{
+    const struct roots *roots = &observer->list->roots;
+    if (!update_pair(observer->update))
+        update_give_error(observer->update, observer->update->title, ENOMEM);
+    for (size_t i = 0; i < roots->count; i++)
+        if (roots->each[i].is_emptied)
+            return true;
+    return false;
+}
+
+static void read_new_files(struct observer *observer)
+{
+    const struct kept_list *list = observer->list;
+    bool skips_emptied = list->added.count > 0 && has_emptied_root(observer);
+    if (skips_emptied) {
+        read_possible_moves(observer);
+        skips_emptied = has_emptied_root(observer);
+    }
+    for (size_t i = 0; i < list->added.count && !is_cancelled(observer); i++) {
+        struct kept_entry *kept = list->added.each[i];
+        if (kept->finding != FOUND_NEW_UNREAD ||
+            (skips_emptied && list->roots.each[kept->root].is_emptied))
+            continue;
+        const char *path = path_of(observer, kept);
+        if (path)
+            read_new_file(observer, kept, path);
+    }
+    pipeline_drain(observer->config->pipeline);
+}
+
+void update_observe(struct update *update, const struct observer_config *config)
+{
+    struct observer observer = {.update = update, .list = update->list, .config = config};
+    observer.for_new_files = (struct job_handler){
+        .report = take_result,
+        .context = &observer,
+        .data_size = sizeof(struct job_data),
+    };
+    observer.for_entries = observer.for_new_files;
+    observer.for_entries.needs_reading = needs_reading;
+
+    if (mounts_find_absent(update, &config->walk->excludes)) {
+        walk_roots(&observer);
+        look_for_the_rest(&observer);
+        read_new_files(&observer);
+    } else {
+        update_give_error(update, update->title, ENOMEM);
+    }
+    buffer_free(&observer.path);
+}

@@ -1,0 +1,20 @@
+/* What an update must find out from a list's files before it may change the list. */
+#ifndef VERIFY_UPDATE_PROBE_H
+#define VERIFY_UPDATE_PROBE_H
+
+#include "read/pipeline.h"
+#include "verify/update/kept_list.h"
+
+/* Whether its entries lie beside the list, rather than where their names lead from here. */
+bool probe_lies_beside_list(struct kept_list *list, struct list_base *base);
+
+struct model_probe {
+    const struct crc_model *model; /* the one that a file has confirmed, or NULL */
+    uint64_t files_read;           /* that were not empty */
+    bool lacked_engine;            /* as the engine cache explains */
+};
+
+/* For a list that names no algorithm: reads its files until one tells. */
+struct model_probe probe_model(struct kept_list *list, struct pipeline *pipeline);
+
+#endif

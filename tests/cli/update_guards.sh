@@ -1,0 +1,327 @@
+#!/usr/bin/env bash
+# The mishaps that an update must not take for ordinary changes.
+# shellcheck source=tests/cli/kept_tree.sh
+. "${srcdir:-.}/tests/cli/kept_tree.sh"
+
+if test_case 'a cut file is not accepted until it is touched'; then
+    make_tree_and_list
+    rot tree/b ab
+    fails update --quiet tree
+    printed 'tree/b: FAILED'
+    said 'corruption.*2 bytes, but list says 3' --accept
+    cmp list before
+    touch tree/b
+    update tree
+    printed 'tree/b: UPDATED'
+    said '1 updated'
+fi
+
+for time in '04:04:05.25' '02:49:05.25' '17:04:05.25' '08:34:06'; do
+    if test_case "corruption at 03:04:05.25 shifted to $time fails an update and a check"; then
+        make_tree_and_list
+        rot tree/b abd
+        touch -d "2020-01-02 $time" tree/b
+        fails update --quiet tree
+        printed 'tree/b: FAILED'
+        said 'another time zone'
+        fails crcsum -c --quiet list
+        printed 'tree/b: FAILED'
+        said 'another time zone'
+    fi
+done
+
+if test_case 'a shifted time alone is restamped, and with another size it is an edit'; then
+    make_tree_and_list
+    echo >>tree/b
+    touch -d '2020-01-02 04:04:05.25' tree/a tree/b
+    update tree
+    printed 'tree/b: UPDATED'
+    said '^crcsum: update: 2 unchanged'
+    grep -c mtime=1577937845.25 list
+    printed 2
+fi
+
+if test_case 'an edit within the second is an edit'; then
+    make_tree_and_list
+    rot tree/b abd
+    touch -d '2020-01-02 03:04:05.75' tree/b
+    update tree
+    printed 'tree/b: UPDATED'
+    said '^crcsum: update:'
+fi
+
+if test_case 'a file that has become empty is updated with a warning that gives its old CRC'; then
+    make_tree_and_list
+    : >tree/a
+    update --quiet tree
+    said '^crcsum: tree/a: it has become empty; .* cbf43926 $'
+    entries | sed -n 1p
+    printed '00000000  tree/a'
+fi
+
+if test_case 'so is a file that has changed and is older than its stamp'; then
+    make_tree_and_list
+    rot tree/b abd
+    touch -d 2019-03-04 tree/b
+    update --quiet tree
+    said '^crcsum: tree/b: .*older.* 352441c2 $'
+fi
+
+if test_case 'corruption in a folder that has moved fails every update, and keeps its entry'; then
+    make_tree '2020-01-02 03:04:05'
+    cp -p tree/sub/e tree/sub/z
+    make_list
+    rot tree/sub/e threx
+    mv tree/sub tree/new
+    for _ in 1 2; do
+        fails update --quiet tree
+        printed 'tree/new/e: FAILED'
+        said 'vanished tree/sub/e'
+    done
+    entries | sed 1,2d
+    printed '46c5d8f5  tree/new/z' '46c5d8f5  tree/sub/e'
+fi
+
+if test_case 'a sound twin does not excuse a corrupt file, now or in the next update'; then
+    make_tree_and_list
+    cp -pR tree/sub tree/twin
+    mv tree/sub tree/worn
+    rot tree/worn/e threx
+    fails update tree
+    printed 'tree/twin/e: ADDED' 'tree/worn/e: FAILED'
+    said 'vanished tree/sub/e'
+    fails update tree
+    printed 'tree/worn/e: FAILED'
+    said 'vanished tree/sub/e'
+fi
+
+if test_case 'corruption under another name is found if the time has a fraction'; then
+    make_tree_and_list
+    rot tree/b abd
+    mv tree/b tree/z
+    fails update --quiet tree
+    printed 'tree/z: FAILED'
+    said 'vanished tree/b'
+    cmp list before
+fi
+
+if test_case 'without a fraction it is found if the file has 64 KiB, and only then'; then
+    make_tree
+    head -c 65536 /dev/zero >tree/large
+    head -c 65535 /dev/zero >tree/small
+    touch -d '2020-01-02 03:04:05' tree/large tree/small
+    make_list
+    rm tree/large tree/small
+    head -c 65536 /dev/zero | tr '\0' x >tree/x
+    head -c 65535 /dev/zero | tr '\0' y >tree/y
+    touch -d '2020-01-02 03:04:05' tree/x tree/y
+    fails update tree
+    printed 'tree/small: REMOVED' 'tree/x: FAILED' 'tree/y: ADDED'
+    said 'vanished tree/large'
+fi
+
+if test_case 'or if the name is the same in another spelling'; then
+    make_tree '2020-01-02 03:04:05'
+    make_list --sfv
+    rot tree/b abd
+    mv tree/b tree/sub/B
+    fails update --quiet tree
+    printed 'tree/sub/B: FAILED'
+    said 'vanished tree/b'
+fi
+
+if test_case 'every entry that a corrupt file may belong to stays'; then
+    make_tree
+    printf xyz >tree/c
+    touch -r tree/b tree/c
+    make_list
+    rm tree/c
+    rot tree/b abd
+    mv tree/b tree/z
+    fails update --quiet tree
+    printed 'tree/z: FAILED'
+    said vanished
+    cmp list before
+fi
+
+if test_case 'a second copy of a file that has moved is no corrupt copy of its neighbour'; then
+    make_tree
+    printf xyz >tree/c
+    touch -r tree/b tree/c
+    make_list
+    rm tree/c
+    cp -p tree/b tree/y
+    mv tree/b tree/x
+    update tree
+    printed 'tree/b: MOVED to tree/x' 'tree/c: REMOVED' 'tree/y: ADDED'
+    said '0 failed'
+fi
+
+if test_case 'no entry is removed while a file cannot be read'; then
+    needs_faults
+    make_tree_and_list
+    mv tree/b tree/n
+    fails with_faults UNREADABLE=n crcsum --quiet --update=list tree
+    printed 'tree/n: FAILED open or read' 'tree/b: MISSING'
+    said 'tree/n: I(nput)?/(O|output) error' 'tree/b: its entry stays'
+    cmp list before
+fi
+
+if test_case 'nor while a directory cannot be read, whose own entries stay too'; then
+    needs_faults
+    make_tree_and_list
+    mv tree/b tree/sub
+    fails with_faults UNREADABLE=sub crcsum --quiet --update=list tree
+    printed 'tree/b: MISSING'
+    said 'tree/sub: I(nput)?/(O|output) error' 'tree/b: its entry stays'
+    cmp list before
+fi
+
+if test_case 'what the user may not read is kept'; then
+    provided 'root can read anything' test "$EUID" -ne 0
+    make_tree_and_list
+    touch tree/a
+    chmod 0 tree/a tree/sub
+    fails update --quiet tree
+    printed 'tree/a: FAILED open or read'
+    said 'tree/a: Permission.*tree/sub: Permission'
+    cmp list before
+fi
+
+if test_case 'the entries of a directory that has become a loop are kept'; then
+    make_tree_and_list
+    rm -r tree/sub
+    ln -s . tree/sub
+    fails update --quiet -L tree
+    said 'tree/sub: file system loop'
+    cmp list before
+fi
+
+if test_case 'a listed file that has become a FIFO fails'; then
+    make_tree_and_list
+    rm tree/a
+    mkfifo tree/a
+    fails update --quiet tree
+    printed 'tree/a: FAILED open or read'
+    said 'tree/a: not a regular file'
+    cmp list before
+fi
+
+if test_case 'a path whose files have all vanished keeps its entries, until they are excluded'; then
+    make_tree_and_list
+    rm -r tree/*
+    echo other >tree/other
+    fails update --quiet tree
+    said 'tree/: every listed file.*--accept'
+    rm -r tree
+    fails update --quiet tree
+    said 'tree: every listed file.*--accept'
+    cmp list before
+    update --exclude='*' tree
+    printed 'tree/a: REMOVED' 'tree/b: REMOVED' 'tree/sub/e: REMOVED'
+    said '3 removed'
+fi
+
+# Makes the tree and its list while tree/sub is a mount point.
+make_list_with_disk() {
+    needs_faults
+    provided 'needs statx' grep -q statx "$faults"
+    make_tree
+    with_faults MOUNTED=sub crcsum --quiet --update=list tree
+    cp list before
+}
+
+if test_case 'a mount point is recorded once, in a comment'; then
+    make_list_with_disk
+    with_faults MOUNTED=sub crcsum --quiet --update=list ./tree/
+    grep crcsum list
+    printed '# crcsum format=2 algorithm=crc32' '# crcsum mount=tree/sub/'
+    crcsum -c --quiet --strict list
+fi
+
+if test_case 'a disk that is not mounted keeps its entries, gets no new ones, and fails the run'; then
+    make_list_with_disk
+    mv tree/sub/e tree/sub/beneath
+    for _ in 1 2; do
+        fails update --quiet tree
+        said '^crcsum: tree/sub: it is no longer mounted'
+    done
+    update --quiet --ignore-missing tree
+    cmp list before
+fi
+
+if test_case '--accept forgets a disk that is not mounted'; then
+    make_list_with_disk
+    rm tree/sub/e
+    update --accept tree/sub
+    printed 'tree/sub/e: REMOVED'
+    said '1 removed'
+    fails grep mount= list
+    update --quiet tree
+fi
+
+if test_case 'an update from another directory is refused, with a command that works'; then
+    make_tree_and_list
+    cp digits tree/n
+    rm tree/b
+    mkdir elsewhere
+    cd elsewhere
+    fails crcsum --add-only --update=../list ../tree 2>message
+    cmp ../list ../before
+    sed 's/.*to update it: //' message >hint
+    fails sh hint
+    printed 'tree/b: MISSING' 'tree/n: ADDED'
+    said '2 unchanged'
+fi
+
+if test_case 'a list is given no algorithm that its files have not confirmed'; then
+    make_tree
+    : >tree/0
+    printf '%s\n' '0000  tree/0' 'bb3d  tree/a' >list
+    cp list before
+    fails update tree
+    said 'algorithm is unknown.* -a'
+    cmp list before
+    update --quiet -a crc16-arc tree
+    sed -n 1p list
+    printed '# crcsum format=2 algorithm=crc16-arc'
+fi
+
+if test_case 'an entry that fails without a stamp fails on, with no claim about its time'; then
+    make_tree_and_list
+    entries before >list
+    rot tree/b abd
+    for _ in 1 2; do
+        fails update --quiet tree
+        printed 'tree/b: FAILED'
+        said '^crcsum: restore'
+    done
+    fails crcsum -c --quiet list
+    printed 'tree/b: FAILED'
+    said '^crcsum: WARNING'
+    touch tree/b
+    update tree
+    printed 'tree/b: UPDATED'
+    said '1 updated'
+fi
+
+if test_case 'a sorted list has lost its stamps, which is reported, and no more'; then
+    make_tree_and_list
+    sort -r before >list
+    printf abd >tree/b
+    fails update --quiet tree
+    printed 'tree/b: FAILED'
+    said 'list:4: this stamp fits no entry .3 in all'
+    fails crcsum -c --quiet list
+    printed 'tree/b: FAILED'
+    said '^crcsum: WARNING'
+fi
+
+if test_case 'a stamp serves only the entry that it was written for'; then
+    make_tree_and_list
+    sed '/  tree.a/d; /size=3/d' before >list
+    echo >>tree/b
+    fails crcsum -c --quiet list
+    printed 'tree/b: FAILED'
+    said '^crcsum: list:2: this stamp fits no entry[^:]*: WARNING'
+fi

@@ -1,0 +1,230 @@
+"""Puts a tree through random changes and mishaps, and asserts what --update promises.
+
+Usage: update_model.py default|add-only SEED      in a scratch directory, with crcsum on the PATH
+
+The invariants are numbered as in src/README. Every CRC here is zlib's.
+"""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+ROUNDS = 20
+CHANGES_IN_A_ROUND = 4
+MOST_SHORT_RUNS = 60
+SECOND = 10**9
+QUARTER_HOUR = 900 * SECOND
+LIST = Path("list")
+TREE = Path("tree")
+
+Entries = dict[str, str]
+
+
+class Outcome(NamedTuple):
+    status: int
+    verdicts: list[dict[str, str]]
+
+
+def crc_of(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+def read_entries() -> Entries:
+    lines = LIST.read_text().splitlines() if LIST.exists() else []
+    return {line[10:]: line[:8] for line in lines if not line.startswith("#")}
+
+
+def crcsum(arguments: list[str], faults: dict[str, str]) -> Outcome:
+    environment = os.environ | faults | {"LD_PRELOAD": os.environ["faults"]}
+    done = subprocess.run(["crcsum", "--json", *arguments], env=environment, capture_output=True)
+    return Outcome(done.returncode, [json.loads(line) for line in done.stdout.splitlines()])
+
+
+class History:
+    """The tree, and what its owner believes it to hold."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.serial = 0
+        self.truth: dict[Path, bytes] = {}
+        self.settled: set[Path] = set()  # listed with their true contents when the round began
+        for _ in range(8):
+            self.create()
+
+    def fresh_path(self, name: str = "") -> Path:
+        self.serial += 1
+        folder = TREE / f"d{self.random.randrange(3)}" / (f"m{self.serial}" if name else "")
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / (name or f"f{self.random.randrange(100)}-{self.serial}")
+
+    def write(self, path: Path) -> None:
+        """All files have one size, and each version a time of its own with a fraction."""
+        self.serial += 1
+        self.truth[path] = b"%08d" % self.serial
+        path.write_bytes(self.truth[path])
+        os.utime(path, ns=(0, (10**9 + 100_000 * self.serial) * SECOND + 1_234_567 * self.serial % SECOND))
+
+    def create(self) -> None:
+        self.write(self.fresh_path())
+
+    def delete(self, path: Path) -> None:
+        path.unlink()
+        del self.truth[path]
+
+    def move(self, path: Path) -> Path:
+        target = path.rename(self.fresh_path(self.random.choice([path.name, ""])))
+        self.truth[target] = self.truth.pop(path)
+        return target
+
+    def copy(self, path: Path) -> None:
+        target = self.fresh_path(path.name)
+        shutil.copy2(path, target)
+        self.truth[target] = self.truth[path]
+
+    def shift(self, path: Path) -> None:
+        steps = self.random.choice([-56, -4, -1, 1, 22, 56])
+        os.utime(path, ns=(0, path.stat().st_mtime_ns + steps * QUARTER_HOUR))
+
+    def rot(self, path: Path) -> None:
+        """The damaged file may also be copied beforehand, and moved and shifted afterwards."""
+        if self.random.randrange(3) == 0:
+            self.copy(path)
+        time = path.stat().st_mtime_ns
+        path.write_bytes(b"X" + self.truth[path][1:])
+        os.utime(path, ns=(0, time))
+        if self.random.randrange(2):
+            path = self.move(path)
+        if self.random.randrange(2):
+            self.shift(path)
+
+    def change(self) -> None:
+        if len(self.settled) < 4 or self.random.randrange(4) == 0:
+            self.create()
+            return
+        path = self.random.choice(sorted(self.settled))
+        self.settled.remove(path)
+        self.random.choice([self.write, self.delete, self.move, self.copy, self.shift, self.rot])(path)
+
+    def rotten(self) -> set[Path]:
+        return {path for path, data in self.truth.items() if path.read_bytes() != data}
+
+
+class Model:
+    def __init__(self, add_only: bool, seed: int) -> None:
+        self.add_only = add_only
+        self.history = History(seed)
+        self.random = self.history.random
+
+    def update(self, faults: dict[str, str], *options: str) -> Outcome:
+        """One run, with the invariants that hold for every run."""
+        before = read_entries()
+        policy = ["--add-only"] if self.add_only else []
+        outcome = crcsum(["-j1", f"--update={LIST}", *policy, *options, str(TREE)], faults)
+        after = read_entries()
+        if "--dry-run" in options:
+            assert after == before
+            return outcome
+        accounted = dict(before)
+        for verdict in outcome.verdicts:
+            name, kind = verdict["name"], verdict["verdict"]
+            if kind in ("added", "updated"):
+                assert after[name] == crc_of(Path(name).read_bytes()), ("invariant 2", verdict)
+            if kind in ("removed", "moved"):
+                assert name not in after, ("invariant 2", verdict)
+            if kind == "moved":
+                assert after[verdict["to"]] == accounted.pop(name), ("invariant 2", verdict)
+            if kind in ("updated", "removed"):
+                assert not self.add_only, ("invariant 5", verdict)
+                assert verdict["expected"] == accounted.pop(name), ("invariant 1", verdict)
+        assert accounted.items() <= after.items(), ("invariants 1 and 6", accounted, after)
+        return outcome
+
+    def saves_at_random(self) -> dict[str, str]:
+        return {"MINUTE_EVERY": str(self.random.randrange(1, 20))}
+
+    def update_in_short_runs(self) -> None:
+        """Each run may read the list, the files that always fail, and a few more."""
+        reads = 4 + self.failing_reads()
+        for _ in range(MOST_SHORT_RUNS):
+            faults = self.saves_at_random() | {"FAULT": f"read:TERM:{reads + self.random.randrange(3)}"}
+            if self.update(faults).status >= 0:
+                return
+        raise AssertionError("invariant 3: short runs get no further")
+
+    def failing_reads(self) -> int:
+        listed = read_entries()
+        now = {path: crc_of(path.read_bytes()) for path in self.history.truth}
+        changed = {path for path, crc in now.items() if listed.get(str(path), crc) != crc}
+        return len(self.history.rotten() | (changed if self.add_only else set()))
+
+    def update_with_a_read_error(self) -> None:
+        victim = self.random.choice(sorted(TREE.glob("d*/*")))
+        outcome = self.update(self.saves_at_random() | {"UNREADABLE": victim.name})
+        met_it = victim.is_dir() or any("error" in verdict for verdict in outcome.verdicts)
+        removed = [verdict for verdict in outcome.verdicts if verdict["verdict"] == "removed"]
+        assert not met_it or (outcome.status == 1 and not removed), (victim, outcome)
+
+    def assert_true_crcs_are_listed(self) -> None:
+        entries = read_entries()
+        rotten = self.history.rotten()
+        for path, data in self.history.truth.items():
+            if path in rotten:
+                assert crc_of(data) in entries.values(), ("a good CRC is forgotten", path)
+                assert crc_of(path.read_bytes()) not in entries.values(), ("invariant 4", path)
+            elif not self.add_only:
+                assert entries[str(path)] == crc_of(data), path
+        if rotten or not self.add_only:
+            assert crcsum(["-c", str(LIST)], {}).status == (1 if rotten else 0), "invariant 4"
+
+    def start_afresh(self) -> None:
+        """The owner restores what is damaged, and accepts the rest."""
+        for path in self.history.rotten():
+            self.history.write(path)
+        assert crcsum([f"--update={LIST}", "--accept", str(TREE)], {}).status == 0
+        assert read_entries() == {str(path): crc_of(data) for path, data in self.history.truth.items()}
+        self.history.settled = set(self.history.truth)
+
+    def play_round(self) -> None:
+        self.start_afresh()
+        for _ in range(CHANGES_IN_A_ROUND):
+            self.history.change()
+        old_list = LIST.read_bytes()
+
+        dry_run = self.update({}, "--dry-run")
+        whole_run = self.update({})
+        assert dry_run == whole_run
+        new_list = LIST.read_bytes()
+        self.assert_true_crcs_are_listed()
+        assert self.update({}).status == whole_run.status
+        assert LIST.read_bytes() == new_list, "invariant 4"
+
+        LIST.write_bytes(old_list)
+        saving_run = self.update(self.saves_at_random())
+        assert sorted(map(str, saving_run.verdicts)) == sorted(map(str, whole_run.verdicts))
+        assert LIST.read_bytes() == new_list, "invariant 3, with saves"
+
+        LIST.write_bytes(old_list)
+        self.update_in_short_runs()
+        assert LIST.read_bytes() == new_list, "invariant 3, with interruptions"
+
+        LIST.write_bytes(old_list)
+        self.update_with_a_read_error()
+
+        LIST.write_bytes(old_list)
+        self.update(self.saves_at_random() | {"FAULT": f"any:EIO:{self.random.randrange(1, 60)}"})
+
+
+def main() -> None:
+    model = Model(sys.argv[1] == "add-only", int(sys.argv[2]))
+    for _ in range(ROUNDS):
+        model.play_round()
+    print(f"{ROUNDS} rounds")
+
+
+main()

@@ -1,0 +1,125 @@
+#!/usr/bin/env bash
+# --add-only, --accept, --dry-run and --ignore-missing, with --update.
+# shellcheck source=tests/cli/kept_tree.sh
+. "${srcdir:-.}/tests/cli/kept_tree.sh"
+
+if test_case '--add-only adds new files, follows moves, and restamps files that match'; then
+    make_tree_and_list
+    cp digits tree/n
+    mv tree/b tree/f
+    touch -d '2021-01-01 00:00:00' tree/a
+    update --add-only tree
+    printed 'tree/b: MOVED to tree/f' 'tree/n: ADDED'
+    said '2 unchanged'
+    grep -c mtime=1609459200.0 list
+    printed 1
+fi
+
+if test_case '--add-only keeps every CRC, and fails until the files are restored'; then
+    make_tree_and_list
+    echo >>tree/a
+    rm tree/b
+    rot tree/sub/e cut
+    for _ in 1 2; do
+        fails update --add-only --quiet tree
+        printed 'tree/a: MODIFIED' 'tree/sub/e: FAILED' 'tree/b: MISSING'
+        said --accept
+    done
+    cmp list before
+    make_tree
+    update --add-only --quiet tree
+fi
+
+if test_case '--add-only keeps excluded entries, silently'; then
+    make_tree_and_list
+    update --add-only --exclude=sub tree
+    said '2 unchanged.* 0 failed'
+    cmp list before
+fi
+
+if test_case '--accept takes the given files whatever their stamps, and touches none'; then
+    make_tree_and_list
+    rot tree/a 987654321
+    rot tree/b abd
+    touch -r tree/a reference
+    update --accept tree/a
+    printed 'tree/a: UPDATED'
+    said '^crcsum: update: 0 unchanged, 0 added, 1 updated'
+    fails test tree/a -nt reference
+    fails crcsum -c --quiet list
+    printed 'tree/b: FAILED'
+    said corruption
+fi
+
+if test_case '--accept writes nothing if every file matches'; then
+    make_tree_and_list
+    ln list first
+    update --accept tree
+    said '3 unchanged'
+    test list -ef first
+fi
+
+if test_case '--accept removes the entries of a path that is gone'; then
+    make_tree_and_list
+    rm -r tree/sub
+    update --accept tree/sub
+    printed 'tree/sub/e: REMOVED'
+    said '1 removed'
+    crcsum -c --quiet list
+fi
+
+if test_case '--accept takes a file that looks like a corrupt copy'; then
+    make_tree_and_list
+    rot tree/b abd
+    mv tree/b tree/z
+    update --accept tree
+    printed 'tree/b: REMOVED' 'tree/z: ADDED'
+    said '0 failed'
+fi
+
+if test_case '--dry-run gives the verdicts and the status of an update, and writes nothing'; then
+    make_tree_and_list
+    echo >>tree/a
+    rm tree/b
+    rot tree/sub/e cut
+    touch -d 2020-01-01 .
+    touch -r . "$scratch/reference"
+    fails update --dry-run tree
+    printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
+    said 'dry run'
+    cmp list before
+    fails test . -nt "$scratch/reference"
+fi
+
+if test_case '--dry-run makes no list, and not even a lock'; then
+    make_tree
+    touch -d 2020-01-01 .
+    touch -r . "$scratch/reference"
+    update --dry-run tree/a
+    printed 'tree/a: ADDED'
+    said '1 added'
+    fails test . -nt "$scratch/reference"
+fi
+
+if test_case '--ignore-missing keeps vanished entries without a verdict'; then
+    make_tree_and_list
+    rm -r tree/*
+    echo >tree/n
+    update --ignore-missing tree
+    printed 'tree/n: ADDED'
+    said '0 failed'
+    entries | cut -c 11-
+    printed tree/a tree/b tree/n tree/sub/e
+fi
+
+for option in --add-only --accept --dry-run; do
+    if test_case "$option is refused without --update"; then
+        fails crcsum "$option" digits
+        said "$option option is meaningful only with --update"
+    fi
+done
+
+if test_case '--add-only and --accept exclude each other'; then
+    fails update --add-only --accept digits
+    said 'add-only option is meaningless with --accept'
+fi

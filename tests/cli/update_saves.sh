@@ -1,0 +1,226 @@
+#!/usr/bin/env bash
+# How --update saves its list: locks, permissions, failures and interruptions.
+# shellcheck source=tests/cli/kept_tree.sh
+. "${srcdir:-.}/tests/cli/kept_tree.sh"
+
+no_temporary_file() {
+    find . -name '*.crcsum-*'
+    printed
+}
+
+if test_case 'the list keeps its mode, and a link to it stays one'; then
+    make_tree_and_list
+    chmod 640 list
+    ln -s list link
+    cp digits tree/n
+    crcsum --quiet --update=link tree
+    test -L link
+    find list -perm 640
+    grep tree/n list
+    printed list 'cbf43926  tree/n'
+fi
+
+if test_case 'the list keeps its ACL'; then
+    make_tree_and_list
+    chmod 600 list
+    provided 'needs setfacl, and ACLs here' setfacl -m u:1235:rw list
+    getfacl list >wanted
+    cp digits tree/n
+    update --quiet tree
+    getfacl list | cmp - wanted
+fi
+
+if test_case 'a list without an ACL does not inherit that of its directory'; then
+    make_tree_and_list
+    provided 'needs setfacl, and ACLs here' setfacl -d -m u:1235:rw .
+    getfacl list >"$scratch/wanted"
+    cp digits tree/n
+    update --quiet tree
+    getfacl list | cmp - "$scratch/wanted"
+fi
+
+update_with_full_disk() (
+    ulimit -f 1
+    update tree
+)
+
+if test_case 'a full disk leaves the old list, and no verdict claims a change'; then
+    make_tree_and_list
+    touch tree/{1..99}
+    fails update_with_full_disk
+    said 'cannot write the new list.*old one is still in its place'
+    cmp list before
+    no_temporary_file
+fi
+
+for holder in list .list.crcsum-new; do
+    if test_case "an update is refused while another holds $holder"; then
+        needs flock
+        make_tree_and_list
+        fails flock "$holder" crcsum --update=list tree
+        said 'another update'
+    fi
+done
+
+if test_case 'an update is refused while another is making the list'; then
+    needs flock
+    make_tree
+    fails flock .list.crcsum-first crcsum --update=list tree
+    said 'another update'
+fi
+
+for call in write fchmod fsync rename; do
+    if test_case "a failed $call leaves the old list"; then
+        needs_faults
+        make_tree_and_list
+        cp digits tree/n
+        fails with_faults FAULT=$call:EIO crcsum --update=list tree
+        said 'cannot write the new list'
+        cmp list before
+        no_temporary_file
+    fi
+done
+
+if test_case 'if only the directory cannot be synced, the changes are reported, and the run fails'; then
+    needs_faults
+    make_tree_and_list
+    rm tree/b
+    fails with_faults FAULT=fsync:EIO:2 crcsum --update=list tree
+    printed 'tree/b: REMOVED'
+    said 'the new list is in its place, but'
+fi
+
+# Strikes each call of an update in turn. Usage: strike_every_call ACTION
+strike_every_call() {
+    local number=0
+    make_tree_and_list
+    rm tree/b
+    cp digits tree/n
+    update --quiet tree
+    mv list after
+    touch struck
+    while rm struck 2>/dev/null; do
+        cp before list
+        if with_faults STRUCK=struck FAULT="any:$1:$((++number))" crcsum -j 1 --update=list tree; then
+            cmp list after
+        fi
+        ignore_output
+        ignore_messages
+        grep -q 'cbf43926  tree/a' list
+        crcsum -c --status --ignore-missing list
+        update --quiet tree
+        cmp list after
+        no_temporary_file
+    done
+    test "$number" -gt 12
+}
+
+for action in KILL EIO; do
+    if test_case "whichever call meets with $action, a whole list survives and the next run ends the work"; then
+        needs_faults
+        strike_every_call "$action"
+    fi
+done
+
+if test_case 'a first update that is killed is no obstacle to the next'; then
+    needs_faults
+    make_tree
+    exits 137 with_faults FAULT=fsync:KILL crcsum --update=list tree
+    ignore_messages
+    update --quiet tree
+    no_temporary_file
+fi
+
+if test_case 'an update works on an SMB share, however often it saves'; then
+    needs_faults
+    make_tree_and_list
+    cp digits tree/m
+    cp digits tree/n
+    with_faults SHARE=smb MINUTE_EVERY=1 crcsum --update=list tree
+    printed 'tree/m: ADDED' 'tree/n: ADDED'
+    said '0 failed'
+    crcsum -c --quiet --audit=tree list
+fi
+
+if test_case 'if a failed rename deletes the list, the new one is kept, and later runs spare it'; then
+    needs_faults
+    make_tree_and_list
+    cp digits tree/n
+    fails with_faults SHARE=busy crcsum --update=list tree
+    said 'mv .list.crcsum-new list $'
+    fails update tree
+    said 'mv .list.crcsum-new list $'
+    fails update --dry-run tree
+    said 'mv .list.crcsum-new list $'
+    fails test -e list
+    mv .list.crcsum-new list
+    crcsum -c --quiet --audit=tree list
+fi
+
+for signal in TERM timeout; do
+    if test_case "an update that $signal interrupts goes on where it stopped"; then
+        needs_faults
+        make_tree
+        seq 2000000 >tree/m
+        exits 143 with_faults FAULT=pread:$signal crcsum -j 1 --update=list tree
+        printed 'tree/a: ADDED' 'tree/b: ADDED'
+        said interrupted
+        update tree
+        printed 'tree/m: ADDED' 'tree/sub/e: ADDED'
+        said '2 unchanged'
+    fi
+done
+
+if test_case 'a second signal that comes a moment later ends the run at once'; then
+    needs_faults
+    make_tree
+    seq 2000000 >tree/m
+    exits 143 with_faults FAULT=pread:TERM-again crcsum -j 1 --update=list tree
+    ignore_messages
+    fails test -e list
+fi
+
+if test_case 'a save on the way removes nothing, and accepts no corrupt copy'; then
+    needs_faults
+    make_tree_and_list
+    rm tree/b
+    rot tree/sub/e threx
+    mv tree/sub tree/new
+    echo >tree/z
+    exits 137 with_faults MINUTE_EVERY=1 FAULT=rename:KILL:2 crcsum -j 1 --update=list tree
+    ignore_messages
+    entries | cut -c 11-
+    printed tree/a tree/b tree/sub/e tree/z
+    fails update tree
+    printed 'tree/b: REMOVED' 'tree/new/e: FAILED' 'tree/z: ADDED'
+    said 'vanished tree/sub/e'
+fi
+
+if test_case 'saves on the way do not defeat the guard against the wrong disk'; then
+    needs_faults
+    make_tree_and_list
+    mv tree right
+    mkdir tree
+    printf xyz | tee tree/{1..9} >/dev/null
+    fails with_faults MINUTE_EVERY=1 crcsum --update=list tree
+    said 'every listed file here has vanished'
+    cmp list before
+fi
+
+if test_case 'short runs get through a renamed folder, even behind many new files'; then
+    needs_faults
+    mkdir -p tree/old tree/early
+    for name in {1..9}; do
+        echo "$name" >"tree/old/$name"
+    done
+    make_list
+    mv tree/old tree/renamed
+    echo new | tee tree/early/{1..9} >/dev/null
+    runs=1
+    until with_faults FAULT=read:TERM:6 crcsum -j 1 --add-only --update=list tree >verdicts; do
+        test $((++runs)) -lt 12
+    done
+    said interrupted '9 added, 0 updated, 0 removed, 9 moved'
+    crcsum -c --quiet --audit=tree list
+    fails grep provisional list
+fi

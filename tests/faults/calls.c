@@ -1,0 +1,170 @@
+/* The system calls that the library stands in for. */
+#include "config.h"
+
+#include "faults.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool is_named_by(const char *variable, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return variable_is(variable, slash ? slash + 1 : path);
+}
+
+static int refuse(int error)
+{
+    errno = error;
+    return -1;
+}
+
+static int open_with_faults(int directory, const char *path, int flags, va_list rest)
+{
+    const int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
+    if (is_named_by("UNREADABLE", path))
+        return refuse(EIO);
+    if (plan_fails("open"))
+        return -1;
+    storage_note_open(flags);
+    return REAL(openat, WIDE)(directory, path, flags, mode);
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+
+int openat(int directory, const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    const int fd = open_with_faults(directory, path, flags, rest);
+    va_end(rest);
+    return fd;
+}
+
+int open(const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    const int fd = open_with_faults(AT_FDCWD, path, flags, rest);
+    va_end(rest);
+    return fd;
+}
+
+ssize_t read(int fd, void *data, size_t size)
+{
+    if (share_refuses_read(fd))
+        return refuse(EACCES);
+    return plan_fails("read") ? -1 : REAL(read, "")(fd, data, size);
+}
+
+/* The file is empty during the read, and has its size again afterwards. */
+static ssize_t read_while_cut(int fd, void *data, size_t size, off_t offset)
+{
+    struct stat before;
+    usleep(20 * 1000); /* past the granularity of time stamps */
+    if (stat("big", &before) != 0 || truncate("big", 0) != 0)
+        abort();
+    const ssize_t count = REAL(pread, WIDE)(fd, data, size, offset);
+    if (truncate("big", before.st_size) != 0)
+        abort();
+    return count;
+}
+
+ssize_t pread(int fd, void *data, size_t size, off_t offset)
+{
+    if (share_refuses_read(fd))
+        return refuse(EACCES);
+    /* Without preadv2, one byte is read as a probe, and may fail unnoticed. */
+    const char *action = size > 1 ? plan_action("pread") : "";
+    if (strcmp(action, "blink") == 0)
+        return read_while_cut(fd, data, size, offset);
+    return plan_perform(action) ? -1 : REAL(pread, WIDE)(fd, data, size, offset);
+}
+
+/* Verdicts and messages are spared, so that a test can trust them. */
+ssize_t write(int fd, const void *data, size_t size)
+{
+    return fd > STDERR_FILENO && plan_fails("write") ? -1 : REAL(write, "")(fd, data, size);
+}
+
+int fsync(int fd)
+{
+    return plan_fails("fsync") ? -1 : REAL(fsync, "")(fd);
+}
+
+int fchmod(int fd, mode_t mode)
+{
+    return plan_fails("fchmod") ? -1 : REAL(fchmod, "")(fd, mode);
+}
+
+int flock(int fd, int operation)
+{
+    const int result = plan_fails("flock") ? -1 : REAL(flock, "")(fd, operation);
+    if (result == 0)
+        share_note_lock(fd);
+    return result;
+}
+
+int rename(const char *from, const char *to)
+{
+    if (share_refuses_rename(to))
+        return refuse(EACCES);
+    return plan_fails("rename") ? -1 : REAL(rename, "")(from, to);
+}
+
+#if defined(STATX_ATTR_MOUNT_ROOT)
+int statx(int directory, const char *path, int flags, unsigned mask, struct statx *status)
+{
+    const int result = REAL(statx, "")(directory, path, flags, mask, status);
+    if (result == 0 && is_named_by("MOUNTED", path)) {
+        status->stx_attributes_mask |= STATX_ATTR_MOUNT_ROOT;
+        status->stx_attributes |= STATX_ATTR_MOUNT_ROOT;
+    }
+    return result;
+}
+#endif
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    static atomic_long looks;
+    const char *every = getenv("MINUTE_EVERY");
+    const int result = REAL(clock_gettime, "")(clock, time);
+    if (clock == CLOCK_MONOTONIC && every)
+        time->tv_sec += 60 * (++looks / strtol(every, NULL, 10));
+    return result;
+}
+
+off_t lseek(int fd, off_t offset, int whence)
+{
+    return plan_fails("lseek") ? -1 : REAL(lseek, WIDE)(fd, offset, whence);
+}
+
+/* A mapping far past the end of the file faults as a failing disk would. */
+void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
+{
+    const char *action = fd >= 0 ? plan_action("mmap") : "";
+    if (plan_perform(action))
+        return MAP_FAILED;
+    return REAL(mmap, WIDE)(address, size, protection, flags, fd,
+                            strcmp(action, "fault") == 0 ? (off_t)1 << 32 : offset);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                   void *argument)
+{
+    if (plan_fails("pthread_create"))
+        return errno;
+    return REAL(pthread_create, "")(thread, attributes, start, argument);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,50 @@
+/*
+ * A library that the tests preload into crcsum, to make the system fail or behave oddly. These
+ * variables control it:
+ *
+ *     FAULT=CALL:ACTION[:N]  strikes the first such call, or the Nth; plan.c has the actions.
+ *                            The CALL "any" stands for all of calls.c's, "malloc" for memory.c's.
+ *     FAULT=hello            says that the library is loaded.
+ *     STRUCK=FILE            is made when the fault strikes.
+ *     UNREADABLE=NAME        whatever has that base name cannot be opened.
+ *     MINUTE_EVERY=N         a minute passes at every Nth look at the clock.
+ *     MOUNTED=NAME           a directory with that base name is a mount point.
+ *     SHARE=smb|busy         see smb_share.c.
+ *     STORAGE=slow|refusing  see slow_storage.c.
+ */
+#ifndef TESTS_FAULTS_H
+#define TESTS_FAULTS_H
+
+#include <dlfcn.h>
+#include <stdbool.h>
+
+/* The name that crcsum's call has in libc: pread64 for pread, and so on. */
+#if __GLIBC__ && _FILE_OFFSET_BITS == 64
+#define WIDE "64"
+#else
+#define WIDE ""
+#endif
+
+#define REAL(function, suffix) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function suffix))
+
+/* The action, or "" if this call is not the one that FAULT aims at. */
+const char *plan_action(const char *call);
+
+/* Returns whether the call is to fail, and has then set errno. */
+bool plan_perform(const char *action);
+
+static inline bool plan_fails(const char *call)
+{
+    return plan_perform(plan_action(call));
+}
+
+/* Whether the variable has that value. */
+bool variable_is(const char *name, const char *value);
+
+void storage_note_open(int flags);
+
+void share_note_lock(int fd);
+bool share_refuses_read(int fd);
+bool share_refuses_rename(const char *target);
+
+#endif

@@ -1,0 +1,257 @@
+/* Every row of the decision of --update. The rows are those of the table in crcsum(5). */
+#include "config.h"
+
+#include "suites.h"
+#include "verify/update/decide.h"
+
+enum {
+    SIZE = 9,
+    TIME = 1577934245,
+    HOUR = 3600,
+};
+
+enum file {
+    AS_STAMPED,
+    CUT,     /* at the same time */
+    TOUCHED, /* the same size, later */
+    SHIFTED,
+    SHIFTED_AND_GROWN,
+    OLDER,
+    EMPTIED,
+};
+
+static const struct stamp files[] = {
+    [AS_STAMPED] = {.kind = STAMP_GOOD, .seconds = TIME, .size = SIZE},
+    [CUT] = {.kind = STAMP_GOOD, .seconds = TIME, .size = SIZE - 1},
+    [TOUCHED] = {.kind = STAMP_GOOD, .seconds = TIME + 100, .size = SIZE},
+    [SHIFTED] = {.kind = STAMP_GOOD, .seconds = TIME + HOUR, .size = SIZE},
+    [SHIFTED_AND_GROWN] = {.kind = STAMP_GOOD, .seconds = TIME + HOUR, .size = SIZE + 1},
+    [OLDER] = {.kind = STAMP_GOOD, .seconds = TIME - 100, .size = SIZE},
+    [EMPTIED] = {.kind = STAMP_GOOD, .seconds = TIME + 100, .size = 0},
+};
+
+/* A row holds for each policy in its set. */
+enum {
+    PLAIN = 1,
+    ADD_ONLY = 2,
+    ACCEPT = 4,
+    IGNORING = 8,
+    ADD_ONLY_IGNORING = 16,
+    ACCEPT_IGNORING = 32,
+    ANY_BY_TIME = PLAIN | IGNORING,
+    ANY_ADD_ONLY = ADD_ONLY | ADD_ONLY_IGNORING,
+    ANY_ACCEPT = ACCEPT | ACCEPT_IGNORING,
+    ANY_IGNORING = IGNORING | ADD_ONLY_IGNORING | ACCEPT_IGNORING,
+    NOT_ACCEPT = ANY_BY_TIME | ANY_ADD_ONLY,
+    ANY = NOT_ACCEPT | ANY_ACCEPT,
+};
+
+static const struct verify_config policies[] = {
+    {.changes = CHANGES_BY_TIME},
+    {.changes = CHANGES_REFUSED},
+    {.changes = CHANGES_ACCEPTED},
+    {.changes = CHANGES_BY_TIME, .ignore_missing = true},
+    {.changes = CHANGES_REFUSED, .ignore_missing = true},
+    {.changes = CHANGES_ACCEPTED, .ignore_missing = true},
+};
+
+static void assert_decision(unsigned policy_set, enum stamp_kind kind,
+                            const struct observation *observation, struct decision wanted)
+{
+    const struct stamp stamp = {.kind = kind, .seconds = TIME, .size = SIZE};
+    for (size_t i = 0; i < sizeof policies / sizeof *policies; i++) {
+        if (!(policy_set >> i & 1))
+            continue;
+        const struct decision decision = decide(&stamp, observation, &policies[i]);
+        ck_assert_int_eq(decision.action, wanted.action);
+        ck_assert_int_eq(decision.verdict, wanted.verdict);
+        ck_assert_int_eq(decision.reason, wanted.reason);
+    }
+}
+
+#define NO_VERDICT VERDICT_IGNORED
+
+/* clang-format off */
+static const struct {
+    unsigned policies;
+    enum stamp_kind stamp;
+    enum finding finding;
+    enum file file;
+    struct decision decision;
+} found_rows[] = {
+    {ANY, STAMP_GOOD, FOUND_NOTHING_YET, AS_STAMPED, {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_NONE, FOUND_NEW_UNREAD, AS_STAMPED, {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_OUT_OF_SIGHT, AS_STAMPED, {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_UNREADABLE, TOUCHED, {ACTION_KEEP, VERDICT_UNREADABLE, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_NOT_REGULAR, TOUCHED,
+        {ACTION_KEEP, VERDICT_UNREADABLE, REASON_NONE}},
+    {ANY_ACCEPT, STAMP_GOOD, FOUND_NOT_REGULAR, TOUCHED,
+        {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
+
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_UNOPENED, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_UNOPENED, CUT, {ACTION_KEEP, VERDICT_FAILED, REASON_SAME_TIME}},
+
+    {ANY, STAMP_GOOD, FOUND_MATCH, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_MATCH, TOUCHED, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_MATCH, SHIFTED, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_MATCH, CUT, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
+    {ANY, STAMP_NONE, FOUND_MATCH, AS_STAMPED, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
+    {ANY, STAMP_FAILED, FOUND_MATCH, AS_STAMPED, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
+
+    {ANY_BY_TIME, STAMP_GOOD, FOUND_MISMATCH, TOUCHED,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_NONE}},
+    {ANY_BY_TIME, STAMP_GOOD, FOUND_MISMATCH, SHIFTED_AND_GROWN,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_NONE}},
+    {ANY_BY_TIME, STAMP_GOOD, FOUND_MISMATCH, OLDER,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_OLDER}},
+    {ANY_BY_TIME, STAMP_GOOD, FOUND_MISMATCH, EMPTIED,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_EMPTIED}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_MISMATCH, AS_STAMPED,
+        {ACTION_KEEP, VERDICT_FAILED, REASON_SAME_TIME}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_MISMATCH, SHIFTED,
+        {ACTION_KEEP, VERDICT_FAILED, REASON_SHIFTED_TIME}},
+    {ANY_BY_TIME, STAMP_NONE, FOUND_MISMATCH, TOUCHED,
+        {ACTION_STAMP_AS_FAILED, VERDICT_FAILED, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_FAILED, FOUND_MISMATCH, AS_STAMPED,
+        {ACTION_KEEP, VERDICT_FAILED, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_FAILED, FOUND_MISMATCH, SHIFTED, {ACTION_KEEP, VERDICT_FAILED, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_FAILED, FOUND_MISMATCH, OLDER, {ACTION_KEEP, VERDICT_FAILED, REASON_NONE}},
+    {ANY_BY_TIME, STAMP_FAILED, FOUND_MISMATCH, TOUCHED,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_NONE}},
+    {ANY_ADD_ONLY, STAMP_GOOD, FOUND_MISMATCH, TOUCHED,
+        {ACTION_KEEP, VERDICT_MODIFIED, REASON_NONE}},
+    {ANY_ADD_ONLY, STAMP_GOOD, FOUND_MISMATCH, EMPTIED,
+        {ACTION_KEEP, VERDICT_MODIFIED, REASON_NONE}},
+    {ANY_ADD_ONLY, STAMP_NONE, FOUND_MISMATCH, TOUCHED, {ACTION_KEEP, VERDICT_FAILED, REASON_NONE}},
+    {ANY_ADD_ONLY, STAMP_FAILED, FOUND_MISMATCH, TOUCHED,
+        {ACTION_KEEP, VERDICT_FAILED, REASON_NONE}},
+    {ANY_ACCEPT, STAMP_GOOD, FOUND_MISMATCH, AS_STAMPED,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_NONE}},
+    {ANY_ACCEPT, STAMP_NONE, FOUND_MISMATCH, EMPTIED,
+        {ACTION_REPLACE, VERDICT_UPDATED, REASON_NONE}},
+};
+
+enum run {
+    FINISHED,
+    FINISHED_WITH_GAP,
+    FINISHED_WITH_ROOT_EMPTIED,
+    UNFINISHED,
+    UNFINISHED_WITH_ROOT_EMPTIED,
+    UNFINISHED_WITH_NONE_VANISHED,
+};
+
+static const struct {
+    unsigned policies;
+    enum stamp_kind stamp;
+    enum finding finding;
+    enum pairing pairing;
+    enum run run;
+    struct decision decision;
+} waiting_rows[] = {
+    {ANY_BY_TIME | ANY_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
+    {ANY_BY_TIME | ANY_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY_ADD_ONLY, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, FINISHED_WITH_GAP,
+        {ACTION_MOVE, VERDICT_RENAMED, REASON_NONE}},
+    {PLAIN | ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
+    {ADD_ONLY, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_KEEP, VERDICT_MISSING, REASON_NONE}},
+    {ANY_IGNORING, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {PLAIN, STAMP_GOOD, FOUND_GONE, PAIRED_AS_CORRUPT, FINISHED,
+        {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {PLAIN, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_ROOT_EMPTIED,
+        {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {PLAIN, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_GAP,
+        {ACTION_KEEP, VERDICT_MISSING, REASON_MAY_HAVE_MOVED}},
+    {ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_GAP,
+        {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
+
+    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
+    {ANY, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_WITH_NONE, FINISHED,
+        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_AS_MOVED, FINISHED, {ACTION_ADD, NO_VERDICT, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_NEW, PAIRED_AS_CORRUPT, FINISHED,
+        {ACTION_KEEP, VERDICT_FAILED, REASON_LIKE_VANISHED}},
+    {PLAIN, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, FINISHED_WITH_ROOT_EMPTIED,
+        {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, UNFINISHED_WITH_NONE_VANISHED,
+        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_AS_MOVED, UNFINISHED,
+        {ACTION_ADD_PROVISIONALLY, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_AS_MOVED, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_NEW, PAIRED_AS_CORRUPT, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {PLAIN, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, UNFINISHED_WITH_ROOT_EMPTIED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+};
+
+static const struct {
+    enum change_policy changes;
+    enum stamp_kind stamp;
+    enum file file;
+    bool must_read;
+} reading_rows[] = {
+    {CHANGES_BY_TIME, STAMP_GOOD, AS_STAMPED, false},
+    {CHANGES_BY_TIME, STAMP_PROVISIONAL, AS_STAMPED, false},
+    {CHANGES_REFUSED, STAMP_GOOD, CUT, false},
+    {CHANGES_BY_TIME, STAMP_GOOD, TOUCHED, true},
+    {CHANGES_REFUSED, STAMP_GOOD, SHIFTED, true},
+    {CHANGES_BY_TIME, STAMP_NONE, AS_STAMPED, true},
+    {CHANGES_BY_TIME, STAMP_FAILED, AS_STAMPED, true},
+    {CHANGES_ACCEPTED, STAMP_GOOD, AS_STAMPED, true},
+};
+/* clang-format on */
+
+START_TEST(an_entry_is_decided_by_its_own_file)
+{
+    const struct observation observation = {
+        .finding = found_rows[_i].finding,
+        .file = files[found_rows[_i].file],
+    };
+    assert_decision(found_rows[_i].policies, found_rows[_i].stamp, &observation,
+                    found_rows[_i].decision);
+}
+END_TEST
+
+START_TEST(what_is_gone_or_new_is_decided_by_the_whole_run)
+{
+    const enum run run = waiting_rows[_i].run;
+    const struct observation observation = {
+        .finding = waiting_rows[_i].finding,
+        .pairing = waiting_rows[_i].pairing,
+        .root_is_emptied = run == FINISHED_WITH_ROOT_EMPTIED || run == UNFINISHED_WITH_ROOT_EMPTIED,
+        .coverage = {.is_finished = run < UNFINISHED,
+                     .missed_something = run == FINISHED_WITH_GAP,
+                     .may_have_moves = run != UNFINISHED_WITH_NONE_VANISHED},
+    };
+    assert_decision(waiting_rows[_i].policies, waiting_rows[_i].stamp, &observation,
+                    waiting_rows[_i].decision);
+}
+END_TEST
+
+START_TEST(only_a_good_stamp_with_an_equal_time_spares_the_reading)
+{
+    const struct verify_config policy = {.changes = reading_rows[_i].changes};
+    const struct stamp stamp = {.kind = reading_rows[_i].stamp, .seconds = TIME, .size = SIZE};
+    ck_assert_int_eq(decide_must_read(&stamp, &files[reading_rows[_i].file], &policy),
+                     reading_rows[_i].must_read);
+}
+END_TEST
+
+void add_decide_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "decisions of an update");
+    ADD_LOOP_TEST(tests, an_entry_is_decided_by_its_own_file, found_rows);
+    ADD_LOOP_TEST(tests, what_is_gone_or_new_is_decided_by_the_whole_run, waiting_rows);
+    ADD_LOOP_TEST(tests, only_a_good_stamp_with_an_equal_time_spares_the_reading, reading_rows);
+}

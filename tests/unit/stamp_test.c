@@ -1,0 +1,149 @@
+/* Stamps as text, and which times count as equal. The checksums are those of Python's zlib. */
+#include "config.h"
+
+#include "list/file_time.h"
+#include "suites.h"
+
+enum {
+    ODD = 1577934245,
+    EVEN = ODD + 1,
+    HOUR = 3600,
+};
+
+static const struct {
+    int64_t stamp_seconds;
+    uint32_t stamp_nanoseconds;
+    int64_t file_seconds;
+    uint32_t file_nanoseconds;
+    enum time_relation relation;
+} times[] = {
+    {ODD, 123456789, ODD, 123456789, TIME_EQUAL},
+    {ODD, 123456789, ODD, 623456789, TIME_LATER},
+    {ODD, 623456789, ODD, 123456789, TIME_EARLIER},
+    /* A double. */
+    {ODD, 623456789, ODD, 623456716, TIME_EQUAL},
+    {ODD, 623456789, ODD, 623457789, TIME_EQUAL},
+    {ODD, 623456789, ODD, 623457791, TIME_LATER},
+    {ODD, 623456789, ODD, 623455788, TIME_EARLIER},
+    {ODD, 999999901, EVEN, 101, TIME_EQUAL},
+    /* Digits that are cut off, on either side. */
+    {ODD, 123456789, ODD, 123456700, TIME_EQUAL},
+    {ODD, 123456789, ODD, 123000000, TIME_EQUAL},
+    {ODD, 123456789, ODD, 120000000, TIME_EQUAL},
+    {ODD, 123456789, ODD, 110000000, TIME_EARLIER},
+    {ODD, 999999999, ODD, 0, TIME_EQUAL},
+    {ODD, 0, ODD, 123456789, TIME_EQUAL},
+    {EVEN, 0, ODD, 0, TIME_EARLIER},
+    /* The even seconds of zip and FAT. */
+    {ODD, 0, ODD + 1, 0, TIME_EQUAL},
+    {ODD, 0, ODD - 1, 0, TIME_EQUAL},
+    {ODD, 250000000, ODD + 1, 0, TIME_EQUAL},
+    {ODD, 250000000, ODD - 1, 0, TIME_EQUAL},
+    {EVEN, 250000000, EVEN + 2, 0, TIME_EQUAL},
+    {EVEN, 0, EVEN + 2, 0, TIME_LATER},
+    {EVEN, 0, EVEN - 2, 0, TIME_EARLIER},
+    {EVEN, 0, EVEN + 1, 0, TIME_LATER},
+    {-3, 0, -2, 0, TIME_EQUAL},
+    /* Time zones. */
+    {ODD, 250000000, ODD + HOUR, 250000000, TIME_SHIFTED},
+    {ODD, 250000000, ODD - HOUR / 4, 250000000, TIME_SHIFTED},
+    {ODD, 250000000, ODD + 14 * HOUR + 1, 0, TIME_SHIFTED},
+    {ODD, 250000000, ODD - 14 * HOUR, 0, TIME_SHIFTED},
+    {ODD, 0, ODD + 14 * HOUR + HOUR / 4, 0, TIME_LATER},
+    {ODD, 0, ODD - 14 * HOUR - HOUR / 4, 0, TIME_EARLIER},
+    {ODD, 0, ODD + HOUR / 6, 0, TIME_LATER},
+    {ODD, 250000000, ODD + HOUR, 750000000, TIME_LATER},
+    /* Nothing overflows. */
+    {INT64_MIN, 0, INT64_MAX, 0, TIME_LATER},
+    {INT64_MAX, 0, INT64_MIN, 0, TIME_EARLIER},
+};
+
+START_TEST(times_are_equal_but_for_lost_precision)
+{
+    const struct stamp stamp = {.seconds = times[_i].stamp_seconds,
+                                .nanoseconds = times[_i].stamp_nanoseconds};
+    const struct stamp file = {.seconds = times[_i].file_seconds,
+                               .nanoseconds = times[_i].file_nanoseconds};
+    ck_assert_int_eq(time_compare(&stamp, &file), times[_i].relation);
+}
+END_TEST
+
+static const char entry_line[] = "cbf43926  t/a";
+
+static const struct {
+    const char *text;
+    struct stamp stamp;
+} stamps[] = {
+    {" size=9 mtime=1577934245.250000000 entry=91f50d6c",
+     {.kind = STAMP_GOOD, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
+    {" size=9 mtime=1577934245.250000000 entry=91f50d6c failed",
+     {.kind = STAMP_FAILED, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
+    {" size=9 mtime=1577934245.250000000 entry=91f50d6c provisional",
+     {.kind = STAMP_PROVISIONAL, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
+    {" size=0 mtime=-2.000000001 entry=19a9dc66",
+     {.kind = STAMP_GOOD, .seconds = -2, .nanoseconds = 1}},
+};
+
+START_TEST(a_stamp_is_written_as_the_manual_says)
+{
+    struct buffer out = {0};
+    stamp_add(&out, &stamps[_i].stamp, span_of(entry_line));
+    ck_assert_str_eq(buffer_string(&out), stamps[_i].text);
+    buffer_free(&out);
+}
+END_TEST
+
+START_TEST(a_stamp_is_read_back_for_its_own_entry_only)
+{
+    struct pending_stamp pending;
+    ck_assert(stamp_read(stamps[_i].text, &pending));
+    ck_assert_int_eq(pending.stamp.kind, stamps[_i].stamp.kind);
+    ck_assert_uint_eq(pending.stamp.size, stamps[_i].stamp.size);
+    ck_assert_int_eq(pending.stamp.seconds, stamps[_i].stamp.seconds);
+    ck_assert_uint_eq(pending.stamp.nanoseconds, stamps[_i].stamp.nanoseconds);
+    ck_assert(stamp_fits_entry(&pending, entry_line));
+    ck_assert(!stamp_fits_entry(&pending, "cbf43926  t/b"));
+}
+END_TEST
+
+static const char *const other_comments[] = {
+    " size=9",
+    " size=9 mtime=1577934245.25 entry=91f50d6c",
+    " size=9 mtime=1577934245.250000000 entry=91f50d6",
+    " size= mtime=1577934245.250000000 entry=91f50d6c",
+    " size=18446744073709551616 mtime=1.250000000 entry=91f50d6c",
+    " crcsum mount=disk",
+};
+
+START_TEST(other_comments_are_neither_stamps_nor_mount_points)
+{
+    struct pending_stamp pending;
+    struct buffer name = {0};
+    ck_assert(!stamp_read(other_comments[_i], &pending));
+    ck_assert_ptr_null(mount_comment_read(other_comments[_i], &name));
+    buffer_free(&name);
+}
+END_TEST
+
+START_TEST(a_mount_point_keeps_any_name_on_one_line)
+{
+    struct buffer text = {0};
+    struct buffer name = {0};
+    mount_comment_add(&text, "a\nb\\c");
+    ck_assert_str_eq(buffer_string(&text), " crcsum mount=a\\nb\\\\c/");
+    const char *read_back = mount_comment_read(text.data, &name);
+    ck_assert_str_eq(read_back, "a\nb\\c");
+    buffer_free(&text);
+    buffer_free(&name);
+}
+END_TEST
+
+void add_stamp_tests(Suite *suite)
+{
+    TCase *tests = add_case(suite, "stamps");
+    ADD_LOOP_TEST(tests, times_are_equal_but_for_lost_precision, times);
+    ADD_LOOP_TEST(tests, a_stamp_is_written_as_the_manual_says, stamps);
+    ADD_LOOP_TEST(tests, a_stamp_is_read_back_for_its_own_entry_only, stamps);
+    ADD_LOOP_TEST(tests, other_comments_are_neither_stamps_nor_mount_points, other_comments);
+    tcase_add_test(tests, a_mount_point_keeps_any_name_on_one_line);
+}
