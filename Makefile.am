@@ -7,6 +7,18 @@ lib_LTLIBRARIES = src/lib/libcrcsum.la
 include_HEADERS = src/lib/crcsum.h
 dist_man_MANS = man/crcsum.1 man/crcsum.3
 
+# So that `man` finds the library's page by the name of each function.
+library_functions = crc32 crc32c crc16_xmodem new free initial extend combine width kernel version
+
+install-data-hook:
+	for name in $(library_functions); do \
+		echo '.so man3/crcsum.3' >"$(DESTDIR)$(man3dir)/crcsum_$$name.3" && \
+		chmod 644 "$(DESTDIR)$(man3dir)/crcsum_$$name.3" || exit; \
+	done
+
+uninstall-hook:
+	for name in $(library_functions); do rm -f "$(DESTDIR)$(man3dir)/crcsum_$$name.3"; done
+
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = src/lib/crcsum.pc
 
@@ -74,6 +86,7 @@ src_libparts_a_SOURCES = \
 	src/os/mapping.c src/os/mapping.h src/os/path.c src/os/path.h src/os/replacement.c \
 	src/os/replacement.h src/os/resources.c src/os/resources.h src/os/storage.c \
 	src/os/storage.h src/os/wait_watch.h src/os/permissions.c src/os/permissions.h \
+	src/os/page_cache.c src/os/page_cache.h \
 	src/read/cold_queue.c src/read/cold_queue.h src/read/engine_cache.c src/read/engine_cache.h \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
 	src/read/job_queue.h src/read/pieces.c src/read/pieces.h src/read/pipeline.c \
@@ -153,6 +166,7 @@ tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
 	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh \
+	tests/cli/allocations.sh tests/cli/no_cache.sh tests/cli/walks.sh \
 	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
 	tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh \
 	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
@@ -162,11 +176,12 @@ cli_tests = \
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/faults/faults.so
 CLEANFILES += $(check_DATA)
-fault_sources = tests/faults/calls.c tests/faults/faults.h tests/faults/plan.c \
+fault_sources = tests/faults/calls.c tests/faults/faults.h tests/faults/file_system.c \
+	tests/faults/memory.c tests/faults/plan.c \
 	tests/faults/slow_storage.c tests/faults/smb_share.c
 tests/faults/faults.so: $(fault_sources) config.h
 	$(AM_V_CC)$(MKDIR_P) tests/faults && \
-	{ $(CC) -I. -shared -fPIC -o $@ $(srcdir)/tests/faults/*.c $(DL_LIBS) || : >$@; }
+	{ $(CC) -I. -U_FORTIFY_SOURCE -shared -fPIC -o $@ $(srcdir)/tests/faults/*.c $(DL_LIBS) || : >$@; }
 
 TESTS = $(unit_tests) tests/lib/library-test $(cli_tests)
 AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \

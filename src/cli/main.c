@@ -2,6 +2,7 @@
 
 #include "cli/modes/modes.h"
 #include "cli/options/options.h"
+#include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "os/descriptor.h"
@@ -53,6 +54,9 @@ int main(int argc, char **argv)
     }
     if (!change_directory(&settings.directories))
         output_exit(EXIT_FAILURE);
+    hint_unmatchable_excludes(&settings);
+    if (!options_anchor_excludes(&settings))
+        out_of_memory();
 
     static struct run run;
     run_start(&run, &settings);

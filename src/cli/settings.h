@@ -50,8 +50,9 @@ struct settings {
 
     struct source *sources; /* the operands or literals; "-" if nothing names an input */
     size_t source_count;
-    struct buffer literal_bytes; /* what the literals and the globs point into */
-    const char *names_from;      /* or NULL */
+    struct buffer literal_bytes;  /* what the literals and the globs point into */
+    struct buffer absolute_globs; /* likewise, for those that options_anchor_excludes adds */
+    const char *names_from;       /* or NULL */
     bool recursive;
     bool combine;   /* the inputs hold the lines of pieces */
     bool hex_lines; /* each of their lines is an input */

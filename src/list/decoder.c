@@ -63,6 +63,18 @@ enum text_status decoder_feed(struct decoder *decoder, struct span *block)
     return error == 0 || (error == EINVAL && may_be_cut) ? TEXT_OK : TEXT_BAD_UTF16;
 }
 
+/* A NUL may end a line, but not an empty one. */
+bool decoder_is_binary(struct span start)
+{
+    for (size_t i = 0; !may_start_utf16(start) && i < start.size; i++) {
+        const unsigned char c = (unsigned char)start.data[i];
+        const bool is_stray_nul = c == '\0' && (i == 0 || start.data[i - 1] == '\0');
+        if (is_stray_nul || (c < ' ' && !strchr("\t\n\f\r" CTRL_Z, c)))
+            return true;
+    }
+    return false;
+}
+
 void decoder_free(struct decoder *decoder)
 {
     if (decoder->is_utf16)

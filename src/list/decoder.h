@@ -32,6 +32,9 @@ struct decoder {
  */
 enum text_status decoder_feed(struct decoder *decoder, struct span *block);
 
+/* Whether the start of a file has control characters that no list has, in either encoding. */
+bool decoder_is_binary(struct span start);
+
 void decoder_free(struct decoder *decoder);
 
 /* For every line, since files that were joined by cat have a mark at the start of each. */

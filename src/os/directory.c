@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int collect(struct directory *directory, DIR *stream)
+static int collect(struct directory *directory, DIR *stream, size_t most_bytes)
 {
     for (;;) {
         errno = 0;
@@ -15,6 +15,9 @@ static int collect(struct directory *directory, DIR *stream)
         if (!entry && errno != EINTR)
             return directory->text.failed ? ENOMEM : errno;
         if (!entry || strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        directory->text.failed |= directory->text.size > most_bytes;
+        if (directory->text.failed)
             continue;
         buffer_add_char(&directory->text, (char)entry->d_type);
         buffer_add(&directory->text, entry->d_name, strlen(entry->d_name) + 1);
@@ -40,7 +43,8 @@ static int sort(struct directory *directory)
     return 0;
 }
 
-int directory_read(struct directory *directory, int base, const char *path, int flags)
+int directory_read(struct directory *directory, int base, const char *path, int flags,
+                   size_t most_bytes)
 {
     *directory = (struct directory){0};
     const int fd = path_open(base, path, O_DIRECTORY | flags);
@@ -54,7 +58,7 @@ int directory_read(struct directory *directory, int base, const char *path, int 
         return error;
     }
     directory->id = file_id_of(&status);
-    const int error = collect(directory, stream);
+    const int error = collect(directory, stream, most_bytes);
     closedir(stream);
     return error ? error : sort(directory);
 }
@@ -87,4 +91,5 @@ void directory_free(struct directory *directory)
 {
     free(directory->names);
     buffer_free(&directory->text);
+    *directory = (struct directory){0};
 }

@@ -11,8 +11,12 @@ struct directory {
     struct buffer text; /* each name, after a byte for its type */
 };
 
-/* Returns 0 or an errno value. Free the directory in either case. */
-int directory_read(struct directory *directory, int base, const char *path, int flags);
+/*
+ * Returns 0 or an errno value: ENOMEM if the names take more than `most_bytes`, though it then
+ * still reads them into the system's cache. Free the directory in either case.
+ */
+int directory_read(struct directory *directory, int base, const char *path, int flags,
+                   size_t most_bytes);
 
 void directory_free(struct directory *directory);
 

@@ -155,6 +155,15 @@ uint64_t resources_thread_waits(void)
 #endif
 }
 
+uint64_t resources_thread_device_bytes(void)
+{
+    struct rusage usage = {0};
+#ifdef RUSAGE_THREAD
+    getrusage(RUSAGE_THREAD, &usage);
+#endif
+    return (uint64_t)usage.ru_inblock * 512;
+}
+
 bool resources_start_thread(pthread_t *thread, void *(*start)(void *), void *argument)
 {
     pthread_attr_t attributes;

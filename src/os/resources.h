@@ -31,6 +31,9 @@ bool resources_allow_mapping(void);
 /* A count that grows whenever this thread sleeps or starts a read from a device. */
 uint64_t resources_thread_waits(void);
 
+/* The bytes that this thread has had read from block devices. 0 where the system does not count. */
+uint64_t resources_thread_device_bytes(void);
+
 /* With a small stack, and with the signals blocked that are the main thread's to handle. */
 bool resources_start_thread(pthread_t *thread, void *(*start)(void *), void *argument);
 

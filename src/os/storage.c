@@ -8,17 +8,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#if defined(__linux__)
-#include <sys/syscall.h>
-#include <sys/vfs.h>
-#if !defined(SYS_cachestat) && (defined(__x86_64__) || defined(__aarch64__))
-#define SYS_cachestat 451
-#endif
-#endif
 #if HAVE_LINUX_FIEMAP_H
 #include <linux/fiemap.h>
 #endif
@@ -26,8 +18,6 @@
 enum {
     /* Linux cuts each request down to the device's limit, which is this at the least by default. */
     PREFETCH_STEP = 128 * 1024,
-    LARGEST_FOLIO = 2 * MEBIBYTE, /* the cache drops none that a range covers only in part */
-    RESIDENCY_PAGES = 4096,
 };
 
 /* Not mincore, which calls every page of another user's file cached. */
@@ -69,7 +59,7 @@ void storage_limit_to_requests(int fd, bool limit)
 #endif
 }
 
-uint64_t storage_position(int fd, const struct stat *status, uint64_t offset)
+bool storage_find_extent(int fd, uint64_t offset, struct extent *extent)
 {
 #if HAVE_LINUX_FIEMAP_H
     union {
@@ -80,11 +70,18 @@ uint64_t storage_position(int fd, const struct stat *status, uint64_t offset)
     query.map.fm_length = 1;
     query.map.fm_extent_count = 1;
     /* FS_IOC_FIEMAP, whose header clashes with others. */
-    if (ioctl(fd, _IOWR('f', 11, struct fiemap), &query) == 0 && query.map.fm_mapped_extents > 0)
-        return query.map.fm_extents[0].fe_physical;
+    if (ioctl(fd, _IOWR('f', 11, struct fiemap), &query) != 0)
+        return false;
+    const struct fiemap_extent *found = &query.map.fm_extents[0];
+    *extent = (struct extent){
+        .position = found->fe_physical,
+        .is_in_metadata = found->fe_flags & (FIEMAP_EXTENT_DATA_INLINE | FIEMAP_EXTENT_DATA_TAIL),
+    };
+    return true;
+#else
+    (void)fd, (void)offset, (void)extent;
+    return false;
 #endif
-    (void)fd, (void)offset;
-    return status->st_ino;
 }
 
 /* SEEK_DATA skips data on macOS, and on FreeBSD before 14. Every byte is read there. */
@@ -111,107 +108,4 @@ uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end)
     (void)fd, (void)offset;
 #endif
     return 0;
-}
-
-bool storage_drop(int fd, uint64_t offset, uint64_t size)
-{
-#if defined(POSIX_FADV_DONTNEED)
-    return size == 0 || posix_fadvise(fd, (off_t)offset, (off_t)size, POSIX_FADV_DONTNEED) == 0;
-#else
-    (void)fd, (void)offset;
-    return size == 0;
-#endif
-}
-
-enum residency {
-    NONE_CACHED,
-    SOME_CACHED,
-    MAYBE_CACHED,
-};
-
-#if defined(__linux__)
-
-/* The numbers are those of statfs(2). */
-enum {
-    TYPE_TMPFS = 0x01021994,
-    TYPE_EXT4 = 0xef53,
-    TYPE_XFS = 0x58465342,
-};
-
-/* On a file server the question costs a round trip, so the last answer is kept. */
-static long file_system_type(int fd, const struct stat *status)
-{
-    static _Thread_local dev_t device;
-    static _Thread_local long type;
-    struct statfs system;
-    if (status->st_dev != device && fstatfs(fd, &system) == 0) {
-        device = status->st_dev;
-        type = (long)system.f_type;
-    }
-    return S_ISREG(status->st_mode) && status->st_dev == device ? type : 0;
-}
-
-/* False if it leaves the question to mincore. */
-static bool ask_linux(int fd, const struct stat *status, uint64_t offset, uint64_t size,
-                      enum residency *residency)
-{
-    const long type = file_system_type(fd, status);
-#ifdef SYS_cachestat
-    /* It needs no mapping, but does not see through a file system that is stacked on another. */
-    const uint64_t range[] = {offset, size};
-    uint64_t pages[5]; /* the first is the count of cached ones */
-    if ((type == TYPE_EXT4 || type == TYPE_XFS) &&
-        syscall(SYS_cachestat, fd, range, pages, 0) == 0) {
-        *residency = pages[0] > 0 ? SOME_CACHED : NONE_CACHED;
-        return true;
-    }
-#endif
-    (void)offset, (void)size;
-    *residency = type == TYPE_TMPFS ? SOME_CACHED : MAYBE_CACHED;
-    /* mincore calls every page of another user's file cached. */
-    return type == TYPE_TMPFS || (geteuid() != 0 && geteuid() != status->st_uid);
-}
-
-#endif
-
-/* The offset is a multiple of the page size. */
-static enum residency find_residency(int fd, const struct stat *status, uint64_t offset,
-                                     uint64_t size)
-{
-#if defined(__linux__)
-    enum residency residency;
-    if (ask_linux(fd, status, offset, size, &residency))
-        return residency;
-#endif
-    (void)status;
-    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
-    for (uint64_t done = 0; done < size; done += RESIDENCY_PAGES * page) {
-        const size_t step = (size_t)smaller(size - done, RESIDENCY_PAGES * page);
-        void *pages = mmap(NULL, step, PROT_READ, MAP_SHARED, fd, (off_t)(offset + done));
-        if (pages == MAP_FAILED)
-            return MAYBE_CACHED;
-        unsigned char flags[RESIDENCY_PAGES];
-        const bool answered = mincore(pages, step, (void *)flags) == 0;
-        munmap(pages, step);
-        if (!answered)
-            return MAYBE_CACHED;
-        for (size_t i = 0; i * page < step; i++)
-            if (flags[i] & 1)
-                return SOME_CACHED;
-    }
-    return NONE_CACHED;
-}
-
-/* fsync makes the device flush its own cache even for a clean file, so it is the second resort. */
-bool storage_evict(int fd, const struct stat *status, uint64_t offset, uint64_t size)
-{
-    const uint64_t start = offset - offset % LARGEST_FOLIO;
-    const uint64_t span = offset + size - start;
-    if (!storage_drop(fd, start, span + LARGEST_FOLIO))
-        return false;
-    if (find_residency(fd, status, start, span) == NONE_CACHED)
-        return true;
-    const bool is_written = fsync(fd) == 0 || errno == EINVAL || errno == EROFS;
-    return is_written && storage_drop(fd, start, span + LARGEST_FOLIO) &&
-           find_residency(fd, status, start, span) != SOME_CACHED;
 }

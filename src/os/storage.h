@@ -15,19 +15,18 @@ void storage_prefetch(int fd, uint64_t offset, uint64_t size);
 /* Turns the system's own read-ahead off or on again. */
 void storage_limit_to_requests(int fd, bool limit);
 
-/* A number that grows with the byte's place on its device; failing that, the inode's number. */
-uint64_t storage_position(int fd, const struct stat *status, uint64_t offset);
+struct extent {
+    uint64_t position;   /* on the device; 0 in a hole */
+    bool is_in_metadata; /* as a small file may be */
+};
+
+/* The extent that holds the byte. False if the file system has no map of extents. */
+bool storage_find_extent(int fd, uint64_t offset, struct extent *extent);
 
 /*
  * The size of the hole at the offset. If that is 0, *data_end is where the next hole starts, or
  * UINT64_MAX if that is unknown. It moves the descriptor's offset.
  */
 uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end);
-
-/* Drops the bytes from the cache, unless they are unwritten or in use. False if that is refused. */
-bool storage_drop(int fd, uint64_t offset, uint64_t size);
-
-/* Writes out the bytes and drops them. False if the next read may still come from memory. */
-bool storage_evict(int fd, const struct stat *status, uint64_t offset, uint64_t size);
 
 #endif

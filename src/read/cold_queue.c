@@ -176,7 +176,11 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
         file->bytes = input_end(input) - input->position;
         if (is_huge(file))
             file->bytes = MOST_AHEAD;
-        file->disk_position = storage_position(input->fd, &input->status, input->position);
+        /* Failing a map, inodes are numbered roughly in the order of their data. */
+        struct extent extent;
+        const bool is_mapped =
+            storage_find_extent(input->fd, input->position, &extent) && extent.position > 0;
+        file->disk_position = is_mapped ? extent.position : input->status.st_ino;
     }
     const long cost = 1 + (file ? (long)(file->bytes / BYTES_PER_CREDIT) : 0);
 

@@ -48,7 +48,7 @@ static int seek_to_range(struct input *input)
 static int examine(struct input *input, const struct stat *known)
 {
     /* Reuse the stat from before the open: for a small file an fstat would add a fifth. */
-    if (known && known->st_size < BLOCK_SIZE)
+    if (known && known->st_size < BLOCK_SIZE && input->range.tail == 0)
         input->status = *known;
     else if (fstat(input->fd, &input->status) != 0)
         return errno;
@@ -84,13 +84,15 @@ int input_borrow(struct input *input, const struct read_config *config, const st
  * since a cut within the last page of a mapping causes no short read.
  *
  * Between two reads a file may be rewritten in place, and the CRC is then that of no version. The
- * modification time shows it. Appending changes that time too, but is harmless.
+ * modification time shows it. Appending changes that time too, but is harmless, unless the end of
+ * the range was worked out from the size.
  */
 int input_check_unchanged(const struct input *input)
 {
     if (!S_ISREG(input->status.st_mode))
         return input->came_short ? ERROR_SHRANK : 0; /* a block device */
-    if (!input_is_large(input) && !input->came_short && input->reads <= 1)
+    const bool relies_on_size = input->config->range.tail > 0 && input->range.tail == 0;
+    if (!input_is_large(input) && !input->came_short && input->reads <= 1 && !relies_on_size)
         return 0;
     struct stat now;
     if (fstat(input->fd, &now) != 0)
@@ -101,6 +103,8 @@ int input_check_unchanged(const struct input *input)
     if (now.st_size < before->st_size ||
         (input->came_short && !times_equal(now.st_ctim, before->st_ctim)))
         return ERROR_SHRANK;
+    if (relies_on_size && now.st_size != before->st_size)
+        return ERROR_CHANGED;
     const bool was_rewritten =
         now.st_size == before->st_size && !times_equal(now.st_mtim, before->st_mtim);
     return input->reads > 1 && was_rewritten ? ERROR_CHANGED : 0;

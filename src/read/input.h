@@ -2,6 +2,7 @@
 #ifndef READ_INPUT_H
 #define READ_INPUT_H
 
+#include "os/page_cache.h"
 #include "read/read_config.h"
 
 enum {
@@ -56,7 +57,8 @@ struct input {
     /* See read_ahead.h. */
     bool is_cold;
     uint64_t probed_until, asked_until, dropped_until;
-    bool stayed_cached; /* in spite of the config's no_cache */
+    enum cache_bypass bypass; /* with the config's no_cache */
+    uint64_t unproven_bytes;  /* for BYPASS_UNTOLD: those not yet seen to leave the device */
 };
 
 /*

@@ -97,9 +97,9 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
     else if (result->error)
         opening.outcome = JOB_DONE;
 
-    if (opening.outcome == JOB_OPEN)
-        read_ahead_start(input);
-    else
+    if (opening.outcome == JOB_OPEN && (result->error = read_ahead_start(input)))
+        opening.outcome = JOB_DONE;
+    if (opening.outcome != JOB_OPEN)
         input_close(input);
     return opening.outcome;
 }
@@ -121,10 +121,10 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
     result->error = error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
     memcpy(result->trailer, trailer.held, sizeof result->trailer);
     result->was_read = true;
-    result->stayed_cached = input->stayed_cached;
     result->is_rereadable = input->fd < 0 || input->is_seekable;
     result->start = input->start;
     read_ahead_finish(input);
+    result->bypass = input->bypass;
     input_close(input);
 }
 

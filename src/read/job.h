@@ -13,9 +13,9 @@ struct result {
     bool was_read;        /* false if the handler's `needs_reading` said no */
     uint64_t stated_size; /* these two are from before the reading */
     struct timespec mtime;
-    const char *method; /* how the bytes were fetched, in words */
-    char *found_path;   /* what the handler's `find` gave in place of the name, or NULL */
-    bool stayed_cached; /* in spite of the config's no_cache */
+    const char *method;       /* how the bytes were fetched, in words */
+    char *found_path;         /* what the handler's `find` gave in place of the name, or NULL */
+    enum cache_bypass bypass; /* with the config's no_cache */
     bool is_rereadable;
     uint64_t start; /* the offset at which the input was found */
 };

@@ -121,7 +121,7 @@ static void compute_batch(struct task *task, struct worker *worker)
             ask_for(pieces, i + PIECES_AHEAD);
         compute(pieces, &pieces->batch[i], worker);
         if (input->config->no_cache)
-            storage_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
+            page_cache_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
         if (read_config_is_cancelled(input->config))
             pieces->batch[i].error = ERROR_STOPPED;
         if (pieces->batch[i].error || pieces->batch[i].came_short)
@@ -285,10 +285,12 @@ static int try_both_methods(struct pieces *pieces, bool *map)
     return error;
 }
 
+/* Only a stream asks for each byte before it reads it, so that the device's share can be counted.
+ */
 bool pieces_can_read(const struct input *input)
 {
     const struct read_config *config = input->config;
-    return input_is_large(input) && !config->tee.write &&
+    return input_is_large(input) && !config->tee.write && input->bypass != BYPASS_UNTOLD &&
            input_end(input) - input->position >= LARGE_FILE_SIZE;
 }
 

@@ -3,6 +3,7 @@
 #include "read/read_ahead.h"
 
 #include "base/sizes.h"
+#include "os/resources.h"
 #include "os/storage.h"
 
 enum {
@@ -17,18 +18,43 @@ static bool must_stay_within_requests(const struct input *input)
     return input->is_seekable && !input->config->tee.write && (has_range || input_is_sparse(input));
 }
 
-void read_ahead_start(struct input *input)
+/* No device is asked for a hole. */
+static uint64_t count_data(struct input *input)
 {
-    if (must_stay_within_requests(input))
-        storage_limit_to_requests(input->fd, true);
-    if (!input->config->no_cache || input->fd < 0)
-        return;
+    const uint64_t end = input_end(input);
+    uint64_t bytes = 0;
+    for (uint64_t offset = input->position; offset < end;) {
+        uint64_t data_end;
+        const uint64_t hole = storage_hole_at(input->fd, offset, &data_end);
+        const uint64_t data = smaller(data_end, end) - offset;
+        bytes += data;
+        offset += hole + data;
+    }
+    input->needs_seek = true;
+    return bytes;
+}
+
+static int evict(struct input *input)
+{
     const uint64_t size = input_end(input) - input->position;
     input->is_cold = true;
     input->dropped_until = input->position;
-    input->stayed_cached =
-        !input->is_seekable ||
-        (size > 0 && !storage_evict(input->fd, &input->status, input->position, size));
+    input->bypass = input->is_seekable ? BYPASS_PROVEN : BYPASS_STREAM;
+    if (!input->is_seekable || size == 0)
+        return 0;
+    const int error =
+        page_cache_evict(input->fd, &input->status, input->position, size, &input->bypass);
+    if (input->bypass == BYPASS_UNTOLD)
+        input->unproven_bytes = count_data(input);
+    return error;
+}
+
+int read_ahead_start(struct input *input)
+{
+    const int error = input->config->no_cache && input->fd >= 0 ? evict(input) : 0;
+    if (!error && must_stay_within_requests(input))
+        storage_limit_to_requests(input->fd, true);
+    return error;
 }
 
 void read_ahead_finish(struct input *input)
@@ -36,7 +62,9 @@ void read_ahead_finish(struct input *input)
     if (must_stay_within_requests(input))
         storage_limit_to_requests(input->fd, false); /* standard input may have other readers */
     if (input->config->no_cache && input->is_seekable)
-        storage_drop(input->fd, 0, input->position + READ_AHEAD_DISTANCE);
+        page_cache_drop(input->fd, 0, input->position + READ_AHEAD_DISTANCE);
+    if (input->bypass == BYPASS_UNTOLD)
+        input->bypass = input->unproven_bytes == 0 ? BYPASS_PROVEN : BYPASS_IN_USE;
 }
 
 bool read_ahead_probe(struct input *input, uint64_t offset)
@@ -50,10 +78,15 @@ void read_ahead_ask(struct input *input, uint64_t start, uint64_t end)
     input->is_cold = true;
     if (start < input->asked_until)
         start = input->asked_until;
-    if (start < end) {
-        storage_prefetch(input->fd, start, end - start);
-        input->asked_until = end;
-    }
+    if (start >= end)
+        return;
+    const bool must_count = input->bypass == BYPASS_UNTOLD;
+    const uint64_t before = must_count ? resources_thread_device_bytes() : 0;
+    storage_prefetch(input->fd, start, end - start);
+    input->asked_until = end;
+    if (must_count)
+        input->unproven_bytes -=
+            smaller(input->unproven_bytes, resources_thread_device_bytes() - before);
 }
 
 void read_ahead_follow(struct input *input, uint64_t end)
@@ -73,6 +106,6 @@ void read_ahead_drop_behind(struct input *input)
 {
     if (!input->config->no_cache || input->position < input->dropped_until + PROBE_EVERY)
         return;
-    storage_drop(input->fd, input->dropped_until, input->position - input->dropped_until);
+    page_cache_drop(input->fd, input->dropped_until, input->position - input->dropped_until);
     input->dropped_until = input->position - input->position % STEP;
 }

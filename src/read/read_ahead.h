@@ -11,8 +11,8 @@ enum {
     READ_AHEAD_DISTANCE = 16 * 1024 * 1024
 };
 
-/* Around all reading of an open input. */
-void read_ahead_start(struct input *input);
+/* Around all reading of an open input. The error is that of a flush; nothing follows it. */
+int read_ahead_start(struct input *input);
 void read_ahead_finish(struct input *input);
 
 /* Whether the input has been found cold, there or earlier. */

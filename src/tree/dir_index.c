@@ -51,7 +51,7 @@ static int hash_names(struct dir_index *index, struct indexed_directory *indexed
 static int load(struct dir_index *index, const char *path)
 {
     struct indexed_directory fresh = {index->newest};
-    int error = directory_read(&fresh.directory, AT_FDCWD, *path ? path : ".", 0);
+    int error = directory_read(&fresh.directory, AT_FDCWD, *path ? path : ".", 0, SIZE_MAX);
     if (!error)
         error = hash_names(index, &fresh);
     struct indexed_directory *kept =

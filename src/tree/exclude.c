@@ -1,37 +1,88 @@
+/* Matches the globs of --exclude. */
 #include "config.h"
 
 #include "tree/exclude.h"
 
+#include "os/path.h"
+
 #include <fnmatch.h>
 
-/* No wildcard matches a slash, so the end that can match has as many slashes as the glob. */
-static bool matches(const char *glob, const char *path)
+static bool matches_whole(const char *glob, const char *path)
+{
+    return fnmatch(glob, path, FNM_PATHNAME) == 0;
+}
+
+static size_t count_slashes(const char *text)
 {
     size_t slashes = 0;
-    for (const char *slash = glob; (slash = strchr(slash, '/')); slash++)
+    for (; (text = strchr(text, '/')); text++)
         slashes++;
+    return slashes;
+}
+
+/* No wildcard matches a slash, so the end that can match has as many slashes as the glob. */
+static bool matches_end(const char *glob, const char *path)
+{
+    size_t slashes = count_slashes(glob);
     const char *end = path + strlen(path);
     while (end > path && (end[-1] != '/' || slashes-- > 0))
         end--;
-    return fnmatch(glob, end, FNM_PATHNAME) == 0;
+    return matches_whole(glob, end);
 }
 
-bool exclude_matches(const struct string_list *globs, const char *path)
+static bool matches(const char *glob, const char *path, size_t subpath_size)
+{
+    const char *anchored = path_without_dots(glob);
+    if (anchored == glob)
+        return matches_end(glob, path);
+    return matches_whole(anchored, path_without_dots(path)) ||
+           matches_whole(anchored, path + strlen(path) - subpath_size);
+}
+
+bool exclude_matches(const struct string_list *globs, const char *path, size_t subpath_size)
 {
     for (size_t i = 0; i < globs->count; i++)
-        if (matches(globs->each[i], path))
+        if (matches(globs->each[i], path, subpath_size))
             return true;
     return false;
 }
 
 bool exclude_covers(const struct string_list *globs, char *path, size_t subpath_size)
 {
-    bool excluded = subpath_size > 0 && exclude_matches(globs, path);
-    char *slash = path + strlen(path) - subpath_size;
-    for (; !excluded && (slash = strchr(slash, '/')); slash++) {
+    bool excluded = subpath_size > 0 && exclude_matches(globs, path, subpath_size);
+    char *const subpath = path + strlen(path) - subpath_size;
+    for (char *slash = subpath; !excluded && (slash = strchr(slash, '/')); slash++) {
         *slash = '\0';
-        excluded = exclude_matches(globs, path);
+        excluded = exclude_matches(globs, path, (size_t)(slash - subpath));
         *slash = '/';
     }
     return excluded;
+}
+
+/* The glob must go on from the operand, so the two are compared up to the operand's last slash. */
+bool exclude_reaches_below(const char *glob, const char *operand)
+{
+    struct buffer directory = {0};
+    struct buffer start = {0};
+    path_append(&directory, operand);
+    path_append(&directory, "");
+    bool reaches = true;
+    if (buffer_string(&directory) && buffer_set(&start, span_of(glob))) {
+        while (count_slashes(start.data) > count_slashes(directory.data))
+            *strrchr(start.data, '/') = '\0';
+        start.data[path_directory_size(start.data)] = '\0';
+        reaches = matches_whole(start.data, directory.data);
+    }
+    buffer_free(&directory);
+    buffer_free(&start);
+    return reaches;
+}
+
+void exclude_add_literal(struct buffer *glob, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("\\*?[", *text))
+            buffer_add_char(glob, '\\');
+        buffer_add_char(glob, *text);
+    }
 }

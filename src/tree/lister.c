@@ -1,8 +1,10 @@
+/* Reads the directories of a walk, ahead of it where that saves waiting. */
 #include "config.h"
 
 #include "tree/lister.h"
 
 #include "base/error.h"
+#include "base/sizes.h"
 #include "os/wait_watch.h"
 #include "tree/exclude.h"
 
@@ -11,13 +13,16 @@
 enum {
     LOOK_AHEAD = 128,    /* directories */
     DEEPEST_AHEAD = 256, /* a helper's work grows with the depth */
+    MOST_BYTES_AHEAD = 6 * MEBIBYTE,
+    /* Dozens of helpers may each be reading one. A larger one they only bring into the cache. */
+    LARGEST_AHEAD = 128 * 1024,
 };
 
 static void read_listing(const struct lister *lister, struct listing *listing, int base,
-                         const char *path)
+                         const char *path, size_t most_bytes)
 {
     const int links = listing->parent && !lister->config->follow_links ? O_NOFOLLOW : 0;
-    listing->error = directory_read(&listing->directory, base, path, links);
+    listing->error = directory_read(&listing->directory, base, path, links, most_bytes);
 }
 
 static bool is_wanted(const struct lister *lister, const char *directory, const char *name)
@@ -27,14 +32,18 @@ static bool is_wanted(const struct lister *lister, const char *directory, const 
     struct buffer path = {0};
     path_append(&path, directory);
     path_append(&path, name);
-    const bool wanted =
-        buffer_string(&path) && !exclude_matches(&lister->config->excludes, path.data);
+    const bool wanted = buffer_string(&path) && !lister_excludes(lister, path.data);
     buffer_free(&path);
     return wanted;
 }
 
-/* Puts its subdirectories at the link, in order. One that is left out is read when it is reached.
- */
+bool lister_excludes(const struct lister *lister, const char *path)
+{
+    const struct string_list *globs = &lister->config->excludes;
+    return globs->count > 0 && exclude_matches(globs, path, strlen(path) - lister->root_size);
+}
+
+/* Puts its subdirectories at the link, in order. One that is not there is read when reached. */
 static size_t queue_children(const struct lister *lister, struct listing *listing, const char *path,
                              struct listing **link)
 {
@@ -43,7 +52,7 @@ static size_t queue_children(const struct lister *lister, struct listing *listin
         const char *name = listing->directory.names[i];
         struct listing *child = is_wanted(lister, path, name) ? malloc(sizeof *child) : NULL;
         if (child) {
-            *child = (struct listing){listing, name, .next = *link};
+            *child = (struct listing){.parent = listing, .name = name, .next = *link};
             *link = child;
             count++;
         }
@@ -72,45 +81,68 @@ static bool is_own_ancestor(const struct listing *listing)
     return false;
 }
 
-static struct listing *first_queued(const struct lister *lister)
+/* With the listings that its subdirectories will get. */
+static size_t memory_of(const struct directory *directory)
 {
-    struct listing *listing = lister->queue;
+    size_t bytes = directory->text.capacity + directory->count * sizeof *directory->names;
+    for (size_t i = 0; i < directory->count; i++)
+        if (S_ISDIR(directory_type_of(directory->names[i])))
+            bytes += sizeof(struct listing);
+    return bytes;
+}
+
+static struct listing *next_to_claim(const struct lister *lister)
+{
+    struct listing *listing = lister->bytes_ahead < MOST_BYTES_AHEAD / 2 ? lister->queue : NULL;
     for (size_t i = 0; listing && i < LOOK_AHEAD; i++, listing = listing->next)
         if (listing->state == LISTING_QUEUED)
             return listing;
     return NULL;
 }
 
+/* Whatever goes wrong here, the walk meets again when it reads the directory itself, or does not.
+ */
 static void read_ahead(struct task *task, struct worker *worker)
 {
     struct lister *lister = (struct lister *)task;
     struct buffer path = {0};
     pthread_mutex_lock(&lister->mutex);
-    for (struct listing *listing; (listing = first_queued(lister)) && find_path(listing, &path);) {
+    for (struct listing *listing; (listing = next_to_claim(lister)) && find_path(listing, &path);) {
         listing->state = LISTING_CLAIMED;
         pthread_mutex_unlock(&lister->mutex);
-        read_listing(lister, listing, AT_FDCWD, path.data);
-        if (!listing->error && is_own_ancestor(listing))
-            listing->error = ERROR_LOOP;
+        read_listing(lister, listing, AT_FDCWD, path.data, LARGEST_AHEAD);
+        const bool is_sound = !listing->error && !is_own_ancestor(listing);
+        const size_t bytes = is_sound ? memory_of(&listing->directory) : 0;
 
         pthread_mutex_lock(&lister->mutex);
-        listing->state = LISTING_READ;
+        if (is_sound && lister->bytes_ahead + bytes <= MOST_BYTES_AHEAD) {
+            listing->state = LISTING_READ;
+            lister->bytes_ahead += bytes;
+            if (queue_children(lister, listing, path.data, &listing->next) > 1)
+                pool_offer(worker->pool, task, lister->helpers);
+        } else {
+            listing->state = LISTING_LEFT_TO_WALK;
+            directory_free(&listing->directory);
+        }
         pthread_cond_signal(&lister->was_read);
-        if (queue_children(lister, listing, path.data, &listing->next) > 1)
-            pool_offer(worker->pool, task, lister->helpers);
     }
     pthread_mutex_unlock(&lister->mutex);
     buffer_free(&path);
 }
 
-void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool)
+void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool,
+                 const char *root)
 {
-    *lister = (struct lister){{read_ahead},
-                              config,
-                              pool,
-                              .cache.only_if_deep = true,
-                              .mutex = PTHREAD_MUTEX_INITIALIZER,
-                              .was_read = PTHREAD_COND_INITIALIZER};
+    const size_t size = strlen(root);
+    *lister = (struct lister){
+        .task = {.run = read_ahead},
+        .config = config,
+        .pool = pool,
+        .root_size = size + (size > 0 && root[size - 1] != '/'),
+        .cache = {.only_if_deep = true},
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .was_read = PTHREAD_COND_INITIALIZER,
+    };
 }
 
 /* The first in the queue, if it is this one. */
@@ -122,8 +154,42 @@ static struct listing *take_queued(struct lister *lister, const char *name)
         pthread_cond_wait(&lister->was_read, &lister->mutex);
     if (listing)
         lister->queue = listing->next;
+    if (listing && listing->state == LISTING_READ)
+        lister->bytes_ahead -= memory_of(&listing->directory);
     pthread_mutex_unlock(&lister->mutex);
     return listing;
+}
+
+/* Frees all that was read ahead. The walk reads the rest itself. */
+static void stop_reading_ahead(struct lister *lister)
+{
+    if (lister->helpers > 0)
+        pool_withdraw(lister->pool, &lister->task);
+    lister->helpers = 0;
+    lister->pool = NULL;
+    while (lister->queue) {
+        struct listing *listing = lister->queue;
+        lister->queue = listing->next;
+        directory_free(&listing->directory);
+        free(listing);
+    }
+}
+
+/* Returns whether that took a long wait. */
+static bool read_now(struct lister *lister, struct listing *listing, const char *path)
+{
+    struct wait_watch watch = wait_watch_start();
+    const int base = dirfd_cache_get(&lister->cache, &path);
+    read_listing(lister, listing, base, path, SIZE_MAX);
+    if (listing->error == ENOMEM) {
+        stop_reading_ahead(lister);
+        directory_free(&listing->directory);
+        read_listing(lister, listing, base, path, SIZE_MAX);
+    }
+    const struct file_id *id = &listing->directory.id;
+    if (!listing->error && table_find(&lister->ancestors, id, sizeof *id))
+        listing->error = ERROR_LOOP;
+    return wait_watch_lap(&watch) >= LONG_WAIT_NANOSECONDS;
 }
 
 struct listing *lister_enter(struct lister *lister, struct listing *parent, const char *name,
@@ -131,32 +197,24 @@ struct listing *lister_enter(struct lister *lister, struct listing *parent, cons
 {
     struct listing *listing = take_queued(lister, name);
     if (!listing && (listing = malloc(sizeof *listing)))
-        *listing = (struct listing){parent, name};
+        *listing = (struct listing){.parent = parent, .name = name};
     if (!listing)
         return NULL;
 
     const bool was_read_ahead = listing->state == LISTING_READ;
-    const struct file_id *id = &listing->directory.id;
-    bool waited = false;
-    if (!was_read_ahead) {
-        struct wait_watch watch = wait_watch_start();
-        const char *rest = path;
-        const int base = dirfd_cache_get(&lister->cache, &rest);
-        read_listing(lister, listing, base, rest);
-        waited = wait_watch_lap(&watch) >= LONG_WAIT_NANOSECONDS;
-        if (!listing->error && table_find(&lister->ancestors, id, sizeof *id))
-            listing->error = ERROR_LOOP;
-    }
+    const bool waited = !was_read_ahead && read_now(lister, listing, path);
     /* Without memory for this, a loop is caught at the next directory in it, or by ENOMEM. */
     if (!listing->error)
-        table_add(&lister->ancestors, id, sizeof *id, 0);
+        table_add(&lister->ancestors, &listing->directory.id, sizeof listing->directory.id, 0);
+    if (!lister->pool)
+        return listing;
 
     pthread_mutex_lock(&lister->mutex);
     if (!was_read_ahead)
         queue_children(lister, listing, path, &lister->queue);
-    if (waited && lister->pool && lister->queue)
+    if (waited && lister->queue)
         lister->helpers = pool_widen(lister->pool);
-    if (lister->helpers > 0 && first_queued(lister))
+    if (lister->helpers > 0 && next_to_claim(lister))
         pool_offer(lister->pool, &lister->task, lister->helpers);
     pthread_mutex_unlock(&lister->mutex);
     return listing;
@@ -172,12 +230,7 @@ void lister_leave(struct lister *lister, struct listing *listing)
 
 void lister_free(struct lister *lister)
 {
-    if (lister->helpers > 0)
-        pool_withdraw(lister->pool, &lister->task);
-    for (struct listing *listing; (listing = lister->queue); free(listing)) {
-        lister->queue = listing->next;
-        directory_free(&listing->directory);
-    }
+    stop_reading_ahead(lister);
     table_free(&lister->ancestors);
     dirfd_cache_free(&lister->cache);
 }

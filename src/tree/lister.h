@@ -28,7 +28,8 @@ struct listing {
     enum {
         LISTING_QUEUED,
         LISTING_CLAIMED,
-        LISTING_READ
+        LISTING_READ,
+        LISTING_LEFT_TO_WALK,
     } state;
     struct listing *next;
 
@@ -39,20 +40,26 @@ struct listing {
 struct lister {
     struct task task; /* first, so that a helper finds the lister from it */
     const struct walk_config *config;
-    struct pool *pool;
+    size_t root_size; /* with a slash */
 
     /* The walk's own. */
+    struct pool *pool;
     struct table ancestors; /* the file_ids of the listings that it has entered and not left */
     struct dirfd_cache cache;
 
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t was_read;
     struct listing *queue;
-    size_t helpers; /* 0 until a wait is seen */
+    size_t bytes_ahead; /* of the listings that have been read, and not entered */
+    size_t helpers;     /* 0 until a wait is seen */
 };
 
 /* The pool may be NULL. */
-void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool);
+void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool,
+                 const char *root);
+
+/* For a path below the root. */
+bool lister_excludes(const struct lister *lister, const char *path);
 
 /*
  * The listing of the directory of that name and path, which the walk has reached. It may hold an

@@ -3,7 +3,6 @@
 #include "tree/walk.h"
 
 #include "base/error.h"
-#include "tree/exclude.h"
 
 /* The directories that it is inside are on the heap, so depth costs no stack. */
 struct walk {
@@ -63,8 +62,7 @@ static void visit(struct walk *walk, const char *name)
 {
     walk->path.size = walk->current->path_size;
     buffer_add_string(&walk->path, name);
-    if (!buffer_string(&walk->path) ||
-        exclude_matches(&walk->lister.config->excludes, walk->path.data))
+    if (!buffer_string(&walk->path) || lister_excludes(&walk->lister, walk->path.data))
         return;
     const mode_t type = resolve_type(walk, directory_type_of(name));
     const enum origin origin =
@@ -80,7 +78,7 @@ void walk(const struct walk_config *config, struct pool *pool, const char *root,
           struct walk_visitor visitor)
 {
     struct walk walk = {.visitor = visitor};
-    lister_init(&walk.lister, config, pool);
+    lister_init(&walk.lister, config, pool, root);
     if (buffer_set(&walk.path, span_of(root)))
         enter(&walk, root);
     for (struct listing *listing; (listing = walk.current) && !walk.path.failed;) {

@@ -154,6 +154,15 @@ echo "  bytes a file, with its name of 17, for a target of 217: in memory" \
     "$((($(peak crcsum --quiet --update=many.kept many) - $(peak crcsum --quiet --update=few.kept few)) * 1024 / 180000))," \
     "in the list $(($(wc -c <many.kept) / 200000))"
 
+if [ -w /proc/sys/vm/drop_caches ]; then
+    for directory in $(seq 40); do
+        mkdir -p "wide/$directory"
+        seq -f "wide/$directory/%0240g" 9500 | xargs touch
+    done
+    cold_peak() { sync && echo 3 >/proc/sys/vm/drop_caches && peak sh -c "crcsum $1 -r wide >/dev/null"; }
+    echo "a cold tree of wide directories: $((($(cold_peak '') - $(cold_peak -j1)) / 1024)) MiB beyond -j1, for a target of 24"
+fi
+
 printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large ratio
 scaling '100 and 1000 MiB' 'crcsum tenth' 'crcsum whole'
 scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Storage that is slow or refuses hints, by slow_storage.c; and --no-cache. Values are zlib's.
+# Storage that is slow or refuses hints, by slow_storage.c. Values are zlib's.
 # shellcheck disable=SC2016 source=tests/cli/lib.sh
 . "${srcdir:-.}/tests/cli/lib.sh"
 
@@ -39,16 +39,4 @@ cold 'nothing past a range' 'on slow --offset=1000001 --length=9MB big; seen ask
 needs truncate
 cold 'no holes' 'cp c s; truncate -s 1T s; cat d >>s; on slow s; seen "asked < 1 << 22"' '75a4ab7c  s\n1\n'
 
-slow '--no-cache, where it is refused' 'on refusing --no-cache c d' 'cbf43926  c\n352441c2  d\n' 0 \
-    '^crcsum: c: --no-cache: [^:]*memory $'
-check '--no-cache, on a pipe' 'cat c | crcsum --no-cache' 'cbf43926  -\n' 0 'cannot bypass'
-needs truncate
-slow '--no-cache reads holes' 'truncate -s 64M s; on slow --no-cache s 2>err; seen asked' 'b2eb30ed  s\n67108864\n'
-needs fincore
-provided 'needs GNU time' env time -f %I true
-provided 'the files are not on a disk' sh -c '[ -z "$(crcsum --no-cache "$0" 2>&1 >/dev/null)" ]' "$scratch/list"
-check '--no-cache reads a new copy from the device, and keeps none of it' 'cat big >copy; cat big >small; truncate -s 99999 small
-    for n in 1 2 3 4 5; do cp c c$n; done
-    env time -o blocks -f %I crcsum --no-cache small c? copy | tail -n 1; [ "$(cat blocks)" -ge $((70988895 / 512)) ] &&
-    fincore -nb -o RES copy small | xargs' '2b72c422  copy\n0 0\n'
 check 'abbreviations keep their meaning' 'crcsum --no-n --j 2 c; crcsum --no-c --no-p c 2>/dev/null' 'cbf43926\ncbf43926  c\n'

@@ -144,6 +144,39 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     return result;
 }
 
+#if __GLIBC__
+/* With _FORTIFY_SOURCE, glibc's headers send some calls to these. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+
+int __openat_2(int directory, const char *path, int flags)
+{
+    return openat(directory, path, flags);
+}
+
+int __open_2(const char *path, int flags)
+{
+    return open(path, flags);
+}
+
+ssize_t __read_chk(int fd, void *data, size_t size, size_t room)
+{
+    return size <= room ? read(fd, data, size) : refuse(EFAULT);
+}
+
+ssize_t __pread_chk(int fd, void *data, size_t size, off_t offset, size_t room)
+{
+    return size <= room ? pread(fd, data, size, offset) : refuse(EFAULT);
+}
+
+#if _FILE_OFFSET_BITS == 64
+__typeof__(__openat_2) __openat64_2 __attribute__((alias("__openat_2")));
+__typeof__(__open_2) __open64_2 __attribute__((alias("__open_2")));
+__typeof__(__pread_chk) __pread64_chk __attribute__((alias("__pread_chk")));
+#endif
+
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+#endif
+
 off_t lseek(int fd, off_t offset, int whence)
 {
     return plan_fails("lseek") ? -1 : REAL(lseek, WIDE)(fd, offset, whence);

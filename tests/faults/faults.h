@@ -9,6 +9,7 @@
  *     UNREADABLE=NAME        whatever has that base name cannot be opened.
  *     MINUTE_EVERY=N         a minute passes at every Nth look at the clock.
  *     MOUNTED=NAME           a directory with that base name is a mount point.
+ *     FILE_SYSTEM=KIND       see file_system.c.
  *     SHARE=smb|busy         see smb_share.c.
  *     STORAGE=slow|refusing  see slow_storage.c.
  */

@@ -81,6 +81,11 @@ static void grow(void)
     write_big("a", "more\n");
 }
 
+static void rewrite(void)
+{
+    write_big("w", "another and longer version\n");
+}
+
 static void terminate(void)
 {
     raise(SIGTERM);
@@ -115,6 +120,7 @@ bool plan_perform(const char *action)
         {.name = "cut", .perform = cut},
         {.name = "trim", .perform = trim},
         {.name = "grow", .perform = grow},
+        {.name = "rewrite", .perform = rewrite},
         {.name = "TERM", .perform = terminate},
         {.name = "timeout", .perform = time_out},
         {.name = "TERM-again", .perform = terminate_again},

@@ -38,3 +38,6 @@ check 'it exports what the header declares' 'grep -o "crcsum_[a-z0-9_]*(" "$srcd
 provided 'needs ELF, and the archive' readelf -h "$libdir/libcrcsum.a"
 check 'every symbol of the archive starts with crcsum_' 'nm -g --defined-only "$libdir/libcrcsum.a" |
     awk "NF == 3 && \$3 !~ /^_/ { sub(/^crcsum_.*/, \"crcsum_\", \$3); print \$3 }" | sort -u' 'crcsum_\n'
+needs man
+check 'man finds the page by the name of each function' 'for name in $(grep -o "crcsum_[a-z0-9_]*(" "$srcdir/src/lib/crcsum.h" | tr -d "("); do
+    man -M "$mandir" "$name" | grep -c "compute any CRC"; done | uniq' '1\n'

@@ -39,7 +39,11 @@ static void finish_audit(const struct check *check)
     report_audit(&run->counts);
     if (!covers_an_entry) {
         run_verdict(run, &(struct verdict){VERDICT_ERROR});
-        hint_audit_base(settings, settings->source_count > 0 ? settings->sources[0].name : "LIST");
+        if (run->has_absolute_entry)
+            hint_audit_absolute(settings);
+        else
+            hint_audit_base(settings,
+                            settings->source_count > 0 ? settings->sources[0].name : "LIST");
     }
 }
 

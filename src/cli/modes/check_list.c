@@ -14,6 +14,7 @@
 #include "verify/update/decide.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -39,6 +40,7 @@ struct list {
     unsigned sought_elsewhere;
     bool found_elsewhere; /* a missing file lies where the other rule for names would put it */
     bool missed_non_utf8;
+    bool was_fed, is_binary;
 };
 
 struct job_data {
@@ -150,10 +152,37 @@ static void take_malformed(struct list *list, const struct list_line *line)
     }
 }
 
+/* Whoever gives -C means to check what lies there. */
+static void note_absolute_name(struct list *list, const char *name)
+{
+    struct run *run = list->run;
+    run->has_absolute_entry = true;
+    const size_t size = path_directory_size(name);
+    const bool is_beside_last = list->path.size >= size &&
+                                memcmp(list->path.data, name, size) == 0 &&
+                                path_directory_size(list->path.data) == size;
+    if (run->settings->directories.count == 0 || run->has_warned_of_absolute_entry ||
+        is_beside_last)
+        return;
+    char *here = realpath(".", NULL);
+    char *parent = path_resolve_directory(name);
+    if (here && parent && !path_is_within(span_of(parent), span_of(here))) {
+        run->has_warned_of_absolute_entry = true;
+        pipeline_drain(run->pipeline);
+        warning("%s: %s is an absolute name outside the directory of -C, so that file is checked, "
+                "and no copy of it there",
+                quoted(list->file.title), quoted(name));
+    }
+    free(here);
+    free(parent);
+}
+
 static void take_entry(struct list *list, const struct list_line *line)
 {
     const struct entry *entry = &line->entry;
     list->entries++;
+    if (*entry->name == '/')
+        note_absolute_name(list, entry->name);
     struct job_data data = {entry->expected,
                             .rules = list_rules_for(&list->source, list->reader.layout, entry),
                             .stamp = line->stamp};
@@ -180,6 +209,8 @@ static void take_line(void *context, const struct list_line *line)
 static int feed(void *context, struct span block)
 {
     struct list *list = context;
+    list->is_binary |= !list->was_fed && decoder_is_binary(block);
+    list->was_fed = true;
     const enum text_status status = reader_feed(&list->reader, block);
     if (status != TEXT_OK)
         run_error(list->run, list->file.title, list->reader.text.count + 1, "%s",
@@ -200,8 +231,14 @@ static const char *name_if_strict(const struct list *list)
 static void explain_no_entry(const struct list *list)
 {
     const char *title = list->file.title;
+    if (list->is_binary && list->source.was_walked) {
+        hint_exclude_binary(title);
+        return;
+    }
     message("%s: no properly formatted checksum lines found", quoted(title));
-    if (list->reader.foreign)
+    if (list->is_binary)
+        message("%s: it is not text", quoted(title));
+    else if (list->reader.foreign)
         message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
                 list->reader.foreign);
     else if (list->first_malformed_text.size > 0)

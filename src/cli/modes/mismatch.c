@@ -101,8 +101,9 @@ static const struct identify *search(struct run *run, const struct job *job,
     quietly.count_bytes = NULL;
     struct input input;
     int error = input_open(&input, &quietly, &job->source, AT_FDCWD, job->source.name, NULL);
+    if (!error)
+        error = read_ahead_start(&input);
     if (!error) {
-        read_ahead_start(&input);
         error = stream_read(&input, (struct stage){all_crcs_write, &identify.crcs},
                             pipeline_main_worker(run->pipeline)->scratch, BLOCK_SIZE);
         read_ahead_finish(&input);

@@ -29,17 +29,35 @@ static bool shows_progress(const struct settings *settings)
             !reads_the_terminal(settings));
 }
 
+static void explain_cached(struct run *run, const char *name, enum cache_bypass bypass)
+{
+    static const char *const reasons[] = {
+        [BYPASS_STREAM] = "It is a stream; name the file itself",
+        [BYPASS_UNSUPPORTED] = "It takes the request as advice, or refuses it; unmount the disk "
+                               "and mount it again first",
+        [BYPASS_NO_DEVICE] = "Its file system lives in memory, or has a cache of its own as FUSE, "
+                             "ZFS and servers do; unmount any disk and mount it again first",
+        [BYPASS_IN_METADATA] = "It is so small that it is stored in metadata; unmount the disk and "
+                               "mount it again first",
+        [BYPASS_IN_USE] = "Part of it was not seen to leave the cache, as when a process has it "
+                          "mapped; end that process, or mount the disk again",
+    };
+    if (!reasons[bypass] || run->explained_bypasses >> bypass & 1)
+        return;
+    run->explained_bypasses |= 1U << bypass;
+    message("%s: --no-cache: the system cannot bypass its cache here, so this input, and perhaps "
+            "others, may come from memory. %s",
+            quoted(name), reasons[bypass]);
+}
+
 void run_note_result(void *context, const struct job *job, const struct result *result)
 {
     struct run *run = context;
     progress_count_file();
     if (run->settings->debug && result->was_read && !result->error)
         message("%s: %s", quoted(job->source.name), result->method);
-    if (result->stayed_cached && !run->has_said_cached)
-        message("%s: --no-cache: the system cannot bypass its cache here, so this input, and "
-                "perhaps others, may come from memory",
-                quoted(job->source.name));
-    run->has_said_cached |= result->stayed_cached;
+    if (!result->error)
+        explain_cached(run, job->source.name, result->bypass);
 }
 
 static void show_kernel(const struct crc_engine *engine)

@@ -14,7 +14,8 @@ struct run {
     struct pipeline *pipeline;
     struct engine_cache engines;
     struct verdict_counts counts;
-    bool has_said_cached;
+    unsigned explained_bypasses; /* a bit for each enum cache_bypass */
+    bool has_absolute_entry, has_warned_of_absolute_entry;
 };
 
 void run_start(struct run *run, const struct settings *settings);

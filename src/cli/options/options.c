@@ -7,6 +7,7 @@
 #include "cli/options/arguments.h"
 #include "cli/options/flags.h"
 #include "cli/output/quote.h"
+#include "tree/exclude.h"
 #include "verify/composite.h"
 
 #include <stdio.h>
@@ -132,12 +133,12 @@ static bool take_list_to_update(struct settings *settings, const char *text, str
     return !path_is_stdin(text) || refuse(error, "--update needs a file for its list, not '-'");
 }
 
-/* "./a/b" and "a/b/" mean a/b. */
+/* "a/b/" means a/b. */
 static bool take_exclude(struct settings *settings, const char *text, struct buffer *error)
 {
     struct buffer *all = &settings->literal_bytes;
     const char *glob = all->data + all->size;
-    buffer_add_string(all, path_without_dots(text));
+    buffer_add_string(all, text);
     while (all->data + all->size > glob && all->data[all->size - 1] == '/')
         all->size--;
     buffer_add_char(all, '\0');
@@ -350,9 +351,30 @@ bool options_parse(struct settings *settings, int argc, char **argv, struct buff
     return ok;
 }
 
+/* An operand may be absolute, so a glob that starts here needs an absolute twin. */
+bool options_anchor_excludes(struct settings *settings)
+{
+    struct string_list *globs = &settings->walk.excludes;
+    struct buffer *twins = &settings->absolute_globs;
+    char *directory = globs->count > 0 ? realpath(".", NULL) : NULL;
+    for (size_t i = 0; directory && i < globs->count; i++) {
+        if (path_without_dots(globs->each[i]) != globs->each[i]) {
+            exclude_add_literal(twins, strcmp(directory, "/") == 0 ? "" : directory);
+            buffer_printf(twins, "/%s%c", path_without_dots(globs->each[i]), '\0');
+        }
+    }
+    free(directory);
+    struct buffer error = {0};
+    for (size_t at = 0; !twins->failed && at < twins->size; at += strlen(twins->data + at) + 1)
+        twins->failed = !append(globs, twins->data + at, &error);
+    buffer_free(&error);
+    return !twins->failed;
+}
+
 void options_free(struct settings *settings)
 {
     buffer_free(&settings->literal_bytes);
+    buffer_free(&settings->absolute_globs);
     free(settings->sources);
     free(settings->directories.each);
     free(settings->walk.excludes.each);

@@ -10,6 +10,9 @@
  */
 bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error);
 
+/* After the change of directory. False without memory. */
+bool options_anchor_excludes(struct settings *settings);
+
 void options_free(struct settings *settings);
 
 /* Adds the text of --help. */

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
+#include "tree/exclude.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -132,6 +133,48 @@ void hint_audit_base(const struct settings *settings, const char *list_name)
             output_string(&command));
     buffer_free(&command);
     buffer_free(&path);
+}
+
+void hint_audit_absolute(const struct settings *settings)
+{
+    message("audit: no entry lies under %s, so no file there was verified. Absolute names always "
+            "lead to the originals; a copy needs a list without them, as from: crcsum -C ORIGINAL "
+            "-r .",
+            quoted(settings->verify.audit_roots.each[0]));
+}
+
+static bool reaches_a_walk(const struct settings *settings, const char *glob)
+{
+    bool reaches = settings->names_from;
+    for (size_t i = 0; settings->recursive && i < settings->source_count; i++)
+        reaches |= exclude_reaches_below(glob, settings->sources[i].name);
+    for (size_t i = 0; i < settings->verify.audit_roots.count; i++)
+        reaches |= exclude_reaches_below(glob, settings->verify.audit_roots.each[i]);
+    return reaches;
+}
+
+void hint_unmatchable_excludes(const struct settings *settings)
+{
+    const struct string_list *globs = &settings->walk.excludes;
+    for (size_t i = 0; i < globs->count; i++)
+        if (*globs->each[i] == '/' && !reaches_a_walk(settings, globs->each[i]))
+            remark("--exclude=%s is an absolute path that no walk here meets; to start at the "
+                   "operand, put a dot before it",
+                   quoted(globs->each[i]));
+}
+
+/* Hadoop keeps a hidden .NAME.crc beside every file. */
+void hint_exclude_binary(const char *path)
+{
+    const char *name = path + path_directory_size(path);
+    struct buffer glob = {0};
+    if (*name == '.' && strrchr(name, '.') > name)
+        buffer_printf(&glob, ".*%s", strrchr(name, '.'));
+    else
+        exclude_add_literal(&glob, name);
+    message("%s: it is not text, so it is no list; to pass over it: --exclude=%s", quoted(path),
+            quoted(output_string(&glob)));
+    buffer_free(&glob);
 }
 
 void hint_layouts(const char *title, const char *first_line)

@@ -24,6 +24,15 @@ void hint_accept(const struct settings *settings, const struct verdict_counts *c
 /* For an audit that no entry lies under. The list is the first that was read. */
 void hint_audit_base(const struct settings *settings, const char *list_name);
 
+/* The same, where the entries have absolute names. */
+void hint_audit_absolute(const struct settings *settings);
+
+/* For each absolute glob that lies below none of the directories to be walked. */
+void hint_unmatchable_excludes(const struct settings *settings);
+
+/* For a file that -r has taken for a list by its extension, but that is binary. */
+void hint_exclude_binary(const char *path);
+
 /* For a list in which no line fits. */
 void hint_layouts(const char *title, const char *first_line);
 

@@ -25,6 +25,7 @@ static const struct {
     [VERDICT_MISSING] = {"MISSING", "missing", VERBOSITY_QUIET},
     [VERDICT_MOVED] = {"MOVED to ", "moved", VERBOSITY_QUIET},
     [VERDICT_NEW] = {"NEW", "new", VERBOSITY_QUIET},
+    [VERDICT_ERROR] = {NULL, "failed", VERBOSITY_QUIET},
 };
 
 static void print_object(const struct verdict *verdict)
@@ -146,8 +147,13 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
     if (verdict->settles_model && strcmp(verdict->model->name, "crc32") != 0)
         remark("%s: the algorithm is %s", quoted(verdict->list ? verdict->list : verdict->path),
                verdict->model->name);
-    if (kinds[verdict->kind].words && output_shows(kinds[verdict->kind].level))
-        (settings->format.json ? print_object : print_line)(verdict);
+    /* A reader of JSON may never see the messages, so what has only one gets an object too. */
+    const bool gives_verdicts = settings->mode != MODE_SUM && settings->mode != MODE_LINES;
+    const bool has_object = kinds[verdict->kind].words || (verdict->error && gives_verdicts);
+    if (output_shows(kinds[verdict->kind].level) && settings->format.json && has_object)
+        print_object(verdict);
+    else if (output_shows(kinds[verdict->kind].level) && kinds[verdict->kind].words)
+        print_line(verdict);
     if (verdict->list || verdict->kind == VERDICT_MISSING)
         explain_entry(verdict);
 }

@@ -31,15 +31,16 @@ void stream_source(struct run *run, const struct read_config *config, const stru
     if (!input_is_skipped(&input) && !(error == ENOENT && run->settings->verify.ignore_missing)) {
         if (!error && read_config_writes_to(config, &input.status))
             error = ERROR_IS_OUTPUT;
+        if (!error)
+            error = read_ahead_start(&input);
         if (!error) {
-            read_ahead_start(&input);
             error = stream_read(&input, sink, block, STREAM_BLOCK_SIZE);
             read_ahead_finish(&input);
         }
         run_note_result(run, &(struct job){*source},
                         &(struct result){error, .was_read = true,
                                          .method = input.fd < 0 ? "given" : "read",
-                                         .stayed_cached = input.stayed_cached});
+                                         .bypass = input.bypass});
         if (error && error != ERROR_STOPPED)
             run_fail(run, source->name, error);
     }

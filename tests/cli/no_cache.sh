@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# --no-cache is silent only where the bytes come from the device. The values are zlib's.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
+
+# By the file system's type, so that a crcsum that is never silent cannot skip these tests.
+needs_disk() {
+    stat -f -c %T . >file_system 2>&1 || true
+    provided 'the files are not on ext4 or XFS' grep -Eq 'ext2/ext3|xfs' file_system
+}
+
+needs_file_system_mock() {
+    needs_faults
+    provided 'needs the mock of file systems' grep -q FILE_SYSTEM "$faults"
+}
+
+# Runs the command while another process has the file mapped. Usage: while_mapped FILE COMMAND...
+while_mapped() {
+    python3 -c '
+import mmap, subprocess, sys
+with open(sys.argv[1]) as file:
+    mapping = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+    mapping.read()
+    sys.exit(subprocess.run(sys.argv[2:]).returncode)' "$@"
+}
+
+if test_case 'a new copy is read from the device, and none of it stays cached'; then
+    needs fincore
+    needs_disk
+    provided 'needs GNU time' env time -f %I true
+    seq 9000000 >big
+    head -c 99999 big >small
+    for number in {1..5}; do
+        cp digits "digits$number"
+    done
+    env time -o blocks -f %I crcsum --no-cache small digits? big | tail -n 1
+    printed '2b72c422  big'
+    test "$(<blocks)" -ge $((70988895 / 512))
+    fincore -nb -o RES big small | xargs
+    printed '0 0'
+fi
+
+if test_case 'holes are asked for like data'; then
+    needs truncate
+    needs_faults
+    truncate -s 64M sparse
+    with_faults STORAGE=slow crcsum --no-cache sparse 2>/dev/null
+    grep -o 'asked=[0-9]*' seen
+    printed 'b2eb30ed  sparse' asked=67108864
+fi
+
+for error in EIO ENOSPC; do
+    if test_case "a flush that fails with $error is that file's error, and the others go on"; then
+        needs_faults
+        printf '%s\n' 'cbf43926  digits' '352441c2  letters' >list
+        fails with_faults STORAGE=refusing FAULT=fsync:$error crcsum -c --no-cache list
+        printed 'digits: FAILED open or read' 'letters: OK'
+        said 'digits: (I(nput)?/(O|output) error|No space)'
+    fi
+done
+
+if test_case 'so it is for a mode that streams its input'; then
+    needs_faults
+    fails with_faults STORAGE=refusing FAULT=fsync:EIO crcsum --lines --no-cache digits
+    said '^crcsum: digits: I(nput)?/(O|output) error $'
+fi
+
+if test_case 'a file system that cannot flush at all is no error'; then
+    needs_faults
+    with_faults STORAGE=refusing FAULT=fsync:EINVAL crcsum --no-cache digits
+    printed 'cbf43926  digits'
+    said 'cannot bypass'
+fi
+
+if test_case 'where dropping is refused, that is said once'; then
+    needs_faults
+    with_faults STORAGE=refusing crcsum --no-cache digits letters
+    printed 'cbf43926  digits' '352441c2  letters'
+    said '^crcsum: digits: --no-cache: [^:]*may come from memory[^:]*$'
+fi
+
+if test_case 'a pipe gets the message'; then
+    printf 123456789 | crcsum --no-cache
+    printed 'cbf43926  -'
+    said 'cannot bypass.* a stream'
+fi
+
+if test_case 'a file system that shows no blocks gets the message, with the remedy'; then
+    needs_file_system_mock
+    with_faults FILE_SYSTEM=unmapped crcsum --no-cache digits
+    printed 'cbf43926  digits'
+    said 'cannot bypass.*cache of its own.*mount it again'
+fi
+
+if test_case 'a file that is stored in metadata gets the message'; then
+    needs_file_system_mock
+    with_faults FILE_SYSTEM=inline crcsum --no-cache digits
+    printed 'cbf43926  digits'
+    said 'cannot bypass.*stored in metadata'
+fi
+
+for owner in own foreign; do
+    if test_case "a file that a process has mapped gets the message: $owner"; then
+        needs python3
+        needs_disk
+        needs_file_system_mock
+        seq 2000000 >big
+        while_mapped big env LD_PRELOAD="$faults" FILE_SYSTEM=$owner crcsum --no-cache big
+        printed 'c81dfe30  big'
+        said 'cannot bypass.*mapped'
+    fi
+done
+
+if test_case "another user's files get no message, with holes, in ranges, or many at once"; then
+    needs truncate
+    needs_disk
+    needs_file_system_mock
+    provided 'the kernel does not count reads' test -e /proc/self/io
+    seq 2000000 >big
+    truncate -s 64M sparse
+    for number in {10..40}; do
+        cp digits "digits$number"
+    done
+    with_faults FILE_SYSTEM=foreign crcsum --no-cache digits?? big sparse | cut -c 1-8 | uniq
+    printed cbf43926 c81dfe30 b2eb30ed
+    with_faults FILE_SYSTEM=foreign crcsum --no-cache --offset=1000001 --length=9MB big
+    printed 'fe800435  big'
+fi

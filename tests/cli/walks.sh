@@ -1,0 +1,115 @@
+#!/usr/bin/env bash
+# What walks and checks of copies leave out, and what they say of it.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
+
+make_tree() {
+    mkdir -p tree/tmp tree/docs/tmp
+    cp digits tree/tmp/a
+    cp digits tree/docs/tmp/b
+}
+
+names() {
+    crcsum -r "$@" | cut -c 11-
+}
+
+if test_case './ anchors a glob at the operand'; then
+    make_tree
+    names --exclude=./tmp tree
+    names --exclude=./tmp/ tree/
+    names -C tree --exclude='./t*' .
+    printed tree/docs/tmp/b tree/docs/tmp/b ./docs/tmp/b
+fi
+
+if test_case './ anchors a glob at the working directory, however the operand is spelled'; then
+    mkdir '[here]'
+    cd '[here]'
+    cp ../digits .
+    make_tree
+    here=$(pwd -P)
+    names --exclude=./tree/docs ./tree
+    names --exclude=./tree/docs "$here/tree"
+    printed ./tree/tmp/a "$here/tree/tmp/a"
+fi
+
+if test_case 'an update removes only the entries that an anchored glob covers'; then
+    make_tree
+    crcsum --quiet --update=list tree
+    crcsum --update=list --exclude=./tmp tree
+    printed 'tree/tmp/a: REMOVED'
+    said '1 unchanged'
+fi
+
+if test_case 'an absolute glob gets a remark unless a walk can meet it'; then
+    make_tree
+    names --exclude=/tmp tree
+    printed tree/docs/tmp/b tree/tmp/a
+    said '^crcsum: --exclude=/tmp is an absolute path'
+    names --exclude="$PWD/other/tmp" "$PWD/tree/tmp"
+    printed "$PWD/tree/tmp/a"
+    said 'is an absolute path'
+    names --exclude="$PWD/t*/docs/tmp" "$PWD/tree"
+    printed "$PWD/tree/tmp/a"
+fi
+
+if test_case '-C warns once, under --quiet too, of absolute names that lie outside'; then
+    make_tree
+    crcsum -r "$PWD/tree" >list
+    mkdir backup
+    crcsum -C backup -c --quiet <list
+    said '^crcsum: .standard input.: [^:]* is an absolute name[^:]*$'
+    crcsum -C tree -c --quiet <list
+    crcsum -c --quiet list
+fi
+
+if test_case 'an audit of a copy with absolute names says so, and suggests no command that fails'; then
+    make_tree
+    crcsum -r "$PWD/tree" >list
+    cp -R tree backup
+    fails crcsum -c --status --audit=backup list
+    said 'Absolute names.*: crcsum -C ORIGINAL -r . $'
+fi
+
+if test_case 'a binary file named like a list fails a walk, with a glob that leaves it out'; then
+    make_tree
+    printf 'crc\0\0\0\2\0' >tree/.a.crc
+    echo 'tmp/a CBF43926' >tree/list.sfv
+    fails crcsum -rc tree
+    printed 'tree/tmp/a: OK'
+    said "^crcsum: tree/.a.crc: it is not text[^:]*: --exclude='\\.\\*\\.crc' \$"
+    crcsum -rc --quiet --exclude='.*.crc' tree
+fi
+
+for mode in --update=list '-c --audit=tree list' -rc; do
+    if test_case "a directory that cannot be read gets a JSON object: $mode"; then
+        needs_faults
+        make_tree
+        crcsum tree/tmp/a >list
+        read -ra arguments <<<"$mode"
+        [[ $mode == *audit* ]] || arguments+=(tree)
+        fails with_faults UNREADABLE=docs crcsum --quiet --json "${arguments[@]}" >objects
+        said 'tree/docs: I(nput)?/(O|output) error'
+        grep -c '^{"name":"tree/docs","verdict":"failed",.*"error":"I' objects
+        printed 1
+    fi
+done
+
+if test_case 'directories that are too large to be listed ahead are walked in their turn'; then
+    needs_faults
+    long=$(printf '%0200d' 0)
+    for directory in tree/{1..6} tree/3/{1..3}; do
+        mkdir -p "$directory"
+        touch "$directory/$long"{100..899}
+    done
+    fails with_faults STORAGE=slow crcsum -c --audit=tree <<<"00000000  tree/1/${long}100" >audit
+    said '7199 new'
+    sed -n 's/: NEW$//p' audit >found
+    find tree -type f | sort | grep -vx "tree/1/${long}100" | cmp - found
+fi
+
+if test_case 'with a negative length, a file that is rewritten once it is open is an error'; then
+    needs_faults
+    cp digits big
+    fails with_faults FAULT=read:rewrite crcsum --length=-4 big
+    said '^crcsum: big: the file changed while it was read $'
+fi
