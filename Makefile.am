@@ -35,6 +35,7 @@ engine_sources = \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
 	src/crc/model.c src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h \
 	src/crc/kernels/fold_template.h src/crc/kernels/fused_template.h \
+	src/crc/kernels/interleaved_template.h \
 	src/crc/kernels/instruction_template.h src/crc/kernels/kernel.h src/crc/kernels/portable.c \
 	src/crc/kernels/streams_template.h src/crc/kernels/vector.h src/crc/kernels/xor_template.h \
 	src/crc/kernels/arm/armcrc.c src/crc/kernels/arm/eor3.c src/crc/kernels/arm/folding.h \
@@ -202,6 +203,9 @@ tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_bench_kernel_bench_LDADD = src/lib/libcrcsum.la $(crcsum_LDADD) $(DL_LIBS) -lm
 tests_bench_kernel_bench_LDFLAGS = -no-install
 
+EXTRA_PROGRAMS += tests/bench/load-probe
+tests_bench_load_probe_SOURCES = tests/bench/probe.c
+
 .PHONY: bench bench-kernels bench-files bench-cold
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-kernels
@@ -210,7 +214,7 @@ bench:
 bench-kernels: tests/bench/kernel-bench$(EXEEXT)
 	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/kernels.sh $(KERNEL)
 
-bench-files: crcsum$(EXEEXT)
+bench-files: crcsum$(EXEEXT) tests/bench/load-probe$(EXEEXT)
 	PEERS='$(PEERS)' BASELINE='$(BASELINE)' $(SHELL) $(srcdir)/tests/bench/files.sh
 
 bench-cold: crcsum$(EXEEXT)

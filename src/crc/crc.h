@@ -103,8 +103,8 @@ struct crc_engine {
 
     /* The rest is private; src/README gives the mathematics. */
     crc_update_fn *update;
-    crc_update_fn *bulk; /* update hands it inputs of bulk_from bytes or more */
-    size_t bulk_from;
+    size_t bulk_from;          /* `update` hands on inputs of this many bytes or more: */
+    crc_update_fn *near, *far; /* those that a cache may hold, and the others */
     uint64_t start;
     uint64_t generator; /* G without its x^64 term, in the state's bit order */
     unsigned value_shift;

@@ -69,8 +69,9 @@ enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_
     engine->kernel = chosen->name;
     engine->extend32 = kernel_extend32;
     engine->extend16 = kernel_extend16;
-    engine->bulk = NULL;
     engine->bulk_from = SIZE_MAX;
+    engine->near = NULL;
+    engine->far = NULL;
     poly_prepare(engine);
     chosen->prepare(engine, features);
     return CRC_OK;

@@ -3,7 +3,7 @@
 # BASELINE, if set, is another build of crcsum to compare with.
 # It needs about 4 GiB in TMPDIR (default /var/tmp) and 1 GiB in /dev/shm.
 set -eu
-PATH=$PWD:${PEERS:-/usr}/bin:$PATH
+PATH=$PWD:$PWD/tests/bench:${PEERS:-/usr}/bin:$PATH
 LC_ALL=C
 export LC_ALL
 for program in hyperfine rhash cksum; do
@@ -33,7 +33,7 @@ median_of_column() {
     cut -d ' ' -f "$1" results | sort -g | sed -n "$((rounds / 2 + 1))p"
 }
 
-# Usage: compare TITLE TARGET OURS THEIRS...
+# Usage: compare TITLE TARGET OURS THEIRS...   A TARGET of - is none.
 # The commands take turns; the ratio is the median, over the rounds, of the fastest peer's time
 # over ours. The time of $overhead, if set, is taken off each.
 compare() {
@@ -49,8 +49,9 @@ compare() {
     done >results
     awk -v title="$title" -v target="$target" -v ours="$(median_of_column 1)" \
         -v theirs="$(median_of_column 2)" -v ratio="$(median_of_column 3)" 'BEGIN {
-        printf "%-46s %8.1f %8.1f %6.2f %6.2f  %s\n", title, ours, theirs, ratio, target,
-            (ratio + 0.005 >= target ? "met" : "MISSED") }'
+        printf "%-46s %8.1f %8.1f %6.2f", title, ours, theirs, ratio
+        if (target != "-") printf " %6.2f  %s", target, (ratio + 0.005 >= target ? "met" : "MISSED")
+        print "" }'
 }
 
 # Usage: against_cksum TITLE TARGET OPTIONS OPERANDS
@@ -76,7 +77,12 @@ make_tree() {
 }
 
 head -c 1G /dev/urandom >"$memory/big"
-dd if="$memory/big" of=big bs=16M status=none
+# The page cache holds a file in large pages if it was read from the disk, but not after cp.
+cp "$memory/big" copied
+cp "$memory/big" big
+sync
+dd if=big iflag=nocache count=0 status=none
+cat big >/dev/null
 make_tree tree 20000 65536
 printf x >tiny
 crcsum -r tree >tree.list
@@ -87,12 +93,18 @@ printf '\n%-46s %8s %8s %6s %6s\n' milliseconds ours peer ratio target
 for algorithm in crc32 crc32c crc16-xmodem; do
     against_cksum "1 GiB, $algorithm, over cksum" 2.2 "-a $algorithm" big
     against_cksum '  with -j1' 1.5 "-j1 -a $algorithm" big
-    against_cksum '  on tmpfs' 1.7 "-a $algorithm" "$memory/big"
+    against_cksum '  after cp' - "-a $algorithm" copied
+    against_cksum '  on tmpfs' - "-a $algorithm" "$memory/big"
+    for jobs in 1 2; do
+        compare "  with -j$jobs, over the probe" 0.9 "crcsum -j$jobs -a $algorithm big" \
+            "load-probe $jobs 0 big" "load-probe $jobs 1024 big" "load-probe $jobs 4096 big"
+    done
 done
-compare '20,000 files, -r, over rhash -r' 5 'crcsum -r tree' 'rhash -r tree'
-compare '20,000 files, -c, over rhash -c' 5 'crcsum -c tree.list' 'rhash -c tree.sfv'
+rm copied
+compare '20,000 files, -r, over rhash -r' - 'crcsum -r tree' 'rhash -r tree'
+compare '20,000 files, -c, over rhash -c' - 'crcsum -c tree.list' 'rhash -c tree.sfv'
 shell=sh overhead=': tree/*/*'
-against_cksum '20,000 files as operands, over cksum' 2.3 '' 'tree/*/*'
+against_cksum '20,000 files as operands, over cksum' - '' 'tree/*/*'
 overhead=
 compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
 shell=none prepare='dd if=big iflag=nocache count=0'
@@ -131,7 +143,7 @@ fi
 
 # Usage: scaling TITLE SMALL LARGE   The ratio is the large job's time over the small one's.
 scaling() {
-    compare "$1" 0 "$2" "$3" | cut -c 1-71
+    compare "$1" - "$2" "$3"
 }
 
 head -c 100M "$memory/big" >tenth

@@ -90,14 +90,17 @@ static double compare(const char *label, struct match match, struct workload wor
 
 struct sweep {
     double mean, worst, longest;
+    double packets; /* the worse of 517 and 1420 bytes */
 };
 
 static struct sweep sweep(const char *model)
 {
-    struct sweep result = {0, NAN, NAN};
+    struct sweep result = {.worst = NAN, .longest = NAN, .packets = NAN};
     for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
         result.longest = compare(NULL, (struct match){model}, bench_workload(bench_lengths[i]));
         result.worst = fmin(result.worst, result.longest);
+        if (bench_lengths[i] == 517 || bench_lengths[i] == 1420)
+            result.packets = fmin(result.packets, result.longest);
         result.mean += log(result.longest) / BENCH_LENGTH_COUNT;
     }
     result.mean = exp(result.mean);
@@ -203,8 +206,10 @@ static void measure_long_inputs(void)
     const struct sweep crc32c = sweep("crc32c");
     const struct sweep crc32 = sweep("crc32");
     const struct workload workload = bench_workload(LONG_SIZE);
-    target("crc32c, 256 KiB", 1, 1.5, crc32c.longest);
-    target("crc32, 256 KiB", 1, 1.3, crc32.longest);
+    target("crc32c, 256 KiB", 1.2, 1.5, crc32c.longest);
+    target("crc32, 256 KiB", 1.15, 1.3, crc32.longest);
+    target("crc32c, 517 and 1420 bytes", 1, 1, crc32c.packets);
+    target("crc32, 517 and 1420 bytes", 1, 1, crc32.packets);
     target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 5,
            compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, workload));
     target("crc64-nvme, 256 KiB", 1, 1.9, compare(NULL, (struct match){"crc64-nvme"}, workload));
@@ -258,7 +263,7 @@ int main(int argc, char **argv)
     worst = fmin(worst, automatic_choice("crc16-xmodem"));
     target("auto over any forced kernel, worst length", 0.95, 0.95, worst);
 
-    printf("\n%-50s %6s  %-12s  %s\n", "", "ratio", "any CPU", "on Zen 3");
+    printf("\n%-50s %6s  %-12s  %s\n", "", "ratio", "on Zen 4", "on Zen 3");
     for (const struct target *t = targets; t < targets + target_count; t++)
         printf("%-50s %6.2f  %4.2f %-7s  %4.2f %s\n", t->what, t->ratio, t->floor,
                outcome(t->ratio, t->floor), t->zen3_floor, outcome(t->ratio, t->zen3_floor));

@@ -14,15 +14,14 @@ enum {
     GUARD_SIZE = 64 * 1024, /* a whole number of pages anywhere */
     ARENA_SIZE = 17 * GUARD_SIZE,
     LONG_LIMIT = 256 * 1024,
-    BEYOND_CACHE = 1 << 20, /* where kernels start to prefetch, or go from XOR to folding */
-    SHORT_LIMIT = 1100,     /* four rounds of the widest kernel, and past every short path */
-    TUNING_COUNT = 2,
+    SHORT_LIMIT = 1100, /* four rounds of the widest kernel, and past every short path */
+    TUNING_COUNT = 3,
 };
 
 /* These select among paths that any CPU with the kernel can run. */
 #define TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_WHOLE_ZMM_LOADS))
 
-static const uint32_t tunings[TUNING_COUNT] = {0, TUNING};
+static const uint32_t tunings[TUNING_COUNT] = {0, CPU_SLOW_MULTIPLIER, TUNING};
 
 /* Between them these take every path: both bit orders, odd widths, special polynomials. */
 static const char *const representatives[] = {
@@ -104,11 +103,11 @@ static const char *for_representatives(const char *kernel, void (*test)(void))
 {
     for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++) {
         const struct crc_model *model = crc_model_find(representatives[i]);
-        crc_update_fn *tested_bulk = NULL;
+        crc_update_fn *tested_near = NULL;
         for (size_t t = 0; t < TUNING_COUNT; t++) {
-            if (start_tuned(model, kernel, tunings[t]) && (t == 0 || engine.bulk != tested_bulk))
+            if (start_tuned(model, kernel, tunings[t]) && (t == 0 || engine.near != tested_near))
                 test();
-            tested_bulk = engine.bulk;
+            tested_near = engine.near;
         }
     }
     return verdict();
@@ -173,18 +172,18 @@ static void guard_pages(void)
         compare_whole(arena() + ARENA_SIZE - size, size);
 }
 
-/* Each side of the hand-over to the bulk path, and enough lengths after it to turn a ring round. */
+/* Each side of the hand-overs to the near and far paths, and each number of turns of a ring. */
 static void long_inputs(void)
 {
-    const size_t from = engine.bulk ? engine.bulk_from : SHORT_LIMIT;
+    const size_t from = engine.near ? engine.bulk_from : SHORT_LIMIT;
     for (size_t offset = 0; offset < 64; offset += 21) {
         compare_prefixes(arena() + offset, from - 2, from + 2, 1);
         compare_prefixes(arena() + offset, from, from + from / 3, from / 100);
     }
+    compare_prefixes(arena() + 3, from, 2 * from, from / 40);
     compare_prefixes(arena(), 0, 8192, 16);
     compare_prefixes(arena() + 1, 0, LONG_LIMIT, 8192);
-    if (engine.model.width == 32)
-        compare_prefixes(arena() + 1, BEYOND_CACHE, BEYOND_CACHE + 1, 1);
+    compare_prefixes(arena() + 1, LONGEST_NEAR - 1, LONGEST_NEAR + 2, 1);
 }
 
 /* Each kernel has entry points of its own for the library's named calls. */

@@ -16,10 +16,11 @@
  *     lane_multiply_low(a, b)       the product of the low words; _high likewise
  *     swap_lanes(v)                 the bytes of each lane reversed
  *     broadcast(lane)
- *     multiply_low(v, w, crossed)   in each lane, v's low word times w's, or its high one if
- * crossed multiply_high(v, w, crossed)  the same for v's high word in_order(v)                   v,
- * computed before anything that is marked so later add_lanes(v) load_short(data, size)        up to
- * a vector of bytes, then zeros; only if HAS_LOAD_SHORT
+ *     multiply_low(v, w, crossed)   in each lane, v's low word times w's; if crossed, w's high one
+ *     multiply_high(v, w, crossed)  the same for v's high word
+ *     in_order(v)                   v, computed before anything that is marked so later
+ *     add_lanes(v)
+ *     load_short(data, size)        up to a vector of bytes, then zeros; only if HAS_LOAD_SHORT
  */
 #ifndef CRC_KERNELS_FOLD_TEMPLATE_H
 #define CRC_KERNELS_FOLD_TEMPLATE_H
@@ -31,7 +32,7 @@ enum {
     KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */
     ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE,
     /* Aligning pays only for inputs that cannot lie in the first-level cache. */
-    FAR_FROM = 65536,
+    ALIGN_FROM = 65536,
 };
 
 _Static_assert(2 * ROUND_SIZE <= CRC_WEIGHT_SPAN, "the last round and the rest need weights");
@@ -237,14 +238,13 @@ INLINE vector weigh_rounds(const struct crc_engine *engine, const struct folding
 
 /* At least one round. */
 INLINE vector sum_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                       size_t size, bool reflected, bool prefetching)
+                       size_t size, bool reflected, enum distance distance)
 {
     struct folding folding;
     fold_first_round(engine, &folding, state, data, reflected);
     for (data += ROUND_SIZE, size -= ROUND_SIZE; size >= ROUND_SIZE;
          data += ROUND_SIZE, size -= ROUND_SIZE) {
-        if (prefetching)
-            prefetch(data + PREFETCH_DISTANCE, ROUND_SIZE);
+        prefetch(data + PREFETCH_DISTANCE, ROUND_SIZE, distance);
         fold_round(&folding, data, reflected);
     }
     return weigh_rest(engine, weigh_rounds(engine, &folding, size, reflected), data, size,
@@ -257,7 +257,7 @@ INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8
 {
     if (LIKELY(size < ROUND_SIZE))
         return sum_short(engine, state, data, size, reflected);
-    return add_lanes(sum_long(engine, state, data, size, reflected, false));
+    return add_lanes(sum_long(engine, state, data, size, reflected, NEAR));
 }
 
 /* The first test is against a constant, which short inputs have to pass anyway. */
@@ -277,14 +277,14 @@ INLINE uint64_t update_by_folding(const struct crc_engine *engine, uint64_t stat
 ENTRY_POINT(update_reflected)
 {
     if (is_bulk(engine, size, ROUND_SIZE))
-        return engine->bulk(engine, state, data, size);
+        return update_bulk(engine, state, data, size);
     return update_by_folding(engine, state, data, size, true);
 }
 
 ENTRY_POINT(update_msb_first)
 {
     if (is_bulk(engine, size, ROUND_SIZE))
-        return engine->bulk(engine, state, data, size);
+        return update_bulk(engine, state, data, size);
     return update_by_folding(engine, state, data, size, false);
 }
 
@@ -313,16 +313,17 @@ static TARGET uint64_t multiply_words(const struct crc_engine *engine, uint64_t 
     return barrett(engine, lane_multiply_low(lane_of(a, 0), lane_of(b, 0)), engine->model.refin);
 }
 
-ENTRY_POINT(bulk_far)
+INLINE uint64_t fold_aligned(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                             size_t size, enum distance distance)
 {
     state = update_to_alignment(engine, state, &data, &size);
-    const bool prefetching = size > CACHED_UP_TO;
     if (engine->model.refin)
-        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, prefetching)),
+        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, distance)),
                        true);
-    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, prefetching)),
-                   false);
+    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, distance)), false);
 }
+
+DEFINE_NEAR_AND_FAR(fold_aligned)
 
 static void use_folding(struct crc_engine *engine)
 {
@@ -330,8 +331,9 @@ static void use_folding(struct crc_engine *engine)
     engine->update = engine->model.refin ? update_reflected : update_msb_first;
     engine->extend32 = extend32;
     engine->extend16 = extend16;
-    engine->bulk = bulk_far;
-    engine->bulk_from = FAR_FROM;
+    engine->bulk_from = ALIGN_FROM;
+    engine->near = fold_aligned_near;
+    engine->far = fold_aligned_far;
 }
 
 #endif

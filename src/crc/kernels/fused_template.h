@@ -57,7 +57,8 @@ INLINE lane before_strides(const struct crc_engine *engine, uint64_t state, size
 }
 
 INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                            size_t rounds, size_t rest, struct fusion fusion, bool prefetching)
+                            size_t rounds, size_t rest, struct fusion fusion,
+                            enum distance distance)
 {
     const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
     const size_t spacing = rounds * fusion.stride;
@@ -69,8 +70,7 @@ INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, con
     struct folding folding;
     fold_first_round(engine, &folding, state, data, true);
     for (; data < last; streams += fusion.stride) {
-        if (prefetching)
-            prefetch(next_block, round_size);
+        prefetch(next_block, round_size, distance);
         next_block += round_size;
         data += ROUND_SIZE;
         fold_round(&folding, data, true);
@@ -89,17 +89,15 @@ INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, con
 }
 
 INLINE uint64_t update_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                            size_t size, struct fusion fusion)
+                            size_t size, struct fusion fusion, enum distance distance)
 {
     const size_t round_size = ROUND_SIZE + fusion.streams * fusion.stride;
     const size_t block_size = MAX_FUSED_ROUNDS * round_size;
-    const bool is_cached = size <= CACHED_UP_TO;
-    if (size >= FAR_FROM)
+    if (size >= ALIGN_FROM)
         state = update_to_alignment(engine, state, &data, &size);
     for (; size >= block_size + round_size; data += block_size, size -= block_size)
-        state = is_cached ? fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, false)
-                          : fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, true);
-    return fused_block(engine, state, data, size / round_size, size % round_size, fusion, false);
+        state = fused_block(engine, state, data, MAX_FUSED_ROUNDS, 0, fusion, distance);
+    return fused_block(engine, state, data, size / round_size, size % round_size, fusion, NEAR);
 }
 
 INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
@@ -119,7 +117,6 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
         engine->fold.stream_weights[strides] = weight;
         weight = instruction_words(fusion.instruction, weight, zeros, fusion.stride);
     }
-    engine->bulk_from = fusion.fused_from;
 }
 
 /* Makes a copy of the algorithm for one fusion, and use_fused_NAME to follow use_folding. */
@@ -132,7 +129,7 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
     ENTRY_POINT(update_##name)                                                                     \
     {                                                                                              \
         if (is_bulk(engine, size, instruction_below))                                              \
-            return engine->bulk(engine, state, data, size);                                        \
+            return update_bulk(engine, state, data, size);                                         \
         return update_short(engine, state, data, size, fusion_##name);                             \
     }                                                                                              \
     NAMED_ENTRY_POINT(extend_##name, uint32_t)                                                     \
@@ -141,14 +138,16 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
             return kernel_extend32(crc, data, size, engine);                                       \
         return ~(uint32_t)update_short(engine, ~crc, data, size, fusion_##name);                   \
     }                                                                                              \
-    ENTRY_POINT(bulk_fused_##name)                                                                 \
+    INLINE uint64_t fuse_##name(const struct crc_engine *engine, uint64_t state,                   \
+                                const uint8_t *data, size_t size, enum distance distance)          \
     {                                                                                              \
-        return update_long(engine, state, data, size, fusion_##name);                              \
+        return update_long(engine, state, data, size, fusion_##name, distance);                    \
     }                                                                                              \
+    DEFINE_NEAR_AND_FAR(fuse_##name)                                                               \
     static TARGET void use_fused_##name(struct crc_engine *engine)                                 \
     {                                                                                              \
         prepare_fused(engine, fusion_##name);                                                      \
         engine->update = update_##name;                                                            \
         engine->extend32 = extend_##name;                                                          \
-        engine->bulk = bulk_fused_##name;                                                          \
+        use_bulk(engine, fused_from, fuse_##name##_near, fuse_##name##_far);                       \
     }

@@ -69,6 +69,34 @@ static inline enum instruction instruction_for(const struct crc_model *model)
     static TARGET __attribute__((aligned(64))) uint64_t name(                                      \
         const struct crc_engine *engine, uint64_t state, const uint8_t *data, size_t size)
 
+enum {
+    LONGEST_NEAR = 1 << 20 /* a longer input probably comes from main memory */
+};
+
+/* The one choice between near and far, for inputs of engine->bulk_from bytes or more. */
+static inline uint64_t update_bulk(const struct crc_engine *engine, uint64_t state,
+                                   const uint8_t *data, size_t size)
+{
+    return (size > LONGEST_NEAR ? engine->far : engine->near)(engine, state, data, size);
+}
+
+/* Far inputs need prefetching. A prefetch is a load, so near ones are mostly faster without. */
+enum distance {
+    NEAR,
+    FAR,
+};
+
+/* Makes NAME_near and NAME_far of a function that has a distance after an update's arguments. */
+#define DEFINE_NEAR_AND_FAR(name)                                                                  \
+    __attribute__((unused)) ENTRY_POINT(name##_near)                                               \
+    {                                                                                              \
+        return name(engine, state, data, size, NEAR);                                              \
+    }                                                                                              \
+    __attribute__((unused)) ENTRY_POINT(name##_far)                                                \
+    {                                                                                              \
+        return name(engine, state, data, size, FAR);                                               \
+    }
+
 /* The same for a crc_extend32_fn or crc_extend16_fn. */
 #define NAMED_ENTRY_POINT(name, type)                                                              \
     static TARGET __attribute__((aligned(64))) type name(                                          \

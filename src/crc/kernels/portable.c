@@ -14,7 +14,10 @@ INLINE vector vector_of(uint64_t word)
     return word;
 }
 
-#include "crc/kernels/xor_template.h"
+INLINE vector in_place(vector v)
+{
+    return v;
+}
 
 enum {
     /* Independent states, which take turns at the words: enough to hide a lookup's latency. */
@@ -24,6 +27,8 @@ enum {
     CCITT_XOR_FROM = 448,
     CRC32_XOR_FROM = 5120,
 };
+
+#include "crc/kernels/xor_template.h"
 
 /* A word times the power of x that the table was made for. */
 INLINE uint64_t look_up(const uint64_t table[8][256], uint64_t word)
@@ -59,7 +64,7 @@ static uint64_t braid(const struct crc_engine *engine, uint64_t state, const uin
 ENTRY_POINT(update)
 {
     if (size >= engine->bulk_from)
-        return engine->bulk(engine, state, data, size);
+        return update_bulk(engine, state, data, size);
 
     state = in_message_order(state, engine->model.refin);
     const size_t rounds = size / BRAID_SIZE;
@@ -98,8 +103,8 @@ static void prepare(struct crc_engine *engine, uint32_t features)
     fill_table(engine, engine->tables.word, 8);
     fill_table(engine, engine->tables.braid, BRAID_SIZE);
     engine->update = update;
-    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
-    offer_bulk(engine, 32, POLY_CRC32, bulk_crc32, CRC32_XOR_FROM);
+    offer_xor_ccitt(engine, CCITT_XOR_FROM);
+    offer_xor_crc32(engine, CRC32_XOR_FROM);
 }
 
 const struct crc_kernel crc_portable = {

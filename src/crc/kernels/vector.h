@@ -9,7 +9,6 @@ enum {
     CACHE_LINE = 64,
     /* Loops with many steps to a byte see too little ahead to keep main memory busy. */
     PREFETCH_DISTANCE = 4096,
-    CACHED_UP_TO = 1 << 20, /* a longer input probably comes from main memory */
 };
 
 INLINE vector load(const void *data)
@@ -25,11 +24,24 @@ INLINE vector load_aligned(const void *data)
 }
 
 /* A hint is not a read: past the end of the buffer it does nothing, and cannot fault. */
-INLINE void prefetch(const uint8_t *data, size_t size)
+INLINE void prefetch(const uint8_t *data, size_t size, enum distance distance)
 {
     UNROLLED
-    for (size_t i = 0; i < size; i += CACHE_LINE)
+    for (size_t i = 0; distance == FAR && i < size; i += CACHE_LINE)
         __builtin_prefetch(data + i);
+}
+
+/*
+ * Hands inputs of `from` bytes or more to a method that only some generators have. On 512 bits,
+ * plain folding keeps up with main memory and those methods do not, so it keeps the far inputs.
+ */
+static inline void use_bulk(struct crc_engine *engine, size_t from, crc_update_fn *near,
+                            crc_update_fn *far)
+{
+    engine->bulk_from = from;
+    engine->near = near;
+    if (VECTOR_SIZE < 64)
+        engine->far = far;
 }
 
 /* Takes in the bytes before the first aligned vector. */

@@ -8,7 +8,9 @@
  * A ring holds the last D vectors dropped. What is left is a message of D vectors.
  *
  * Clearing the ring and reducing what is left is a fixed cost, which inputs repay from the lengths
- * that each kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM.
+ * that each kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM. The including file also defines
+ *
+ *     in_place(v)     v; it may keep the compiler from regrouping the XORs on either side
  */
 #ifndef CRC_KERNELS_XOR_TEMPLATE_H
 #define CRC_KERNELS_XOR_TEMPLATE_H
@@ -20,7 +22,9 @@ enum {
     CCITT_DEGREE = 16, /* so few that the ring lives in registers */
     CRC32_DEGREE = 300,
     IS_WIDE = VECTOR_SIZE > 16,
-    RING_GROUP = IS_WIDE ? 4 : 8, /* steps between two tests of the loop */
+    /* On Zen 3 a ring reaches the speed of memory with 512 bytes, and 0.8 of it with 4096. */
+    RING_PREFETCH_DISTANCE = VECTOR_SIZE == 32 ? 512 : PREFETCH_DISTANCE,
+    RING_GROUP = IS_WIDE ? 4 : 8,
 };
 
 struct multiple {
@@ -38,16 +42,15 @@ static const struct multiple crc32_multiple = {CRC32_DEGREE, 3, {155, 117, 89}};
 struct turn {
     const struct multiple *multiple;
     const vector *ring;
-    vector *out;  /* the ring again, unless this is the last turn */
-    bool is_last; /* its vectors are not dropped, so they are not added to each other */
-    bool prefetching;
-};
+    vector *out;   /* the ring again, unless this is the last turn */
+    bool is_first; /* nothing has been dropped before it, and the ring need not be clear */
+    bool is_last;  /* its vectors are not dropped, so they are not added to each other */
+    enum distance distance;
 
-INLINE void ring_prefetch(struct turn turn, const uint8_t *data, size_t i, size_t steps)
-{
-    if (turn.prefetching)
-        prefetch(data + i * VECTOR_SIZE + PREFETCH_DISTANCE, steps * VECTOR_SIZE);
-}
+    size_t group;                  /* steps between two tests of the loop */
+    void (*beside)(void *context); /* other work to do with each group, or NULL */
+    void *context;
+};
 
 /*
  * out[i] = data[i] + the vectors dropped D, D - a, ... steps before it, which are ring[i],
@@ -55,37 +58,55 @@ INLINE void ring_prefetch(struct turn turn, const uint8_t *data, size_t i, size_
  */
 INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
 {
-    vector sum = load_aligned(data + i * VECTOR_SIZE) ^ turn.ring[i];
+    const vector zero = {0};
+    vector sum =
+        in_place(load_aligned(data + i * VECTOR_SIZE) ^ (turn.is_first ? zero : turn.ring[i]));
     UNROLLED
     for (size_t term = 0; term < turn.multiple->term_count; term++) {
         const size_t tap = i + turn.multiple->terms[term];
-        if (term >= wrapped)
-            sum ^= turn.ring[tap];
-        else if (!turn.is_last)
-            sum ^= turn.ring[tap - turn.multiple->degree];
+        if (term >= wrapped && !turn.is_first)
+            sum = in_place(sum ^ turn.ring[tap]);
+        else if (term < wrapped && !turn.is_last)
+            sum = in_place(sum ^ turn.ring[tap - turn.multiple->degree]);
     }
     turn.out[i] = sum;
 }
 
-/* Once round the ring, in arcs on which no term wraps, so that every offset is a constant. */
+INLINE void ring_steps(struct turn turn, const uint8_t *data, size_t first, size_t count,
+                       size_t wrapped)
+{
+    prefetch(data + first * VECTOR_SIZE + RING_PREFETCH_DISTANCE, count * VECTOR_SIZE,
+             turn.distance);
+    UNROLLED
+    for (size_t i = 0; i < count; i++)
+        ring_step(turn, data, first + i, wrapped);
+}
+
+/* Within an arc of the ring no term wraps, so that every offset is a constant. */
+INLINE size_t arc_start(const struct multiple *multiple, size_t arc)
+{
+    if (arc == 0)
+        return 0;
+    return multiple->degree - (arc <= multiple->term_count ? multiple->terms[arc - 1] : 0);
+}
+
+INLINE size_t groups_in_arc(const struct multiple *multiple, size_t arc, size_t group)
+{
+    return (arc_start(multiple, arc + 1) - arc_start(multiple, arc)) / group;
+}
+
 INLINE void ring_turn(struct turn turn, const uint8_t *data)
 {
-    const struct multiple *multiple = turn.multiple;
     UNROLLED
-    for (size_t arc = 0; arc <= multiple->term_count; arc++) {
-        const size_t start = arc > 0 ? multiple->degree - multiple->terms[arc - 1] : 0;
-        const size_t end =
-            multiple->degree - (arc < multiple->term_count ? multiple->terms[arc] : 0);
-        const size_t grouped = start + (end - start) % RING_GROUP;
-        ring_prefetch(turn, data, start, grouped - start);
-        UNROLLED
-        for (size_t i = start; i < grouped; i++)
-            ring_step(turn, data, i, arc);
-        for (size_t group = grouped; group < end; group += RING_GROUP) {
-            ring_prefetch(turn, data, group, RING_GROUP);
-            UNROLLED
-            for (size_t i = 0; i < RING_GROUP; i++)
-                ring_step(turn, data, group + i, arc);
+    for (size_t arc = 0; arc <= turn.multiple->term_count; arc++) {
+        const size_t start = arc_start(turn.multiple, arc);
+        const size_t end = arc_start(turn.multiple, arc + 1);
+        const size_t grouped = end - groups_in_arc(turn.multiple, arc, turn.group) * turn.group;
+        ring_steps(turn, data, start, grouped - start, arc);
+        for (size_t i = grouped; i < end; i += turn.group) {
+            if (turn.beside)
+                turn.beside(turn.context);
+            ring_steps(turn, data, i, turn.group, arc);
         }
     }
 }
@@ -93,7 +114,7 @@ INLINE void ring_turn(struct turn turn, const uint8_t *data)
 /* Needs more than `degree` vectors. The ring and `left` hold that many, and may be the same. */
 INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                               size_t size, const struct multiple *multiple, vector *ring,
-                              vector *left, bool prefetching)
+                              vector *left, enum distance distance)
 {
     const size_t turn_size = multiple->degree * VECTOR_SIZE;
     state = update_to_alignment(engine, state, &data, &size);
@@ -102,38 +123,52 @@ INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, c
     for (size_t i = 1; i < multiple->degree; i++)
         ring[i] = vector_of(0);
 
+    struct turn turn = {
+        .multiple = multiple,
+        .ring = ring,
+        .out = ring,
+        .distance = distance,
+        .group = RING_GROUP,
+    };
     for (; size >= 2 * turn_size; data += turn_size, size -= turn_size)
-        ring_turn((struct turn){multiple, ring, ring, false, prefetching}, data);
-    ring_turn((struct turn){multiple, ring, left, true, prefetching}, data);
+        ring_turn(turn, data);
+    turn.out = left;
+    turn.is_last = true;
+    ring_turn(turn, data);
     state = crc_update(engine, 0, left, turn_size);
     return crc_update(engine, state, data + turn_size, size - turn_size);
 }
 
-ENTRY_POINT(bulk_ccitt)
+/* It outruns the second-level cache, so it treats every input as far. */
+ENTRY_POINT(xor_ccitt)
 {
     vector ring[CCITT_DEGREE];
     vector left[CCITT_DEGREE]; /* apart, since a ring whose address is taken stays in memory */
-    return update_by_xor(engine, state, data, size, &ccitt_multiple, ring, left, true);
+    return update_by_xor(engine, state, data, size, &ccitt_multiple, ring, left, FAR);
 }
 
-/*
- * Loads bound this one, and a prefetch is a load. Wide kernels can do without, since they use it
- * only within the cache. Arm has an instruction for CRC-32, and no use for it at all.
- */
-__attribute__((unused)) ENTRY_POINT(bulk_crc32)
+INLINE uint64_t xor_crc32(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                          size_t size, enum distance distance)
 {
     vector ring[CRC32_DEGREE];
-    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, ring, !IS_WIDE);
+    return update_by_xor(engine, state, data, size, &crc32_multiple, ring, ring, distance);
 }
 
-/* Hands inputs of `from` bytes or more to `bulk`, if the model has this generator. */
-static void offer_bulk(struct crc_engine *engine, unsigned width, uint64_t poly,
-                       crc_update_fn *bulk, size_t from)
+DEFINE_NEAR_AND_FAR(xor_crc32)
+
+/* These two use the ring from that many bytes on, if the model has its generator. */
+
+static inline void offer_xor_ccitt(struct crc_engine *engine, size_t from)
 {
-    if (has_generator(&engine->model, width, poly)) {
-        engine->bulk = bulk;
-        engine->bulk_from = from;
-    }
+    if (has_generator(&engine->model, 16, POLY_CCITT))
+        use_bulk(engine, from, xor_ccitt, xor_ccitt);
+}
+
+/* Narrow vectors gain by prefetching even within the cache. */
+static inline void offer_xor_crc32(struct crc_engine *engine, size_t from)
+{
+    if (has_generator(&engine->model, 32, POLY_CRC32))
+        use_bulk(engine, from, IS_WIDE ? xor_crc32_near : xor_crc32_far, xor_crc32_far);
 }
 
 #endif

@@ -61,6 +61,11 @@ INLINE vector in_order(vector v)
     return v;
 }
 
+INLINE vector in_place(vector v)
+{
+    return v;
+}
+
 INLINE lane add_lanes(vector v)
 {
     return v;
@@ -76,7 +81,7 @@ static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {
     (void)features;
     use_folding(engine);
-    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
+    offer_xor_ccitt(engine, CCITT_XOR_FROM);
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32)
         use_fused_crc32(engine);
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)

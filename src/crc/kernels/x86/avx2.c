@@ -14,6 +14,7 @@ typedef __m256i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 48, /* on Zen 3, 18 crc32 instructions for 16 cycles of multiplies */
+    RING_STEPS = 6,     /* on Zen 3, 34 loads for 16 cycles of multiplies */
     /* Cross-overs, measured on Zen 3. The templates say what each one trades. */
     INSTRUCTION_BELOW = 176,
     FUSED_FROM = 1280,
@@ -50,6 +51,8 @@ INLINE lane add_lanes(vector v)
 {
     return _mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1);
 }
+
+#define HAS_INTERLEAVING
 
 #include "crc/kernels/x86/folding.h"
 #endif

@@ -14,7 +14,8 @@ typedef __m512i vector;
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE =
-        24, /* Intel's round of multiplies takes 8 cycles; Zen 4 gains nothing by more */
+        24,         /* Intel's round of multiplies takes 8 cycles; Zen 4 gains nothing by more */
+    RING_STEPS = 3, /* after bare loops on Zen 4, which loads 512 bits in two halves */
     /* Cross-overs, from Zen 4 and, for XOR, Zen 5. The templates say what each one trades. */
     INSTRUCTION_BELOW = 96,
     FUSED_FROM = 5120,
@@ -60,6 +61,8 @@ INLINE lane add_lanes(vector v)
     const __m256i half = _mm512_castsi512_si256(v) ^ _mm512_extracti64x4_epi64(v, 1);
     return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
 }
+
+#define HAS_INTERLEAVING
 
 #include "crc/kernels/x86/folding.h"
 #endif

@@ -9,8 +9,19 @@ INLINE vector in_order(vector v)
     return v;
 }
 
+/* Before AVX-512, CCITT's ring takes all 16 registers, and regrouped sums would spill. */
+INLINE vector in_place(vector v)
+{
+    if (sizeof v < 64)
+        __asm__ volatile("" : "+v"(v));
+    return v;
+}
+
 #include "crc/kernels/fused_template.h"
 #include "crc/kernels/xor_template.h"
+#ifdef HAS_INTERLEAVING
+#include "crc/kernels/interleaved_template.h"
+#endif
 
 /* Three streams fill one crc32 unit. */
 DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
@@ -18,20 +29,18 @@ DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FU
 /* For three units, as measured on Zen 5 with 512 bits. More streams than these were slower. */
 DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48, 144, 2048)
 
-/* From main memory, folding on wide vectors is a fifth faster than XOR. */
-ENTRY_POINT(bulk_crc32_or_far)
-{
-    return (IS_WIDE && size > CACHED_UP_TO ? bulk_far : bulk_crc32)(engine, state, data, size);
-}
-
 static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {
     use_folding(engine);
-    offer_bulk(engine, 16, POLY_CCITT, bulk_ccitt, CCITT_XOR_FROM);
+    offer_xor_ccitt(engine, CCITT_XOR_FROM);
     /* Five loads and a store for each vector beat two multiplies only where those are slow. */
     const bool splits_loads = VECTOR_SIZE == 64 && !(features & CPU_WHOLE_ZMM_LOADS);
     if (features & CPU_SLOW_MULTIPLIER && !splits_loads)
-        offer_bulk(engine, 32, POLY_CRC32, bulk_crc32_or_far, CRC32_XOR_FROM);
+        offer_xor_crc32(engine, CRC32_XOR_FROM);
+#ifdef HAS_INTERLEAVING
+    if (features & CPU_SLOW_MULTIPLIER)
+        offer_interleaved(engine);
+#endif
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
         (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
 }

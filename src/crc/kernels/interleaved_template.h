@@ -1,0 +1,88 @@
+/*
+ * CRC-32 past the multiplier's limit. Folding keeps the multiplier busy, and the XOR ring the load
+ * units, so both can work at once, each on a part of the input:
+ *
+ *     | folded rounds | turns of the ring | rest |
+ *
+ * Each round of folding goes beside RING_STEPS steps of the ring. The parts are then joined:
+ * state(A B) = state(A) x^(8 |B|) + state0(B).
+ *
+ * The including file defines what fold_template.h and xor_template.h need, and RING_STEPS.
+ */
+#include "crc/kernels/fold_template.h"
+#include "crc/kernels/xor_template.h"
+
+enum {
+    TURN_SIZE = CRC32_DEGREE * VECTOR_SIZE
+};
+
+_Static_assert(CRC32_XOR_FROM >= 2 * (TURN_SIZE + CRC32_DEGREE / RING_STEPS * ROUND_SIZE) +
+                                     ROUND_SIZE + VECTOR_SIZE,
+               "it needs a first turn and a last one");
+
+struct folded_part {
+    struct folding folding;
+    const uint8_t *last_round;
+    enum distance distance;
+};
+
+INLINE void fold_next_round(void *context)
+{
+    struct folded_part *part = context;
+    part->last_round += ROUND_SIZE;
+    prefetch(part->last_round + PREFETCH_DISTANCE, ROUND_SIZE, part->distance);
+    fold_round(&part->folding, part->last_round, true);
+}
+
+INLINE size_t rounds_beside_a_turn(void)
+{
+    size_t rounds = 0;
+    UNROLLED
+    for (size_t arc = 0; arc <= crc32_multiple.term_count; arc++)
+        rounds += groups_in_arc(&crc32_multiple, arc, RING_STEPS);
+    return rounds;
+}
+
+INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
+                           size_t size, enum distance distance)
+{
+    state = update_to_alignment(engine, state, &data, &size);
+    const size_t folded_in_a_turn = rounds_beside_a_turn() * ROUND_SIZE;
+    const size_t turns = (size - ROUND_SIZE) / (TURN_SIZE + folded_in_a_turn);
+    const uint8_t *turn_data = data + ROUND_SIZE + turns * folded_in_a_turn;
+    const uint8_t *last_turn = turn_data + (turns - 1) * TURN_SIZE;
+    const uint8_t *rest = last_turn + TURN_SIZE;
+
+    struct folded_part part = {.last_round = data, .distance = distance};
+    fold_first_round(engine, &part.folding, state, data, true);
+    vector ring[CRC32_DEGREE];
+    struct turn turn = {
+        .multiple = &crc32_multiple,
+        .ring = ring,
+        .out = ring,
+        .is_first = true,
+        .distance = distance,
+        .group = RING_STEPS,
+        .beside = fold_next_round,
+        .context = &part,
+    };
+    ring_turn(turn, turn_data);
+    turn.is_first = false;
+    for (turn_data += TURN_SIZE; turn_data < last_turn; turn_data += TURN_SIZE)
+        ring_turn(turn, turn_data);
+    turn.is_last = true;
+    ring_turn(turn, last_turn);
+
+    state = barrett(engine, add_lanes(weigh_rounds(engine, &part.folding, 0, true)), true);
+    state = crc_zeros(engine, state, turns * TURN_SIZE) ^ crc_update(engine, 0, ring, TURN_SIZE);
+    return crc_update(engine, state, rest, (size_t)(data + size - rest));
+}
+
+DEFINE_NEAR_AND_FAR(interleave)
+
+/* MSB-first, the folding has to swap bytes, and the ring alone is faster. */
+static void offer_interleaved(struct crc_engine *engine)
+{
+    if (instruction_for(&engine->model) == INSTRUCTION_CRC32)
+        use_bulk(engine, CRC32_XOR_FROM, interleave_near, interleave_far);
+}
