@@ -102,7 +102,8 @@ src_libparts_a_SOURCES = \
 	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
-	src/verify/composite.c src/verify/composite.h src/verify/identify.c src/verify/identify.h \
+	src/verify/composite.c src/verify/composite.h src/verify/guesses.c src/verify/guesses.h \
+	src/verify/identify.c src/verify/identify.h \
 	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
 	src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
 	src/verify/verify_config.h \
@@ -167,7 +168,7 @@ tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/audit.sh tests/cli/bytes.sh tests/cli/check.sh \
 	tests/cli/cold.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh \
-	tests/cli/allocations.sh tests/cli/no_cache.sh tests/cli/walks.sh \
+	tests/cli/allocations.sh tests/cli/captures.sh tests/cli/no_cache.sh tests/cli/walks.sh \
 	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
 	tests/cli/options.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/promise.sh \
 	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \

@@ -1,19 +1,31 @@
+/* Bytes as people write them in hex. */
 #include "list/hex.h"
 
 #include "base/number.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum {
     SEPARATOR = 1,
     LINE_END = 2,
 };
 
-static bool is_of(char c, unsigned kinds)
+static bool is_no_break_space(const char *at, const char *end)
+{
+    return end - at >= 2 && memcmp(at, NO_BREAK_SPACE, 2) == 0;
+}
+
+/* 0 unless one of those kinds starts here. */
+static size_t separator_size(const char *at, const char *end, unsigned kinds)
 {
     static const uint8_t kind_of[256] = {
         [' '] = SEPARATOR, ['\t'] = SEPARATOR, [','] = SEPARATOR, [':'] = SEPARATOR,
-        ['{'] = SEPARATOR, ['}'] = SEPARATOR,  ['\r'] = LINE_END, ['\n'] = LINE_END,
+        ['{'] = SEPARATOR, ['}'] = SEPARATOR,  ['['] = SEPARATOR, [']'] = SEPARATOR,
+        ['\r'] = LINE_END, ['\n'] = LINE_END,
     };
-    return kind_of[(uint8_t)c] & kinds;
+    if (kind_of[(uint8_t)*at] & kinds)
+        return 1;
+    return is_no_break_space(at, end) ? 2 : 0;
 }
 
 static bool has_prefix(const char *at, const char *end)
@@ -31,7 +43,7 @@ static const char *refuse_group(const char *start, const char *end, unsigned sep
                                 struct span *group)
 {
     const char *stop = start;
-    while (stop < end && !is_of(*stop, separators))
+    while (stop < end && separator_size(stop, end, separators) == 0)
         stop++;
     *group = (struct span){start, (size_t)(stop - start)};
     const char *digit = start + (has_prefix(start, stop) ? 2 : 0);
@@ -50,8 +62,9 @@ static const char *read_groups(struct span text, unsigned separators, struct buf
         /* The commonest form, "01 02 03", needs none of the tests below. */
         for (unsigned byte; end - at > 3 && at[2] == ' ' && (byte = byte_at(at)) < 256; at += 3)
             *out++ = (char)byte;
-        if (is_of(*at, separators)) {
-            at++;
+        const size_t separator = separator_size(at, end, separators);
+        if (separator > 0) {
+            at += separator;
             continue;
         }
         const char *start = at;
@@ -59,9 +72,13 @@ static const char *read_groups(struct span text, unsigned separators, struct buf
         const char *digits = at;
         for (unsigned byte; end - at >= 2 && (byte = byte_at(at)) < 256; at += 2)
             *out++ = (char)byte;
+        /* 0x1 is a number, so its leading zero may be left out. */
+        if (at == digits && at > start && *start == '0' && number_digit_of(*at) < 16)
+            *out++ = (char)number_digit_of(*at++);
         /* A dash separates only between digits: before a group it would be a sign. */
         const bool has_dash = end - at > 1 && *at == '-' && number_digit_of(at[1]) < 16;
-        if (at == digits || (at < end && !is_of(*at, separators) && !has_dash && *at != '\\'))
+        if (at == digits ||
+            (at < end && separator_size(at, end, separators) == 0 && !has_dash && *at != '\\'))
             return refuse_group(start, end, separators, group);
         at += has_dash;
     }
@@ -74,15 +91,37 @@ const char *hex_read(struct span text, struct buffer *bytes, struct span *group)
     return read_groups(text, SEPARATOR | LINE_END, bytes, group);
 }
 
-/* Most lines have no comment, so one is looked for only after a failure. */
-const char *hex_read_line(struct span text, struct buffer *bytes, struct span *group)
+bool hex_read_plain_line(struct span text, struct buffer *bytes)
 {
-    const char *problem = read_groups(text, SEPARATOR, bytes, group);
-    const char *comment = problem ? memchr(text.data, '#', text.size) : NULL;
-    if (!comment || memchr(text.data, '\r', text.size) || memchr(text.data, '\n', text.size))
-        return problem;
-    return read_groups((struct span){text.data, (size_t)(comment - text.data)}, SEPARATOR, bytes,
-                       group);
+    struct span group;
+    return !read_groups(text, SEPARATOR, bytes, &group);
+}
+
+/* candump writes ID#DATA, and ID##DATA for CAN FD. */
+static bool joins_hex(const char *line, const char *mark)
+{
+    const char *after = mark + strspn(mark, "#");
+    return mark > line && number_digit_of(mark[-1]) < 16 && number_digit_of(*after) < 16 &&
+           !after[strspn(after, HEX_DIGITS " \t")];
+}
+
+const char *hex_read_line(const char *line, struct buffer *bytes, struct span *group)
+{
+    const struct span data = {line, strcspn(line, "#")};
+    if (line[data.size] && joins_hex(line, line + data.size)) {
+        *group = span_of(line);
+        return "has a # between hex digits, as a CAN frame has; cut out the part that is meant, "
+               "or put a blank before a comment";
+    }
+    return read_groups(data, SEPARATOR, bytes, group);
+}
+
+bool hex_line_has_no_data(const char *line)
+{
+    const char *end = line + strlen(line);
+    for (line += strspn(line, " \t"); is_no_break_space(line, end); line += strspn(line, " \t"))
+        line += strlen(NO_BREAK_SPACE);
+    return !*line || *line == '#';
 }
 
 bool hex_starts_with_offset(const char *text)

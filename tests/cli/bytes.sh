@@ -9,8 +9,8 @@ setup='ln ../big big'
 check '--string and --hex, in order' 'crcsum --string=abc --hex="0x31 32,33:3435 0X36373839" --string= --string=- --hex=" "' \
     '352441c2  abc\ncbf43926  0x31 32,33:3435 0X36373839\n00000000  \n97ddb3f8  -\n00000000   \n'
 check 'a zero byte' 'crcsum --no-names --hex=00' 'd202ef8d\n'
-check 'bad hex stops everything' 'for bytes in 123 "0x1, 0x2" 0x 1g "12 -34"; do crcsum --string=a --hex="$bytes"; done' '' 1 \
-    "'123' has an odd.*'0x1' has an odd.*'0x' is not hex.*'1g' is not hex.*'-34' is not hex"
+check 'bad hex stops everything' 'for bytes in 123 "0x123, 0x2" 0x 1g "12 -34"; do crcsum --string=a --hex="$bytes"; done' '' 1 \
+    "'123' has an odd.*'0x123' has an odd.*'0x' is not hex.*'1g' is not hex.*'-34' is not hex"
 check 'in place of files' 'crcsum --string=a c' '' 1 "extra operand 'c'.*--string"
 check 'with other options' 'crcsum --string=x123456789y --offset=1 --length=-1 --expect=cbf43926' 'x123456789y: OK\n'
 

@@ -18,6 +18,7 @@ sed -n '/^\.Sh EXAMPLES/,$p' "$srcdir/man/crcsum.1" | awk -v directory="$scratch
 mkdir "$scratch/home"
 for example in "$scratch"/example*.sh; do
     needs bash
+    ! grep -q sfdisk "$example" || needs sfdisk
     ! grep -q objcopy "$example" || needs objcopy
     ! grep -q parallel "$example" || provided 'needs GNU parallel' sh -c 'parallel --version | grep GNU'
     check "$(sed -n '/crcsum/{s/#/ /g; p; q;}' "$example")" \

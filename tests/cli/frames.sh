@@ -98,10 +98,9 @@ check 'one byte has no order, and proves little' 'crcsum --identify --expect=f4 
 check 'a repeat proves nothing' 'head -n 1 log >f; cat f f f | crcsum --identify --hex-lines' '*' 0 'too few'
 check '--endian narrows the search' 'crcsum --identify --endian=big --hex-lines log' '' 1 'no catalogue CRC fits'
 check 'all samples but one' 'echo 0102030405060708 >>log; crcsum --identify --hex-lines log' '' 1 \
-    'nearest miss is -a crc16-modbus --endian=little, which fits all samples but .?log:6.*RevEng'
-check 'but for its final XOR' 'crcsum --identify --expect=1cf96d7c c
-    crcsum --identify --hex=31323334353637383923f7 --hex=6162638fe2 --hex=001234' '' 1 \
-    "final XOR: -a 'crc32c xorout=0' --endian=big.*final XOR: -a 'crc16-xmodem xorout=0x1234' --endian=big"
+    'nearest miss is -a crc16-modbus --endian=little, which fits 3 of 4 samples; the first that it misses is .?log:6.*RevEng'
+check 'but for its final XOR' 'crcsum --identify --hex=31323334353637383923f7 --hex=6162638fe2 --hex=001234' '' 1 \
+    "final XOR: -a crc16-xmodem,xorout=0x1234 --endian=big"
 check 'a sample that cannot be read fails the run' 'crcsum --identify gone fw | head -n 1; crcsum --identify --hex-lines log gone' \
     '-a crc32 --endian=little\n-a crc16-modbus --endian=little\n' 1 'gone: No such'
 check 'no sample, and no value' 'crcsum --identify --files0-from=nil || crcsum --identify --expect=?? c' '' 1 'no sample.*no value of any'

@@ -12,91 +12,112 @@
 struct identifying {
     struct run *run;
     const char *name; /* of the sample that is being read */
-    struct identify identify;
+    struct search search;
 };
 
 static int take_block(void *context, struct span block)
 {
     struct identifying *identifying = context;
     if (block.size == 0)
-        identify_add_sample(&identifying->identify, identifying->name);
-    return all_crcs_write(&identifying->identify.crcs, block);
+        search_add_sample(&identifying->search, identifying->name);
+    return all_crcs_write(&identifying->search.crcs, block);
 }
 
 static void take_sample(void *context, const struct source *source)
 {
     struct identifying *identifying = context;
     identifying->name = source->name;
-    all_crcs_start(&identifying->identify.crcs);
+    all_crcs_start(&identifying->search.crcs);
     stream_source(identifying->run, &identifying->run->read, source,
                   (struct stage){take_block, identifying});
 }
 
 /*
- * Returns whether there was any. A narrower CRC may truly fit too, if its generator divides that of
- * the wider one, but of one width only one can be right.
+ * A narrower CRC may truly fit too, if its generator divides that of the wider one, but of one
+ * width only one can be right.
  */
-static bool print_fits(const struct identify *identify)
+static void print_fits(const struct run *run, const struct search *search, const struct fits *fits)
 {
-    const struct guess *narrowest = NULL;
     bool has_rivals = false;
-    for (const struct guess *guess = identify->guesses;
-         guess < identify->guesses + identify->guess_count; guess++) {
-        if (!identify_fits(identify, guess))
-            continue;
-        has_rivals |= narrowest && narrowest->engine->model.width == guess->engine->model.width;
-        narrowest = guess;
+    for (size_t i = 0; i < fits->count; i++) {
+        has_rivals |= i > 0 && fits->each[i]->model->width == fits->each[i - 1]->model->width;
         if (output_shows(VERBOSITY_QUIET))
-            output_printf("%s\n", hint_options(guess, NULL));
+            output_printf("%s\n", hint_options(fits->each[i], &run->read.range));
     }
-    if (narrowest && identify_evidence(identify, narrowest) < BITS_BEYOND_CHANCE)
+    const struct guess *last = fits->each[fits->count - 1];
+    if (identify_measure(search, last) < BITS_BEYOND_CHANCE)
         warning("the samples are too few to rule out chance for a CRC of %u bits; give more, and "
                 "different ones",
-                narrowest->engine->model.width);
+                last->model->width);
     else if (has_rivals)
         warning("the samples are too alike to tell these apart; give more, of other contents and "
                 "lengths");
-    return narrowest;
 }
 
-static void explain_no_fit(struct run *run, const struct identify *identify)
+static void explain_nearest_miss(const struct run *run, struct search *search)
 {
-    run_error(run, NULL, 0, "no catalogue CRC fits %s",
-              identify->sample_count > 1 ? "all the samples" : "the sample");
-    const struct near_miss miss = identify_nearest_miss(identify);
-    const char *doubt = miss.evidence < BITS_BEYOND_CHANCE ? ", though that may be chance" : "";
+    const struct near_miss miss = identify_nearest_miss(search);
+    const char *doubt = miss.measure < BITS_BEYOND_CHANCE ? ", though that may be chance" : "";
     if (miss.guess && miss.changes_xorout)
         warning("the nearest miss is %s, which fits but for its final XOR%s: %s",
-                miss.guess->engine->model.name, doubt, hint_options(miss.guess, &miss.xorout));
+                miss.guess->model->name, doubt,
+                hint_options_with_xor(miss.guess, miss.guess->difference, &run->read.range));
     else if (miss.guess)
-        warning("the nearest miss is %s, which fits all samples but %s%s",
-                hint_options(miss.guess, NULL), quoted(allocated(miss.guess->missed)), doubt);
+        warning("the nearest miss is %s, which fits %" PRIu64 " of %" PRIu64
+                " samples%s; the first that it misses is %s",
+                hint_options(miss.guess, &run->read.range), miss.hits, search->sample_count, doubt,
+                quoted(output_string(&search->missed_names) + miss.guess->missed_name));
+}
+
+static void explain_no_fit(struct run *run, struct search *search)
+{
+    run_error(run, NULL, 0, "no catalogue CRC fits %s",
+              search->sample_count > 1 ? "all the samples" : "the sample");
+    explain_nearest_miss(run, search);
+    if (!search->config.expected_text && search_common_end(search, 0) > 0)
+        warning("the samples all end in the same bytes, which is no evidence of a CRC; if those "
+                "are padding, leave them out with a negative --length");
     warning("if the CRC covers only a part of each sample, give --offset or --length; for unknown "
             "parameters, CRC RevEng can search: reveng -w WIDTH -s FRAME...");
+}
+
+static void conclude(struct run *run, struct search *search)
+{
+    struct fits fits;
+    identify_fits(search, &fits);
+    if (search->sample_count == 0)
+        run_error(run, NULL, 0, "no sample was read");
+    else if (search->all_are_blank && !fits.is_beyond_chance)
+        run_error(run, NULL, 0, "%s blank, all zeros or all ones, which tells nothing of a CRC",
+                  search->sample_count > 1 ? "the samples are" : "the sample is");
+    else if (fits.count > 0)
+        print_fits(run, search, &fits);
+    else
+        explain_no_fit(run, search);
 }
 
 void run_identify(struct run *run)
 {
     static struct identifying identifying;
     identifying.run = run;
-    struct identify *identify = &identifying.identify;
+    struct search *search = &identifying.search;
     const struct settings *settings = run->settings;
-    const bool little_endian = settings->format.little_endian;
-    const struct identify_config config = {settings->verify.expected_text, run->read.word_size,
-                                           little_endian,
-                                           settings->endian_is_chosen && !little_endian};
-    if (!identify_init(identify, &run->engines, config))
+    const struct search_config config = {
+        .expected_text = settings->verify.expected_text,
+        .word_size = run->read.word_size,
+        .skips_big_endian = settings->format.little_endian,
+        .skips_little_endian = settings->endian_is_chosen && !settings->format.little_endian,
+    };
+    if (!search_init(search, &run->engines, config))
         run_require(run, NULL);
-    if (identify->guess_count == 0) {
+    search_start(search, 0);
+    if (search->guess_count == 0) {
         run_error(run, NULL, 0,
                   "--expect: %s is no value of any catalogue CRC, in hex, base64 or decimal",
                   always_quoted(config.expected_text));
-        return;
+    } else {
+        (settings->hex_lines ? for_each_frame : for_each_source)(run, take_sample, &identifying);
+        conclude(run, search);
     }
-    (settings->hex_lines ? for_each_frame : for_each_source)(run, take_sample, &identifying);
-    if (identify->sample_count == 0)
-        run_error(run, NULL, 0, "no sample was read");
-    else if (!print_fits(identify))
-        explain_no_fit(run, identify);
-    identify_reset(identify);
+    search_free(search);
 }

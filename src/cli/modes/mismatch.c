@@ -11,10 +11,15 @@
 #include "verify/candidates.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum {
     MOST_TO_REREAD = 64 * MEBIBYTE, /* so that a hint takes well under a second */
     SMALLEST_S3_PART = 5 * MEBIBYTE,
+    /* One sample cannot show more than a plain guess for a CRC that is narrower than this. */
+    NARROWEST_VARIED = 32,
+    /* The other guesses take ten times as long, which a log of bad frames would notice. */
+    MOST_FULL_SEARCHES = 1000,
 };
 
 static void show_values(const struct value *expected, const struct job *job,
@@ -53,14 +58,18 @@ static void hint_if_decimal(const struct value *expected, const char *name,
                 quoted(name), model_title(model), (int)value_hex_digits(model->width), crc);
 }
 
+static bool is_little_endian(const struct run *run, const struct value *expected)
+{
+    return run->read.trailer_size > 0 ? run->settings->verify.trailer_is_little_endian
+                                      : expected->little_endian;
+}
+
 /* These need no second reading, so a pipe gets them too. */
 static void hint_from_result(const struct run *run, const struct value *expected,
                              const struct job *job, const struct sums *sums)
 {
     const bool has_trailer = run->read.trailer_size > 0;
-    const bool was_little =
-        has_trailer ? run->settings->verify.trailer_is_little_endian : expected->little_endian;
-    const char *remedy = was_little ? "--endian=big" : "--endian=little";
+    const char *remedy = is_little_endian(run, expected) ? "--endian=big" : "--endian=little";
     for (size_t i = 0; i < job->engines->count; i++) {
         const struct crc_engine *engine = job->engines->each[i];
         const uint64_t crc = value_found(expected, job->engines, sums, i).crc;
@@ -68,33 +77,41 @@ static void hint_from_result(const struct run *run, const struct value *expected
             hint_swapped(job->source.name, &engine->model,
                          expected->notation == NOTATION_DECIMAL ? "it in hex, and --endian=little"
                                                                 : remedy);
+        else if ((crc ^ expected->crc) == crc_mask(engine->model.width) && engine->model.name)
+            message("%s: hint: its bits are all inverted, as by -a %s,xorout=%#" PRIx64,
+                    quoted(job->source.name), engine->model.name,
+                    engine->model.xorout ^ crc_mask(engine->model.width));
         else if (crc != expected->crc && !has_trailer)
             hint_if_decimal(expected, job->source.name, engine, crc, sums->size);
     }
 }
 
-static bool was_tried(const struct run *run, const struct job *job, const struct guess *guess)
+/* Then hint_from_result has had its say. */
+static bool was_tried(const struct job *job, const struct crc_model *model)
 {
     for (size_t i = 0; i < job->engines->count; i++)
-        if (models_equal(&job->engines->each[i]->model, &guess->engine->model))
-            return guess->word_size == run->read.word_size;
+        if (models_equal(&job->engines->each[i]->model, model))
+            return true;
     return false;
 }
 
-/* The search of --identify, with this input as its one sample. NULL if that cannot be read again.
- */
-static const struct identify *search(struct run *run, const struct job *job,
-                                     const struct result *result)
+/* The search of --identify, with this input as its one sample. NULL if it cannot be read again. */
+static const struct search *search_input(struct run *run, const struct job *job,
+                                         const struct result *result)
 {
-    static struct identify identify;
+    static struct search search;
     static struct engine_cache engines; /* the run's may be bound to a kernel, or announce each */
-    const struct identify_config config = {run->settings->verify.expected_text,
-                                           run->read.word_size};
-    if (!job_rewind(job, result) ||
-        (identify.guess_count == 0 && !identify_init(&identify, &engines, config)))
+    static uint64_t searches;
+    const struct search_config config = {
+        .expected_text = run->settings->verify.expected_text,
+        .word_size = run->read.word_size,
+    };
+    if (!job_rewind(job, result))
         return NULL;
-    identify_reset(&identify);
-    all_crcs_start(&identify.crcs);
+    if (searches == 0 && !search_init(&search, &engines, config))
+        out_of_memory();
+    search_start(&search, searches++ < MOST_FULL_SEARCHES ? NARROWEST_VARIED : UINT_MAX);
+    all_crcs_start(&search.crcs);
 
     struct read_config quietly = run->read;
     quietly.tee.write = NULL;
@@ -104,48 +121,63 @@ static const struct identify *search(struct run *run, const struct job *job,
     if (!error)
         error = read_ahead_start(&input);
     if (!error) {
-        error = stream_read(&input, (struct stage){all_crcs_write, &identify.crcs},
+        error = stream_read(&input, (struct stage){all_crcs_write, &search.crcs},
                             pipeline_main_worker(run->pipeline)->scratch, BLOCK_SIZE);
         read_ahead_finish(&input);
     }
     input_close(&input);
-    identify_add_sample(&identify, job->source.name);
-    return error ? NULL : &identify;
+    search_add_sample(&search, job->source.name);
+    return error ? NULL : &search;
 }
 
-static void hint_guess(const struct run *run, const struct value *expected, const char *name,
-                       const struct guess *guess)
+static void hint_guess(const struct run *run, const struct value *expected, const struct job *job,
+                       const struct search *search, const struct guess *guess)
 {
-    const struct crc_model *model = &guess->engine->model;
-    const bool is_swapped = model->width > 8 && guess->little_endian != expected->little_endian &&
-                            guess->expected.notation != NOTATION_DECIMAL;
-    /* Among the narrow CRCs, some would fit one damaged input in seven by chance. */
+    const struct crc_model *model = guess->model;
+    const char *name = job->source.name;
     const bool has_trailer = run->read.trailer_size > 0;
+    const bool is_decimal =
+        search->readings[model - crc_catalogue][guess->little_endian].expected.notation ==
+        NOTATION_DECIMAL;
+    const bool is_swapped =
+        model->width > 8 && guess->little_endian != is_little_endian(run, expected) && !is_decimal;
+    const bool has_same_scope = guess->scope.word_size == run->read.word_size &&
+                                guess->scope.head == 0 && guess->scope.tail == 0;
+    if (has_same_scope && was_tried(job, model) && !(guess->is_inverted && is_swapped))
+        return;
+    /* Among the narrow CRCs, some would fit one damaged input in seven by chance. */
     if (model->width < 16 && (has_trailer || crc_bytes(model->width) != crc_bytes(expected->width)))
         return;
-    if (has_trailer) {
-        message("%s: hint: its trailer fits %s", quoted(name), hint_options(guess, NULL));
-    } else if (is_swapped) {
-        hint_swapped(name, model, hint_options(guess, NULL));
-    } else {
+    const char *options = hint_options(guess, &run->read.range);
+    if (has_trailer)
+        message("%s: hint: its trailer fits %s", quoted(name), options);
+    else if (!guess_is_plain(guess))
+        message("%s: hint: %s gives that value", quoted(name), options);
+    else if (is_swapped)
+        hint_swapped(name, model, options);
+    else
         message("%s: hint: -a %s%s gives that value", quoted(name), model->name,
-                guess->word_size != run->read.word_size ? " --swap=4" : "");
-    }
+                guess->scope.word_size != run->read.word_size ? " --swap=4" : "");
 }
 
 static void hint_from_search(struct run *run, const struct value *expected, const struct job *job,
                              const struct result *result)
 {
-    const struct identify *identify = search(run, job, result);
-    for (size_t i = 0; identify && i < identify->guess_count; i++) {
-        const struct guess *guess = &identify->guesses[i];
-        if (was_tried(run, job, guess))
-            continue;
-        if (identify_fits(identify, guess))
-            hint_guess(run, expected, job->source.name, guess);
-        else if (!identify->has_trailers && guess->view == 0 && !guess->little_endian &&
-                 guess->has_crc)
-            hint_if_decimal(expected, job->source.name, guess->engine, guess->crc,
+    const struct search *search = search_input(run, job, result);
+    if (!search)
+        return;
+    struct fits fits;
+    identify_fits(search, &fits);
+    for (size_t i = 0; i < fits.count; i++)
+        hint_guess(run, expected, job, search, fits.each[i]);
+
+    const struct crc_scope whole = {.word_size = (uint8_t)run->read.word_size};
+    for (size_t i = 0; run->read.trailer_size == 0 && i < crc_catalogue_size; i++) {
+        const struct crc_model *model = &crc_catalogue[i];
+        uint64_t crc;
+        if (!was_tried(job, model) && all_crcs_get(&search->crcs, model, whole, &crc) &&
+            crc != expected->crc)
+            hint_if_decimal(expected, job->source.name, all_crcs_engine(&search->crcs, model), crc,
                             result->sums.size);
     }
 }

@@ -88,6 +88,12 @@ static bool read_custom(const char *text, struct crc_model *model, struct buffer
                       (int)value_hex_digits(model->width), model->check);
     if (status == CRC_OK) {
         remark_on_poly(model, error);
+        if (model->refin != model->refout && strcasestr(text, "refin") &&
+            !strcasestr(text, "refout"))
+            buffer_printf(error,
+                          "custom CRC: refin is changed, but refout stays %s; few CRCs have one "
+                          "reflection without the other\n",
+                          model->refout ? "true" : "false");
         return true;
     }
     refuse(error, "custom CRC: %s %s",

@@ -15,20 +15,38 @@ enum {
     MOST_PATHS_SHOWN = 16,
 };
 
-const char *hint_options(const struct guess *guess, const uint64_t *xorout)
+static void add_range(struct buffer *options, const struct range *given, struct crc_scope scope)
+{
+    if (given->offset + scope.head > 0)
+        buffer_printf(options, " --offset=%" PRIu64, given->offset + scope.head);
+    if (given->has_length)
+        buffer_printf(options, " --length=%" PRIu64, given->length - scope.head - scope.tail);
+    else if (given->tail + scope.tail > 0)
+        buffer_printf(options, " --length=-%" PRIu64, given->tail + scope.tail);
+}
+
+const char *hint_options_with_xor(const struct guess *guess, uint64_t changed_bits,
+                                  const struct range *range)
 {
     static struct buffer options;
     options.size = 0;
-    const struct crc_model *model = &guess->engine->model;
-    if (xorout)
-        buffer_printf(&options, "-a '%s xorout=%#" PRIx64 "'", model->name, *xorout);
-    else
-        buffer_printf(&options, "-a %s", model->name);
+    const struct crc_model *model = guess->model;
+    buffer_printf(&options, "-a %s", model->name);
+    if (changed_bits != 0)
+        buffer_printf(&options, ",xorout=%#" PRIx64, model->xorout ^ changed_bits);
     if (model->width > 8)
         buffer_printf(&options, " --endian=%s", guess->little_endian ? "little" : "big");
-    if (guess->word_size > 0)
-        buffer_printf(&options, " --swap=%zu", guess->word_size);
+    if (guess->scope.word_size > 0)
+        buffer_printf(&options, " --swap=%d", guess->scope.word_size);
+    if (!guess_is_plain(guess))
+        add_range(&options, range, guess->scope);
     return output_string(&options);
+}
+
+const char *hint_options(const struct guess *guess, const struct range *range)
+{
+    return hint_options_with_xor(guess, guess->is_inverted ? crc_mask(guess->model->width) : 0,
+                                 range);
 }
 
 /* The path as the user's shell finds it, which has not followed -C. */

@@ -7,9 +7,13 @@
 #include "verify/identify.h"
 #include "verify/verdict.h"
 
-/* The options that choose a guess, with another final XOR unless that is NULL. Lasts until the next
- * call. */
-const char *hint_options(const struct guess *guess, const uint64_t *xorout);
+/*
+ * The options that choose a guess about samples that were read in that range. They need no quotes,
+ * and last until the next call. The second also changes those bits of the final XOR.
+ */
+const char *hint_options(const struct guess *guess, const struct range *range);
+const char *hint_options_with_xor(const struct guess *guess, uint64_t changed_bits,
+                                  const struct range *range);
 
 /* For a list whose missing files lie in the other place: gives the command that checks those. */
 void hint_other_base(const struct settings *settings, const char *list_name, bool is_sfv);

@@ -57,7 +57,7 @@ static void name_next_frame(struct buffer *name, const char *file_name, uint64_t
 static void take_line(void *context, struct text_line line)
 {
     struct frames *frames = context;
-    if (!line.is_damaged && line.text[strspn(line.text, BLANKS)] == '#' && !strchr(line.text, '\r'))
+    if (!line.is_damaged && hex_line_has_no_data(line.text) && !strchr(line.text, '\r'))
         return;
     if (!frames->had_line && hex_starts_with_offset(line.text))
         warning(
@@ -67,7 +67,7 @@ static void take_line(void *context, struct text_line line)
 
     struct span group;
     frames->bytes.size = 0;
-    const char *problem = hex_read_line(span_of(line.text), &frames->bytes, &group);
+    const char *problem = hex_read_line(line.text, &frames->bytes, &group);
     const struct source frame = {
         allocated(name_frame(&frames->frame_name, frames->name, line.number)),
         ORIGIN_LITERAL,
@@ -104,12 +104,12 @@ static bool sum_frame(const struct read_config *config, struct buffer *bytes,
     return true;
 }
 
+/* The first frame of an input may get a remark, so that is no plain one either. */
 static bool take_shortcut(const struct frames *frames, struct span line, struct buffer *bytes,
                           struct frame_sums *frame, struct buffer *out)
 {
-    struct span group;
     bytes->size = 0;
-    return !hex_read_line(line, bytes, &group) && bytes->size > 0 &&
+    return frames->had_line && hex_read_plain_line(line, bytes) && bytes->size > 0 &&
            sum_frame(&frames->run->read, bytes, frame) &&
            frames->shortcut(frames->job.handler->context, out, frame);
 }
@@ -129,9 +129,10 @@ static void format_slice(void *context, struct slice *slice)
         const struct span record = {slice->text.data, (size_t)(stop - slice->text.data)};
         const struct span line = records_without_cr(record, end);
         frame.name = (struct span){name.data, name.size};
-        if (line.size > 0 && !take_shortcut(frames, line, &bytes, &frame, &slice->out))
+        const bool is_blank = line.size == 0 && end != '\0'; /* an empty NUL record is an error */
+        if (!is_blank && !take_shortcut(frames, line, &bytes, &frame, &slice->out))
             break;
-        printed += line.size > 0;
+        printed += !is_blank;
         slice->text = span_after(slice->text, record.size + 1);
         name_next_frame(&name, frames->name, ++slice->count + 1);
     }
@@ -155,9 +156,7 @@ static void take_many_lines(void *context, struct span lines)
     frames->formatter.input_end = frames->text.records.end;
     frames->text.count = slices_print(
         &frames->formatter, pipeline_main_worker(frames->run->pipeline), lines, frames->text.count);
-    const uint64_t printed = atomic_exchange(&frames->printed, 0);
-    frames->run->counts.of[VERDICT_OK] += printed;
-    frames->had_line |= printed > 0;
+    frames->run->counts.of[VERDICT_OK] += atomic_exchange(&frames->printed, 0);
 }
 
 static int take_block(void *context, struct span block)

@@ -1,8 +1,12 @@
+/* Every catalogue CRC of an input, from one pass. */
 #include "config.h"
 
 #include "read/stages/all_crcs.h"
 
-_Static_assert(LONGEST_TRAILER >= 16, "a product's state needs 8 bytes of data before the trailer");
+#include "base/sizes.h"
+
+_Static_assert(LONGEST_TRAILER >= 8 + 8 + MOST_LEFT_OUT,
+               "a product's state needs 8 bytes of data before the trailer");
 
 static bool have_one_generator(const struct crc_model *a, const struct crc_model *b)
 {
@@ -22,11 +26,11 @@ static size_t place(struct all_crcs *all, size_t model)
 }
 
 bool all_crcs_init(struct all_crcs *all, struct engine_cache *cache, const size_t *word_sizes,
-                   size_t view_count)
+                   size_t order_count)
 {
-    *all = (struct all_crcs){.view_count = view_count};
-    for (size_t i = 0; i < view_count; i++)
-        all->views[i].swap.word_size = word_sizes[i];
+    *all = (struct all_crcs){.order_count = order_count};
+    for (size_t i = 0; i < order_count; i++)
+        all->orders[i].swap.word_size = word_sizes[i];
     for (size_t i = crc_catalogue_size; i-- > 0;) {
         const struct crc_model *model = &crc_catalogue[i];
         const struct engine_list *engines = engine_cache_get(cache, &model, 1);
@@ -43,57 +47,105 @@ bool all_crcs_init(struct all_crcs *all, struct engine_cache *cache, const size_
     return all->products;
 }
 
-static int write_to_view(void *context, struct span block)
+static int write_to_order(void *context, struct span block)
 {
-    struct view *view = context;
-    partial_crc_add(view->states, view->all->products, block);
-    view->head_size += block.size;
+    struct word_order *order = context;
+    partial_crc_add(order->states, order->all->products, block);
+    order->seen_size += block.size;
     return 0;
 }
 
-static int write_to_views(void *context, struct span block)
+static int write_to_orders(void *context, struct span block)
 {
     struct all_crcs *all = context;
-    for (size_t i = 0; i < all->view_count; i++)
-        stage_write(word_swap_stage(&all->views[i].swap), block);
+    for (size_t i = 0; i < all->order_count; i++)
+        stage_write(word_swap_stage(&all->orders[i].swap), block);
     return 0;
 }
 
 void all_crcs_start(struct all_crcs *all)
 {
     all->size = 0;
-    all->tail = (struct trailer_filter){LONGEST_TRAILER, {write_to_views, all}};
-    for (struct view *view = all->views; view < all->views + all->view_count; view++)
-        *view = (struct view){all, {view->swap.word_size, {write_to_view, view}}};
+    all->is_one_byte_repeated = true;
+    all->end = (struct trailer_filter){.size = LONGEST_TRAILER, .next = {write_to_orders, all}};
+    for (struct word_order *order = all->orders; order < all->orders + all->order_count; order++)
+        *order = (struct word_order){
+            .all = all,
+            .swap = {.word_size = order->swap.word_size, .next = {write_to_order, order}},
+        };
 }
 
 int all_crcs_write(void *context, struct span block)
 {
     struct all_crcs *all = context;
+    if (block.size == 0)
+        return 0;
+    if (all->size < MOST_LEFT_OUT)
+        memcpy(all->start + all->size, block.data,
+               (size_t)smaller(block.size, MOST_LEFT_OUT - all->size));
     all->size += block.size;
-    return stage_write((struct stage){trailer_filter_write, &all->tail}, block);
+    all->is_one_byte_repeated = all->is_one_byte_repeated && *block.data == *all->start &&
+                                memcmp(block.data, block.data + 1, block.size - 1) == 0;
+    return trailer_filter_write(&all->end, block);
 }
 
-bool all_crcs_get(const struct all_crcs *all, size_t model, size_t view_index, size_t trailer_size,
-                  uint64_t *crc)
+bool all_crcs_is_blank(const struct all_crcs *all)
 {
-    const struct view *view = &all->views[view_index];
-    const struct word_swap *swap = &view->swap;
-    if (all->size < trailer_size ||
-        (swap->word_size > 0 && (all->size - trailer_size) % swap->word_size != 0))
-        return false;
+    return all->size > 0 && all->is_one_byte_repeated &&
+           (*all->start == 0 || *all->start == '\xff');
+}
+
+uint64_t all_crcs_fingerprint(const struct all_crcs *all)
+{
+    const struct word_order *order = &all->orders[0];
+    const uint64_t parts[] = {
+        all->size,
+        order->states[0],
+        table_hash(order->swap.partial, order->swap.partial_size),
+        table_hash(all->end.held, all->end.held_size),
+    };
+    return table_hash(parts, sizeof parts);
+}
+
+static uint64_t crc_without_tail(const struct all_crcs *all, const struct crc_model *model,
+                                 const struct word_order *order, size_t tail)
+{
+    const struct word_swap *swap = &order->swap;
     char rest[sizeof swap->partial + LONGEST_TRAILER];
-    const char *end = span_put(span_put(rest, (struct span){swap->partial, swap->partial_size}),
-                               (struct span){all->tail.held, all->tail.held_size - trailer_size});
+    char *end = span_put(rest, (struct span){swap->partial, swap->partial_size});
+    end = span_put(end, (struct span){all->end.held, all->end.held_size - tail});
     const size_t size = (size_t)(end - rest);
     if (swap->word_size > 0)
         swap_words(rest, (struct span){rest, size}, swap->word_size);
 
-    const struct crc_engine *engine = all->models[model].engine;
-    const uint64_t head = view->states[all->models[model].product];
-    *crc = view->head_size == 0
-               ? crc_compute(engine, rest, size)
-               : crc_finish(engine, crc_update_after_product(engine, crc_start(engine), head,
-                                                             view->head_size, rest, size));
+    const struct crc_engine *engine = all_crcs_engine(all, model);
+    if (order->seen_size == 0)
+        return crc_compute(engine, rest, size);
+    const uint64_t product = order->states[all->models[model - crc_catalogue].product];
+    return crc_finish(engine, crc_update_after_product(engine, crc_start(engine), product,
+                                                       order->seen_size, rest, size));
+}
+
+bool all_crcs_get(const struct all_crcs *all, const struct crc_model *model, struct crc_scope scope,
+                  uint64_t *crc)
+{
+    const uint64_t left_out = (uint64_t)scope.head + scope.tail;
+    if (all->size < left_out ||
+        (scope.word_size > 0 && (all->size - scope.tail) % scope.word_size != 0))
+        return false;
+    const struct word_order *order = all->orders;
+    while (order->swap.word_size != scope.word_size)
+        order++;
+    *crc = crc_without_tail(all, model, order, scope.tail);
+    if (scope.head == 0)
+        return true;
+
+    /* Combining adds the head's share of the state. In GF(2), adding it again takes it out. */
+    char head[MOST_LEFT_OUT];
+    memcpy(head, all->start, scope.head);
+    if (scope.word_size > 0)
+        swap_words(head, (struct span){head, scope.head}, scope.word_size);
+    const struct crc_engine *engine = all_crcs_engine(all, model);
+    *crc = crc_combine(engine, crc_compute(engine, head, scope.head), *crc, all->size - left_out);
     return true;
 }

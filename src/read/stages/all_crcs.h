@@ -1,6 +1,6 @@
 /*
- * A last stage that gives every catalogue CRC of an input from one pass, with or without its last
- * few bytes, and with or without its words swapped.
+ * A last stage that gives every catalogue CRC of an input from one pass: with or without a few
+ * bytes at each end, and with or without its words swapped.
  */
 #ifndef READ_STAGES_ALL_CRCS_H
 #define READ_STAGES_ALL_CRCS_H
@@ -10,7 +10,14 @@
 #include "read/stages/word_swap.h"
 
 enum {
-    MOST_VIEWS = 2
+    MOST_WORD_ORDERS = 2,
+    MOST_LEFT_OUT = 8, /* bytes at each end, beside a trailer */
+};
+
+/* The part of an input that a CRC covers, and how it is read. */
+struct crc_scope {
+    uint8_t head, tail; /* the bytes to leave out */
+    uint8_t word_size;  /* of the words to swap, or 0 */
 };
 
 /* It points into itself, so it must not move. */
@@ -23,21 +30,23 @@ struct all_crcs {
         size_t product;
     } models[MAX_ENGINES]; /* in the catalogue's order */
 
-    /* The input so far: `head_size` bytes, which the products have seen, and those held back. */
+    /* The input so far. The products have seen all but its end. */
     uint64_t size;
-    struct trailer_filter tail;
-    size_t view_count;
-    struct view {
+    char start[MOST_LEFT_OUT];
+    bool is_one_byte_repeated;
+    struct trailer_filter end;
+    size_t order_count;
+    struct word_order {
         const struct all_crcs *all;
         struct word_swap swap;
-        uint64_t head_size;
+        uint64_t seen_size;
         uint64_t states[MAX_ENGINES];
-    } views[MOST_VIEWS];
+    } orders[MOST_WORD_ORDERS];
 };
 
-/* Each word size, or 0, is a view of the data. False as engine_cache_get is NULL. */
+/* For each of the word sizes, of which 0 is no swap. False as engine_cache_get is NULL. */
 bool all_crcs_init(struct all_crcs *all, struct engine_cache *cache, const size_t *word_sizes,
-                   size_t view_count);
+                   size_t order_count);
 
 /* Before each input. */
 void all_crcs_start(struct all_crcs *all);
@@ -45,16 +54,26 @@ void all_crcs_start(struct all_crcs *all);
 /* The `write` of its stage. */
 int all_crcs_write(void *context, struct span block);
 
-/*
- * The CRC of that model of the catalogue over all but a trailer of up to 8 bytes. False if the
- * input is too short, or the data ends within a word.
- */
-bool all_crcs_get(const struct all_crcs *all, size_t model, size_t view, size_t trailer_size,
+/* For a model of the catalogue. False if the input is too short, or the data ends within a word. */
+bool all_crcs_get(const struct all_crcs *all, const struct crc_model *model, struct crc_scope scope,
                   uint64_t *crc);
 
-static inline const char *all_crcs_trailer(const struct all_crcs *all, size_t trailer_size)
+static inline const struct crc_engine *all_crcs_engine(const struct all_crcs *all,
+                                                       const struct crc_model *model)
 {
-    return all->tail.held + all->tail.held_size - trailer_size;
+    return all->models[model - crc_catalogue].engine;
 }
+
+/* The input's last bytes. */
+static inline const char *all_crcs_end(const struct all_crcs *all, size_t size)
+{
+    return all->end.held + all->end.held_size - size;
+}
+
+/* Whether it has bytes, and they are all zeros or all ones. */
+bool all_crcs_is_blank(const struct all_crcs *all);
+
+/* A hash of the input. */
+uint64_t all_crcs_fingerprint(const struct all_crcs *all);
 
 #endif

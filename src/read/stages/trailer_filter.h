@@ -5,7 +5,7 @@
 #include "read/stages/stage.h"
 
 enum {
-    LONGEST_TRAILER = 16
+    LONGEST_TRAILER = 24
 };
 
 /* Set the first two members, and zero the rest. */
