@@ -184,7 +184,7 @@ struct trial {
 /* Guesses that share their computing are neighbours. */
 static void prepare_trial(struct search *search, const struct guess *guess, struct trial *trial)
 {
-    if (trial->model == guess->model &&
+    if (trial->model && trial->model == guess->model &&
         memcmp(&trial->scope, &guess->scope, sizeof trial->scope) == 0)
         return;
     trial->model = guess->model;

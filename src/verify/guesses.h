@@ -17,7 +17,8 @@ struct guess {
     const struct crc_model *model;
     struct crc_scope scope; /* of the data and its trailer */
     bool little_endian;
-    bool is_inverted; /* its final XOR is */
+    bool is_inverted;       /* its final XOR is */
+    bool difference_varies; /* see below */
 
     uint64_t hits;
     uint64_t values;    /* the different CRCs that it has explained, blank ones aside */
@@ -25,7 +26,6 @@ struct guess {
 
     /* Another final XOR would make it fit, if it misses every sample by the same bits. */
     uint64_t difference;
-    bool difference_varies;
 };
 
 /* Whether it takes the samples as they stand, and the CRC as the catalogue has it. */
