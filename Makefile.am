@@ -73,7 +73,8 @@ src_libparts_a_SOURCES = \
 	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
 	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
 	src/cli/output/report.h src/cli/output/slices.c src/cli/output/slices.h \
-	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/frames.c \
+	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/enumerate.c \
+	src/cli/sources/enumerate.h src/cli/sources/frames.c \
 	src/cli/sources/frames.h src/cli/sources/inputs.c src/cli/sources/inputs.h \
 	src/cli/sources/total.c src/cli/sources/total.h \
 	src/lib/named.c \
@@ -99,12 +100,12 @@ src_libparts_a_SOURCES = \
 	src/read/stages/word_swap.c src/read/stages/word_swap.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
 	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
-	src/tree/name_key.c src/tree/name_key.h src/tree/name_match.c src/tree/name_match.h \
+	src/tree/normal_name.c src/tree/normal_name.h src/tree/name_match.c src/tree/name_match.h \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
 	src/verify/composite.c src/verify/composite.h src/verify/guesses.c src/verify/guesses.h \
 	src/verify/identify.c src/verify/identify.h \
-	src/verify/list_scan.c src/verify/list_scan.h src/verify/moves.c src/verify/moves.h \
+	src/verify/list_source.c src/verify/list_source.h src/verify/moves.c src/verify/moves.h \
 	src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h \
 	src/verify/verify_config.h \
 	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/kept_list.c \
@@ -162,7 +163,7 @@ unit_sources = \
 	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
 	tests/unit/path_test.c tests/unit/stamp_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
-tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
+tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \

@@ -27,7 +27,7 @@ AC_DEFUN([CRCSUM_FLAG], [
 
 WARNINGS=
 m4_foreach_w([warning],
-    [all extra no-missing-field-initializers pedantic conversion shadow strict-prototypes missing-prototypes format=2
+    [all extra pedantic conversion shadow strict-prototypes missing-prototypes format=2
      cast-qual write-strings undef vla],
     [CRCSUM_FLAG([WARNINGS], [-W]warning)])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])

@@ -16,14 +16,19 @@ struct span {
     size_t size;
 };
 
+static inline struct span span_at(const char *data, size_t size)
+{
+    return (struct span){.data = data, .size = size};
+}
+
 static inline struct span span_of(const char *text)
 {
-    return (struct span){text, strlen(text)};
+    return span_at(text, strlen(text));
 }
 
 static inline struct span span_after(struct span text, size_t skipped)
 {
-    return (struct span){text.data + skipped, text.size - skipped};
+    return span_at(text.data + skipped, text.size - skipped);
 }
 
 struct string_list {
@@ -39,6 +44,11 @@ struct buffer {
 };
 
 bool buffer_grow(struct buffer *buffer, size_t more);
+
+static inline struct span buffer_span(const struct buffer *buffer)
+{
+    return span_at(buffer->data, buffer->size);
+}
 
 /* Makes room for `more` bytes after the present ones. */
 static inline bool buffer_reserve(struct buffer *buffer, size_t more)

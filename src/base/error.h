@@ -2,6 +2,9 @@
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 enum {
     ERROR_SHRANK = -1,
     ERROR_LOOP = -2,
@@ -17,6 +20,19 @@ enum {
     ERROR_PARTIAL_WORD = -12,
     ERROR_STRANDED = -13,
 };
+
+/* What has gone wrong with a file: an error, or else a text about one of its lines or about it all.
+ */
+struct problem {
+    int error;
+    const char *text;
+    uint64_t line; /* or 0 */
+};
+
+static inline bool is_problem(struct problem problem)
+{
+    return problem.error || problem.text;
+}
 
 /* Like strerror. */
 const char *error_text(int error);

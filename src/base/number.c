@@ -36,13 +36,13 @@ uint64_t number_change_base(uint64_t number, unsigned written, unsigned read)
     char digits[LONGEST_DECIMAL];
     const char *end = written == 10 ? number_put_decimal(digits, number)
                                     : number_put_hex(digits, number, 16, false);
-    return number_read((struct span){digits, (size_t)(end - digits)}, read, &number) ? number : 0;
+    return number_read(span_at(digits, (size_t)(end - digits)), read, &number) ? number : 0;
 }
 
 bool number_skip_0x(struct span *text)
 {
     if (text->size <= 2 || text->data[0] != '0' || (text->data[1] | ' ') != 'x')
         return false;
-    *text = (struct span){text->data + 2, text->size - 2};
+    *text = span_at(text->data + 2, text->size - 2);
     return true;
 }

@@ -22,7 +22,7 @@ int recode(iconv_t converter, struct span *input, struct buffer *out)
     union {
         const char *constant;
         char *mutable;
-    } next = {input->data};
+    } next = {.constant = input->data};
     char *end = out->data + out->size;
     const size_t outcome = iconv(converter, &next.mutable, &input->size, &end, &room);
     input->data = next.constant;

@@ -63,7 +63,8 @@ static struct table_node *unlink_first(struct table_node **bucket)
 static bool grow(struct table *table)
 {
     const size_t bucket_count = table->bucket_count > 0 ? 2 * table->bucket_count : 16;
-    struct table larger = {calloc(bucket_count, sizeof(struct table_node *)), bucket_count};
+    struct table larger = {.buckets = calloc(bucket_count, sizeof(struct table_node *)),
+                           .bucket_count = bucket_count};
     if (!larger.buckets)
         return false;
     for (size_t i = 0; i < table->bucket_count; i++)

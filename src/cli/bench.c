@@ -44,10 +44,10 @@ struct workload bench_workload(size_t length)
     static struct message messages[WORKLOAD_MESSAGES];
     const size_t count =
         length < LONGEST / WORKLOAD_MESSAGES ? WORKLOAD_MESSAGES : 2 * LONGEST / length;
-    const struct workload workload = {messages,
-                                      count < WORKLOAD_MESSAGES ? count : WORKLOAD_MESSAGES};
+    const struct workload workload = {
+        .messages = messages, .count = count < WORKLOAD_MESSAGES ? count : WORKLOAD_MESSAGES};
     for (size_t i = 0; i < workload.count; i++)
-        messages[i] = (struct message){bench_data(i), length};
+        messages[i] = (struct message){.data = bench_data(i), .size = length};
     return workload;
 }
 

@@ -3,6 +3,7 @@
 #define CLI_SETTINGS_H
 
 #include "list/format.h"
+#include "list/reader.h"
 #include "read/stages/accumulator.h"
 #include "tree/walk.h"
 #include "verify/verify_config.h"
@@ -76,11 +77,13 @@ static inline const struct crc_model *settings_chosen_model(const struct setting
     return settings->model_is_chosen ? settings->model : NULL;
 }
 
-/* Whether a file that -r meets is an input. */
-static inline bool settings_take_walked(const struct settings *settings, const char *path)
+static inline struct list_options settings_list_options(const struct settings *settings)
 {
-    enum layout layout;
-    return settings->mode != MODE_CHECK || layout_of_extension(path, &layout);
+    return (struct list_options){
+        .model = settings_chosen_model(settings),
+        .ends_in_nul = settings->format.line_end == '\0',
+        .little_endian = settings->format.little_endian,
+    };
 }
 
 #endif

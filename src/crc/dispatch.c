@@ -105,8 +105,11 @@ bool crc_kernel_describe(size_t index, const struct crc_model *model,
     if (index >= KERNEL_COUNT)
         return false;
     const struct crc_kernel *kernel = kernels[index];
-    *report =
-        (struct crc_kernel_report){kernel->name, usability(kernel, model, cpu_features()), ""};
+    *report = (struct crc_kernel_report){
+        .name = kernel->name,
+        .status = usability(kernel, model, cpu_features()),
+        .reason = "",
+    };
     if (report->status == CRC_KERNEL_NOT_BUILT)
         add_reason(report, "the compiler could not build it");
     else if (report->status == CRC_CPU_LACKS_FEATURE)

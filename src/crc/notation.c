@@ -82,16 +82,17 @@ static enum crc_status read_base(const char **text, struct parameters *read,
     memcpy(name, *text, length < sizeof name ? length : 0);
     const struct crc_model *base = crc_model_find(name);
     if (!base) {
-        *error = (struct crc_parse_error){*text, length};
+        *error = (struct crc_parse_error){.parameter = *text, .parameter_length = length};
         const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
         return crc_model_suggest(name, suggestions);
     }
-    *read = (struct parameters){true, .values = {[WIDTH] = base->width,
-                                                 [POLY] = base->poly,
-                                                 [INIT] = base->init,
-                                                 [XOROUT] = base->xorout,
-                                                 [REFIN] = base->refin,
-                                                 [REFOUT] = base->refout}};
+    *read = (struct parameters){.has_base = true,
+                                .values = {[WIDTH] = base->width,
+                                           [POLY] = base->poly,
+                                           [INIT] = base->init,
+                                           [XOROUT] = base->xorout,
+                                           [REFIN] = base->refin,
+                                           [REFOUT] = base->refout}};
     *text += length;
     return CRC_OK;
 }
@@ -124,8 +125,12 @@ static const char *read_parameter(const char **text, size_t key_length, struct p
 
 static enum crc_status blame(struct crc_parse_error *error, size_t key, const char *problem)
 {
-    *error = (struct crc_parse_error){parameter_names[key], strlen(parameter_names[key]), problem,
-                                      key == POLY ? error->meant_poly : 0};
+    *error = (struct crc_parse_error){
+        .parameter = parameter_names[key],
+        .parameter_length = strlen(parameter_names[key]),
+        .problem = problem,
+        .meant_poly = key == POLY ? error->meant_poly : 0,
+    };
     return CRC_BAD_PARAMETER;
 }
 

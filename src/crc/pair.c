@@ -11,8 +11,13 @@ bool crc_model_multiply(struct crc_model *product, const struct crc_model *facto
     for (unsigned bit = 0; a.width > 0 && bit <= factor->width; bit++)
         if (bit == factor->width || factor->poly >> bit & 1)
             poly ^= a.poly << bit;
-    *product =
-        (struct crc_model){NULL, a.width + factor->width, factor->refin, factor->refin, poly};
+    *product = (struct crc_model){
+        .name = NULL,
+        .width = a.width + factor->width,
+        .refin = factor->refin,
+        .refout = factor->refin,
+        .poly = poly,
+    };
     return true;
 }
 

@@ -39,7 +39,7 @@ enum text_status decoder_feed(struct decoder *decoder, struct span *block)
 
     const bool is_last = block->size == 0;
     buffer_add(&decoder->undecoded, block->data, block->size);
-    struct span rest = {buffer_string(&decoder->undecoded), decoder->undecoded.size};
+    struct span rest = span_at(buffer_string(&decoder->undecoded), decoder->undecoded.size);
     *block = span_of("");
     if (!rest.data)
         return TEXT_NO_MEMORY;
@@ -56,7 +56,7 @@ enum text_status decoder_feed(struct decoder *decoder, struct span *block)
     const int error = recode(decoder->converter, &rest, &decoder->decoded);
     if (error == ENOMEM)
         return TEXT_NO_MEMORY;
-    *block = (struct span){decoder->decoded.data, decoder->decoded.size};
+    *block = buffer_span(&decoder->decoded);
     /* copy /a appends its Ctrl-Z as one byte, whatever the encoding. */
     const bool may_be_cut = !is_last || (rest.size == 1 && *rest.data == *CTRL_Z);
     buffer_consume(&decoder->undecoded, decoder->undecoded.size - rest.size);

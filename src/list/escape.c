@@ -56,7 +56,7 @@ bool escape_undo(char *name)
             *out++ = *in;
         } else if (in[1] && strchr(letters, in[1])) {
             *out++ = escaped[strchr(letters, *++in) - letters];
-        } else if (in[1] == 'x' && number_read((struct span){in + 2, 2}, 16, &byte) && byte != 0) {
+        } else if (in[1] == 'x' && number_read(span_at(in + 2, 2), 16, &byte) && byte != 0) {
             *out++ = (char)byte;
             in += 3;
         } else {

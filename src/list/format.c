@@ -11,8 +11,14 @@ static struct value value_for(const struct format *format, uint64_t crc, uint64_
                               uint64_t size)
 {
     struct value value = {
-        crc,  format->engine->model.width,           NOTATION_HEX, parts, format->with_size,
-        size, .little_endian = format->little_endian};
+        .crc = crc,
+        .width = format->engine->model.width,
+        .notation = NOTATION_HEX,
+        .parts = parts,
+        .has_size = format->with_size,
+        .size = size,
+        .little_endian = format->little_endian,
+    };
     if (format->layout == LAYOUT_DECIMAL) {
         value.crc = value_as_cksum(format->engine, crc, size);
         value.notation = NOTATION_DECIMAL;
@@ -125,6 +131,6 @@ void format_entry(struct buffer *out, const struct format *format, const struct 
     out->failed |= !buffer_string(&escaped);
     buffer_add_char(out, '\\');
     if (!out->failed)
-        add_line(out, format, value, (struct span){escaped.data, escaped.size});
+        add_line(out, format, value, buffer_span(&escaped));
     buffer_free(&escaped);
 }

@@ -45,7 +45,7 @@ static const char *refuse_group(const char *start, const char *end, unsigned sep
     const char *stop = start;
     while (stop < end && separator_size(stop, end, separators) == 0)
         stop++;
-    *group = (struct span){start, (size_t)(stop - start)};
+    *group = span_at(start, (size_t)(stop - start));
     const char *digit = start + (has_prefix(start, stop) ? 2 : 0);
     while (digit < stop && number_digit_of(*digit) < 16)
         digit++;
@@ -107,7 +107,7 @@ static bool joins_hex(const char *line, const char *mark)
 
 const char *hex_read_line(const char *line, struct buffer *bytes, struct span *group)
 {
-    const struct span data = {line, strcspn(line, "#")};
+    const struct span data = span_at(line, strcspn(line, "#"));
     if (line[data.size] && joins_hex(line, line + data.size)) {
         *group = span_of(line);
         return "has a # between hex digits, as a CAN frame has; cut out the part that is meant, "

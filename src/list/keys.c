@@ -21,7 +21,7 @@ static struct span hashed_part(struct span key)
 {
     const char *open = memchr(key.data, '{', key.size);
     const char *close = open ? memchr(open, '}', (size_t)(key.data + key.size - open)) : NULL;
-    return close && close > open + 1 ? (struct span){open + 1, (size_t)(close - open - 1)} : key;
+    return close && close > open + 1 ? span_at(open + 1, (size_t)(close - open - 1)) : key;
 }
 
 void keys_add(struct buffer *out, const struct keys *keys, struct span key)
@@ -54,7 +54,7 @@ static void fill(struct batch *batch, const struct format *format, struct span *
     size_t count = 0;
     for (const char *stop; count < BATCH_SIZE && next < end; next = stop + 1, count++) {
         stop = memchr(next, line_end, (size_t)(end - next));
-        struct span key = records_without_cr((struct span){next, (size_t)(stop - next)}, line_end);
+        struct span key = records_without_cr(span_at(next, (size_t)(stop - next)), line_end);
         if (has_marks)
             key = without_mark(key);
         const struct span hashed = has_tags ? hashed_part(key) : key;
@@ -62,7 +62,7 @@ static void fill(struct batch *batch, const struct format *format, struct span *
         batch->crcs[count] = crc_compute(engine, hashed.data, hashed.size);
     }
     batch->count = count;
-    *text = (struct span){next, (size_t)(end - next)};
+    *text = span_at(next, (size_t)(end - next));
 }
 
 /* What format_line would write, with the digits from the table. */

@@ -17,7 +17,7 @@ static struct span between(const char *start, const char *end)
 {
     while (end > start && is_blank(end[-1]))
         end--;
-    return (struct span){start, (size_t)(end - start)};
+    return span_at(start, (size_t)(end - start));
 }
 
 struct tagged {
@@ -34,9 +34,11 @@ static bool split_tagged(const char *line, struct tagged *parts)
     if (*equals != '=')
         return false;
     const char *value = equals + 1 + strspn(equals + 1, BLANKS);
-    *parts = (struct tagged){between(line, open),
-                             {open + 1, (size_t)(close - open - 1)},
-                             between(value, value + strlen(value))};
+    *parts = (struct tagged){
+        .tag = between(line, open),
+        .name = span_at(open + 1, (size_t)(close - open - 1)),
+        .value = between(value, value + strlen(value)),
+    };
     return !memchr(parts->value.data, ' ', parts->value.size);
 }
 
@@ -74,7 +76,7 @@ static bool is_distinctive(struct span text, const struct value *value)
 
 /* Each of these returns the name, which is empty if the line does not fit. */
 
-static const struct span no_name = {""};
+static const struct span no_name = {.data = ""};
 
 static struct span parse_tagged(struct parser *parser, const char *line,
                                 struct expected_crc *expected)
@@ -105,7 +107,7 @@ static bool read_first_value(struct parser *parser, struct span text, struct exp
 
 static struct span parse_digest_first(struct parser *parser, const char *line, struct entry *entry)
 {
-    const struct span text = {line, strcspn(line, BLANKS)};
+    const struct span text = span_at(line, strcspn(line, BLANKS));
     if (!line[text.size] || !read_first_value(parser, text, &entry->expected))
         return no_name;
     const char *name = line + text.size + 1;
@@ -134,12 +136,12 @@ static struct span parse_sfv(const struct parser *parser, const char *line, stru
     entry->is_distinctive = is_distinctive(between(value, end), &expected->value);
     const struct span name = between(line, value);
     const bool quoted = name.size > 2 && name.data[0] == '"' && name.data[name.size - 1] == '"';
-    return quoted ? (struct span){name.data + 1, name.size - 2} : name;
+    return quoted ? span_at(name.data + 1, name.size - 2) : name;
 }
 
 static bool take_decimal(const char **line, uint64_t *number)
 {
-    const struct span field = {*line, strcspn(*line, BLANKS)};
+    const struct span field = span_at(*line, strcspn(*line, BLANKS));
     *line += field.size;
     return number_read(field, 10, number);
 }

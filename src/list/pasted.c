@@ -63,7 +63,11 @@ static bool read_decimal(const char *text, unsigned width, struct value *value)
     if (width == 0)
         width = width_to_hold(magnitude);
     const uint64_t mask = crc_mask(width);
-    *value = (struct value){(is_negative ? -number : number) & mask, width, NOTATION_DECIMAL};
+    *value = (struct value){
+        .crc = (is_negative ? -number : number) & mask,
+        .width = width,
+        .notation = NOTATION_DECIMAL,
+    };
     return magnitude <= mask;
 }
 
@@ -73,8 +77,11 @@ static bool read_bytes(const char *text, unsigned width, bool little_endian, str
     struct span bad_group;
     const size_t size = hex_read(span_of(text), &bytes, &bad_group) ? 0 : bytes.size;
     const bool fits = width > 0 ? size == crc_bytes(width) : size == 2 || size == 4 || size == 8;
-    *value = (struct value){crc_from_bytes(bytes.data, size, little_endian),
-                            width > 0 ? width : 8 * (unsigned)size, .little_endian = little_endian};
+    *value = (struct value){
+        .crc = crc_from_bytes(bytes.data, size, little_endian),
+        .width = width > 0 ? width : 8 * (unsigned)size,
+        .little_endian = little_endian,
+    };
     buffer_free(&bytes);
     return fits && value->crc <= crc_mask(value->width);
 }

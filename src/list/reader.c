@@ -53,7 +53,7 @@ static bool hides_entry(struct reader *reader, const char *text)
 {
     for (size_t size = 0; *text; text += size + (text[size] != '\0')) {
         size = strcspn(text, "\r\n");
-        const char *part = buffer_set(&reader->scratch, (struct span){text, size});
+        const char *part = buffer_set(&reader->scratch, span_at(text, size));
         if (part && is_entry_of_any_layout(reader, part))
             return true;
     }
@@ -109,12 +109,12 @@ static enum line_kind classify(struct reader *reader, struct text_line line, str
         return LINE_OWN_COMMENT;
     if (!line.is_damaged && is_entry(reader, line.text, entry)) {
         const bool was_cut = entry->lacks_name && line.is_unterminated && reader->had_named_entry;
-        return was_cut ? LINE_LOST_ENTRY : LINE_ENTRY;
+        return was_cut ? LINE_HIDDEN_ENTRY : LINE_ENTRY;
     }
     if (reader->is_at_end && is_lone_value(reader, line, entry))
         return LINE_ENTRY;
     if (hides_entry(reader, line.text))
-        return LINE_LOST_ENTRY;
+        return LINE_HIDDEN_ENTRY;
     const bool is_comment = is_semicolon_line(line.text) || is_hash_line(line.text);
     return is_comment && !line.is_damaged ? LINE_COMMENT : LINE_MALFORMED;
 }
@@ -125,7 +125,7 @@ static void interpret(struct reader *reader, struct text_line text)
         take_header(reader, text.text);
         return;
     }
-    struct list_line line = {text.number, .text = text.text};
+    struct list_line line = {.number = text.number, .text = text.text};
     line.kind = classify(reader, text, &line.entry);
     if (line.kind == LINE_ENTRY) {
         if (stamp_fits_entry(&reader->last_stamp, text.text)) {
@@ -150,7 +150,9 @@ static void decide(struct reader *reader, enum layout layout)
     /* In an SFV that line was no comment, and it is too late to read it. */
     if (layout == LAYOUT_SFV && reader->first_hash_comment > 0)
         reader->listener.line(reader->listener.context,
-                              &(struct list_line){reader->first_hash_comment, LINE_LOST_ENTRY, ""});
+                              &(struct list_line){.number = reader->first_hash_comment,
+                                                  .kind = LINE_HIDDEN_ENTRY,
+                                                  .text = ""});
     for (size_t i = 0; i < reader->held_count; i++) {
         interpret(reader, reader->held[i].line);
         free(reader->held[i].copy);
@@ -216,7 +218,7 @@ static void take_line(void *context, struct text_line line)
     char *copy = strdup(line.text);
     reader->lacked_memory |= !copy;
     line.text = copy ? copy : "";
-    reader->held[reader->held_count++] = (struct held_line){line, copy};
+    reader->held[reader->held_count++] = (struct held_line){.line = line, .copy = copy};
 
     vote(reader, line);
     const enum layout best = leader(reader);
@@ -225,22 +227,24 @@ static void take_line(void *context, struct text_line line)
 }
 
 void reader_start(struct reader *reader, struct listener listener, const char *list_name,
-                  const struct crc_model *model, bool ends_in_nul)
+                  struct list_options options)
 {
     *reader = (struct reader){
         .listener = listener,
         .layout = LAYOUT_UNDECIDED,
-        .text = text_start(take_line, reader, ends_in_nul),
-        .chosen_model = model,
-        .parser = {model},
+        .text = text_start(take_line, reader, options.ends_in_nul),
+        .chosen_model = options.model,
+        .parser = {.model = options.model, .little_endian = options.little_endian},
     };
     const char *name = list_name + path_directory_size(list_name);
     if (layout_of_extension(name, &reader->preferred) && reader->preferred == LAYOUT_DIGEST_FIRST)
-        reader->own_file = (struct span){name, (size_t)(strrchr(name, '.') - name)};
+        reader->own_file = span_at(name, (size_t)(strrchr(name, '.') - name));
 }
 
 enum text_status reader_feed(struct reader *reader, struct span block)
 {
+    reader->is_binary |= !reader->had_block && decoder_is_binary(block);
+    reader->had_block = true;
     const enum text_status status = text_feed(&reader->text, block);
     reader->is_at_end = block.size == 0;
     if (reader->held_count > 0 && (reader->is_at_end || status != TEXT_OK))
@@ -249,7 +253,8 @@ enum text_status reader_feed(struct reader *reader, struct span block)
         count_unclaimed_stamp(reader);
     const bool lacked_memory =
         reader->lacked_memory || reader->parser.name.failed || reader->scratch.failed;
-    return lacked_memory ? TEXT_NO_MEMORY : status;
+    reader->status = lacked_memory ? TEXT_NO_MEMORY : status;
+    return reader->status;
 }
 
 void reader_free(struct reader *reader)

@@ -11,7 +11,7 @@ enum line_kind {
     LINE_COMMENT,
     LINE_OWN_COMMENT, /* a header or a stamp */
     LINE_MALFORMED,
-    LINE_LOST_ENTRY, /* malformed, but it holds an entry, which would go unverified */
+    LINE_HIDDEN_ENTRY, /* malformed, but it holds an entry, which would go unverified */
 };
 
 struct list_line {
@@ -40,10 +40,19 @@ struct stray_stamps {
     uint64_t count, first_line;
 };
 
+/* What the command line says of a list. */
+struct list_options {
+    const struct crc_model *model; /* of untagged lines, or NULL */
+    bool ends_in_nul;
+    bool little_endian;
+};
+
 struct reader {
     struct listener listener;
-    enum layout layout;  /* of the untagged lines; it may be set beforehand */
-    const char *foreign; /* parse_foreign's first answer for a malformed line */
+    enum layout layout;      /* of the untagged lines; it may be set beforehand */
+    enum text_status status; /* of the latest block */
+    bool is_binary;          /* by its first block */
+    const char *foreign;     /* parse_foreign's first answer for a malformed line */
 
     uint64_t format; /* by the latest header; 0 before any */
     const struct crc_model *header_model;
@@ -57,7 +66,7 @@ struct reader {
     struct parser parser;
     struct span own_file; /* NAME, if the list is called NAME.crc32 or the like */
     struct buffer scratch;
-    bool had_entry, had_named_entry, is_at_end;
+    bool had_block, had_entry, had_named_entry, is_at_end;
     bool lacked_memory;
 
     /* While the layout is undecided, lines are held back, and vote. */
@@ -73,9 +82,9 @@ struct reader {
     uint64_t first_hash_comment; /* one that an SFV would take for an entry */
 };
 
-/* The list's name must last. The model, for untagged lines, may be NULL. */
+/* The list's name must last. */
 void reader_start(struct reader *reader, struct listener listener, const char *list_name,
-                  const struct crc_model *model, bool ends_in_nul);
+                  struct list_options options);
 
 /* As text_feed. */
 enum text_status reader_feed(struct reader *reader, struct span block);

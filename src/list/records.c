@@ -19,8 +19,8 @@ enum record_status records_straddle(struct records *records, struct span *block,
         return RECORD_NO_MEMORY;
     if (!end)
         return RECORD_NEEDS_MORE;
-    *block = (struct span){end + 1, block->size - size - 1};
-    *record = (struct span){records->partial.data, records->partial.size};
+    *block = span_at(end + 1, block->size - size - 1);
+    *record = buffer_span(&records->partial);
     records->partial_was_given = records->partial.size > 0;
     return RECORD_FOUND;
 }
@@ -30,14 +30,14 @@ struct span records_all_whole(const struct records *records, struct span *block)
     struct span whole = *block;
     while (whole.size > 0 && whole.data[whole.size - 1] != records->end)
         whole.size--;
-    *block = (struct span){block->data + whole.size, block->size - whole.size};
+    *block = span_at(block->data + whole.size, block->size - whole.size);
     return whole;
 }
 
 bool records_last(struct records *records, struct span *record)
 {
     forget_given(records);
-    *record = (struct span){records->partial.data, records->partial.size};
+    *record = buffer_span(&records->partial);
     records->partial_was_given = record->size > 0;
     return record->size > 0;
 }

@@ -29,8 +29,8 @@ static inline enum record_status records_next(struct records *records, struct sp
     const char *end = memchr(block->data, records->end, block->size);
     if (!end || records->partial.size > 0)
         return records_straddle(records, block, record, end);
-    *record = (struct span){block->data, (size_t)(end - block->data)};
-    *block = (struct span){end + 1, block->size - record->size - 1};
+    *record = span_at(block->data, (size_t)(end - block->data));
+    *block = span_at(end + 1, block->size - record->size - 1);
     return record->size > records->limit ? RECORD_TOO_LONG : RECORD_FOUND;
 }
 

@@ -55,7 +55,7 @@ static bool take_word(const char **text, const char *word)
 /* A length of 0 stands for any. */
 static bool take_number(const char **text, unsigned base, size_t length, uint64_t *number)
 {
-    struct span digits = {*text, 0};
+    struct span digits = span_at(*text, 0);
     while (number_digit_of(digits.data[digits.size]) < base)
         digits.size++;
     *text += digits.size;
@@ -112,7 +112,7 @@ const char *mount_comment_read(const char *text, struct buffer *directory)
 {
     if (!take_word(&text, MOUNT_START) || !*text || text[strlen(text) - 1] != '/')
         return NULL;
-    char *name = buffer_set(directory, (struct span){text, strlen(text) - 1});
+    char *name = buffer_set(directory, span_at(text, strlen(text) - 1));
     return name && escape_undo(name) ? name : NULL;
 }
 
@@ -135,7 +135,7 @@ static const struct crc_model *keep_model(const struct crc_model *model)
     while (kept && !models_equal(&kept->model, model))
         kept = kept->next;
     if (!kept && (kept = malloc(sizeof *kept))) {
-        *kept = (struct kept_model){*model, all};
+        *kept = (struct kept_model){.model = *model, .next = all};
         all = kept;
     }
     pthread_mutex_unlock(&mutex);

@@ -8,7 +8,12 @@ enum {
 
 struct text text_start(text_line_fn *take, void *context, bool ends_in_nul)
 {
-    return (struct text){take, context, .limit = LIST_LINE_LIMIT, .end_known = ends_in_nul};
+    return (struct text){
+        .take = take,
+        .context = context,
+        .limit = LIST_LINE_LIMIT,
+        .end_known = ends_in_nul,
+    };
 }
 
 enum text_status text_give_line(struct text *text, struct span record, bool is_unterminated)
@@ -28,8 +33,10 @@ enum text_status text_give_line(struct text *text, struct span record, bool is_u
     is_damaged |= end == '\r' && strchr(line, '\n');
     text->count++;
     if (is_damaged || line[strspn(line, " \t\r" CTRL_Z)])
-        text->take(text->context,
-                   (struct text_line){text->count, line, is_damaged, is_unterminated});
+        text->take(text->context, (struct text_line){.number = text->count,
+                                                     .text = line,
+                                                     .is_damaged = is_damaged,
+                                                     .is_unterminated = is_unterminated});
     return TEXT_OK;
 }
 
@@ -71,7 +78,7 @@ enum text_status text_feed(struct text *text, struct span block)
     const enum text_status decoding = decoder_feed(&text->decoder, &block);
     if (!text->end_known) {
         buffer_add(&text->start, block.data, block.size);
-        block = (struct span){buffer_string(&text->start), text->start.size};
+        block = span_at(buffer_string(&text->start), text->start.size);
         if (!block.data)
             return TEXT_NO_MEMORY;
         find_line_end(text, block, is_last || decoding != TEXT_OK);

@@ -17,13 +17,17 @@ static struct base64_shape base64_shape(unsigned width)
 {
     const unsigned bits = 8 * crc_bytes(width);
     const unsigned digits = (bits + 5) / 6;
-    return (struct base64_shape){digits, -digits % 4, 6 * digits - bits};
+    return (struct base64_shape){
+        .digits = digits,
+        .padding = -digits % 4,
+        .spare_bits = 6 * digits - bits,
+    };
 }
 
 static char *put_base64(char *at, uint64_t crc, unsigned width)
 {
     uint8_t bytes[sizeof crc];
-    return base64_put(at, (struct span){(const char *)bytes, crc_to_bytes(bytes, crc, width)});
+    return base64_put(at, span_at((const char *)bytes, crc_to_bytes(bytes, crc, width)));
 }
 
 /* Big-endian hex leaves out a digit that is always 0. In little-endian that stands in the middle.
@@ -68,7 +72,7 @@ void value_add_json(struct buffer *out, const char *key, struct value value)
 {
     char text[LONGEST_VALUE];
     value.has_size = false;
-    json_add_text(out, key, (struct span){text, (size_t)(value_put(text, &value) - text)});
+    json_add_text(out, key, span_at(text, (size_t)(value_put(text, &value) - text)));
 }
 
 void model_add(struct buffer *out, const struct crc_model *model)
@@ -129,7 +133,14 @@ static bool read_base64(struct span text, unsigned width, enum value_place place
         (padding != shape.padding && (padding > 0 || place != VALUE_PASTED)))
         return false;
 
-    *value = (struct value){0, width, NOTATION_BASE64, value->parts, value->has_size, value->size};
+    *value = (struct value){
+        .crc = 0,
+        .width = width,
+        .notation = NOTATION_BASE64,
+        .parts = value->parts,
+        .has_size = value->has_size,
+        .size = value->size,
+    };
     for (size_t i = 0; i < text.size; i++) {
         const int digit = base64_digit_of(text.data[i]);
         const unsigned spare_bits = i + 1 == text.size ? shape.spare_bits : 0;
@@ -162,8 +173,7 @@ static bool cut_number(struct span *text, char mark, uint64_t *number)
     size_t start = text->size;
     while (start > 0 && text->data[start - 1] != mark)
         start--;
-    if (start == 0 ||
-        !number_read((struct span){text->data + start, text->size - start}, 10, number))
+    if (start == 0 || !number_read(span_at(text->data + start, text->size - start), 10, number))
         return false;
     text->size = start - 1;
     return true;

@@ -30,6 +30,15 @@ ssize_t descriptor_read(int fd, void *data, size_t size)
     return count;
 }
 
+ssize_t descriptor_read_at(int fd, void *data, size_t size, uint64_t offset)
+{
+    ssize_t count;
+    do
+        count = pread(fd, data, size, (off_t)offset);
+    while (count < 0 && errno == EINTR);
+    return count;
+}
+
 bool descriptor_is_ready(int fd)
 {
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;

@@ -4,10 +4,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* Like read, but waits out EINTR and EAGAIN. */
 ssize_t descriptor_read(int fd, void *data, size_t size);
+
+/* Likewise, for pread. */
+ssize_t descriptor_read_at(int fd, void *data, size_t size, uint64_t offset);
 
 /* Whether a read would return at once. */
 bool descriptor_is_ready(int fd);

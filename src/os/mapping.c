@@ -52,7 +52,7 @@ bool mapping_use(int fd, uint64_t offset, size_t size, mapping_fn *use, void *co
     char *pages = mmap(NULL, lead + size, PROT_READ, MAP_SHARED, fd, (off_t)(offset - lead));
     if (pages == MAP_FAILED)
         return false;
-    const bool used = use_guarded((struct span){pages + lead, size}, use, context);
+    const bool used = use_guarded(span_at(pages + lead, size), use, context);
     munmap(pages, lead + size);
     return used;
 }

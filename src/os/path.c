@@ -144,7 +144,7 @@ static void open_cached(struct dirfd_cache *cache, const char *path, size_t size
     const size_t known = cache->directory.size;
     const bool on_the_way =
         cache->open && known < size && memcmp(path, cache->directory.data, known) == 0;
-    const char *directory = buffer_set(&cache->directory, (struct span){path, size});
+    const char *directory = buffer_set(&cache->directory, span_at(path, size));
     const int fd = directory ? path_open(on_the_way ? cache->fd : AT_FDCWD,
                                          directory + (on_the_way ? known : 0), PATH_SEARCH)
                              : -1;

@@ -20,7 +20,7 @@ struct file_id {
 
 static inline struct file_id file_id_of(const struct stat *status)
 {
-    return (struct file_id){(uint64_t)status->st_dev, status->st_ino};
+    return (struct file_id){.device = (uint64_t)status->st_dev, .inode = status->st_ino};
 }
 
 static inline bool file_id_equal(struct file_id a, struct file_id b)

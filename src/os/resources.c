@@ -107,8 +107,8 @@ size_t resources_cpus(void)
 
 static uint64_t address_space(void)
 {
-    struct rlimit all = {RLIM_INFINITY};
-    struct rlimit data = {RLIM_INFINITY};
+    struct rlimit all = {.rlim_cur = RLIM_INFINITY};
+    struct rlimit data = {.rlim_cur = RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &all);
     getrlimit(RLIMIT_DATA, &data);
     return smaller((uint64_t)all.rlim_cur, (uint64_t)data.rlim_cur);

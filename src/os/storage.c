@@ -25,7 +25,8 @@ bool storage_is_cached(int fd, uint64_t offset)
 {
     char byte;
 #if defined(RWF_NOWAIT) && HAVE_DECL_PREADV2
-    const ssize_t count = preadv2(fd, &(struct iovec){&byte, 1}, 1, (off_t)offset, RWF_NOWAIT);
+    const ssize_t count =
+        preadv2(fd, &(struct iovec){.iov_base = &byte, .iov_len = 1}, 1, (off_t)offset, RWF_NOWAIT);
     if (count >= 0 || errno == EAGAIN)
         return count >= 0;
 #endif

@@ -18,7 +18,7 @@ struct wait_watch {
 static inline struct wait_watch wait_watch_start(void)
 {
     const uint64_t waits = resources_thread_waits();
-    return (struct wait_watch){waits, clock_nanoseconds()};
+    return (struct wait_watch){.waits = waits, .since = clock_nanoseconds()};
 }
 
 /*

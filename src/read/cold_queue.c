@@ -19,22 +19,28 @@ enum {
     WINDOW_FILES = 256,
     MOST_HELD = 2 * WINDOW_FILES,
     /* Cached files are slower this way, so one stray wait must not count for long. */
-    CREDIT_PER_WAIT = 128,
-    MOST_CREDIT = 2048,
-    BYTES_PER_CREDIT = 256 * 1024,
+    COLD_JOBS_PER_WAIT = 128,
+    MOST_COLD_JOBS = 2048,
+    BYTES_PER_JOB = 256 * 1024,
 };
 
 void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *task,
                      bool is_always_cold)
 {
-    *queue = (struct cold_queue){pool, task, is_always_cold, .mutex = PTHREAD_MUTEX_INITIALIZER,
-                                 .ready_end = &queue->ready};
+    *queue = (struct cold_queue){
+        .pool = pool,
+        .task = task,
+        .is_always_cold = is_always_cold,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .ready_end = &queue->ready,
+    };
 }
 
-static void add_credit(struct cold_queue *queue, long jobs)
+static void add_cold_jobs(struct cold_queue *queue, long jobs)
 {
-    const long credit = queue->credit + jobs;
-    queue->credit = credit < 0 ? 0 : (long)smaller((uint64_t)credit, MOST_CREDIT);
+    const long cold_jobs_left = queue->cold_jobs_left + jobs;
+    queue->cold_jobs_left =
+        cold_jobs_left < 0 ? 0 : (long)smaller((uint64_t)cold_jobs_left, MOST_COLD_JOBS);
 }
 
 bool cold_queue_note_wait(struct cold_queue *queue)
@@ -45,11 +51,11 @@ bool cold_queue_note_wait(struct cold_queue *queue)
         queue->most_threads = pool_widen(queue->pool);
         queue->most_held =
             queue->most_threads + resources_open_files(MOST_HELD, queue->most_threads);
-        queue->crew = pool_width(queue->pool);
+        queue->thread_count = pool_width(queue->pool);
     }
     const bool can_hold = queue->most_held > 0;
     if (can_hold)
-        add_credit(queue, CREDIT_PER_WAIT);
+        add_cold_jobs(queue, COLD_JOBS_PER_WAIT);
     pthread_mutex_unlock(&queue->mutex);
     return can_hold;
 }
@@ -101,13 +107,13 @@ static size_t take_window(struct cold_queue *queue, struct cold_file *window[WIN
 }
 
 /* It is called with the mutex held, and lets go of it meanwhile. */
-static void ask_for_window(struct cold_queue *queue)
+static void prefetch_window(struct cold_queue *queue)
 {
     struct cold_file *window[WINDOW_FILES];
     const size_t count = take_window(queue, window);
     struct cold_file *first = window[0];
     struct cold_file *last = window[count - 1];
-    queue->is_asking = true;
+    queue->is_prefetching = true;
     pthread_mutex_unlock(&queue->mutex);
 
     qsort(window, count, sizeof(struct cold_file *), by_disk_position);
@@ -115,22 +121,22 @@ static void ask_for_window(struct cold_queue *queue)
     for (size_t i = 0; i < count; i++) {
         struct input *input = &window[i]->input;
         if (!is_huge(window[i]) && !input_is_sparse(input))
-            read_ahead_ask(input, input->position, input_end(input));
+            read_ahead_prefetch(input, input->position, input_end(input));
     }
     const bool was_cold = resources_thread_waits() != waits;
 
     pthread_mutex_lock(&queue->mutex);
-    add_credit(queue, was_cold ? MOST_CREDIT : 0);
+    add_cold_jobs(queue, was_cold ? MOST_COLD_JOBS : 0);
     *queue->ready_end = first;
     queue->ready_end = &last->next;
-    queue->is_asking = false;
-    pool_offer(queue->pool, queue->task, queue->crew);
+    queue->is_prefetching = false;
+    pool_offer(queue->pool, queue->task, queue->thread_count);
 }
 
 /* A window that is not full waits for more files, unless the device would fall idle. */
 static bool window_is_due(const struct cold_queue *queue, bool can_open)
 {
-    if (queue->is_asking || queue->opened_count == 0 || queue->bytes_ahead >= MOST_AHEAD)
+    if (queue->is_prefetching || queue->opened_count == 0 || queue->bytes_ahead >= MOST_AHEAD)
         return false;
     if (queue->opened_count >= WINDOW_FILES || queue->opened_bytes >= WINDOW_BYTES)
         return true;
@@ -141,7 +147,7 @@ enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct co
 {
     pthread_mutex_lock(&queue->mutex);
     while (window_is_due(queue, has_job && queue->held < queue->most_held))
-        ask_for_window(queue);
+        prefetch_window(queue);
     enum cold_step step = COLD_NOTHING;
     if (has_job && queue->held < queue->most_held) {
         step = COLD_OPEN;
@@ -182,7 +188,7 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
             storage_find_extent(input->fd, input->position, &extent) && extent.position > 0;
         file->disk_position = is_mapped ? extent.position : input->status.st_ino;
     }
-    const long cost = 1 + (file ? (long)(file->bytes / BYTES_PER_CREDIT) : 0);
+    const long cost = 1 + (file ? (long)(file->bytes / BYTES_PER_JOB) : 0);
 
     pthread_mutex_lock(&queue->mutex);
     queue->opening--;
@@ -190,13 +196,14 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
         insert_opened(queue, file);
     else
         queue->held--;
-    add_credit(queue, waited > 0 || queue->is_always_cold ? CREDIT_PER_WAIT : -cost);
+    add_cold_jobs(queue, waited > 0 || queue->is_always_cold ? COLD_JOBS_PER_WAIT : -cost);
     /* Only more threads can overlap the waits of opens. */
-    const bool needs_thread = waited >= LONG_WAIT_NANOSECONDS && queue->crew < queue->most_threads;
-    queue->crew += needs_thread;
+    const bool needs_thread =
+        waited >= LONG_WAIT_NANOSECONDS && queue->thread_count < queue->most_threads;
+    queue->thread_count += needs_thread;
     pthread_mutex_unlock(&queue->mutex);
     if (needs_thread)
-        pool_offer(queue->pool, queue->task, queue->crew);
+        pool_offer(queue->pool, queue->task, queue->thread_count);
 }
 
 void cold_queue_release(struct cold_queue *queue, struct cold_file *file)

@@ -23,12 +23,12 @@ struct cold_queue {
     struct pool *pool;
     struct task *task; /* the one that calls cold_queue_next */
     bool is_always_cold;
-    atomic_long credit; /* how many more jobs are taken for cold without another wait */
-    atomic_size_t crew; /* threads worth running */
+    atomic_long cold_jobs_left; /* how many more jobs are taken for cold without another wait */
+    atomic_size_t thread_count; /* threads worth running */
     atomic_size_t held; /* files being opened, open, or being read; changed under the mutex */
 
     pthread_mutex_t mutex; /* guards all below */
-    bool knows_limits, is_asking;
+    bool knows_limits, is_prefetching;
     size_t most_held, most_threads, opening;
     struct cold_file *opened; /* not asked for yet; the latest job first */
     size_t opened_count;
@@ -45,7 +45,7 @@ bool cold_queue_note_wait(struct cold_queue *queue);
 
 static inline bool cold_queue_is_cold(const struct cold_queue *queue)
 {
-    return queue->credit > 0;
+    return queue->cold_jobs_left > 0;
 }
 
 enum cold_step {

@@ -78,6 +78,21 @@ int input_borrow(struct input *input, const struct read_config *config, const st
     return examine(input, NULL);
 }
 
+struct input input_from_start(const struct input *input)
+{
+    return (struct input){
+        .config = input->config,
+        .source = input->source,
+        .fd = input->fd,
+        .status = input->status,
+        .is_seekable = true,
+        .start = input->start,
+        .size = input->size,
+        .position = input->start,
+        .leaves_offset = true,
+    };
+}
+
 /*
  * A short read alone proves nothing, since files in /sys always fall short of their size. It
  * counts if the file changed too: it was cut and has grown back. A large file is always checked,

@@ -49,6 +49,7 @@ struct input {
     uint64_t start, size; /* if it is seekable: the offset it was found at, and its end then */
 
     uint64_t position;
+    bool leaves_offset; /* it is read with pread, beside another reader of the descriptor */
     bool needs_seek;    /* the descriptor's offset may not be the position */
     struct range range; /* what is still to come of the config's */
     uint64_t reads;     /* that gave bytes */
@@ -56,7 +57,7 @@ struct input {
 
     /* See read_ahead.h. */
     bool is_cold;
-    uint64_t probed_until, asked_until, dropped_until;
+    uint64_t probed_until, prefetched_until, dropped_until;
     enum cache_bypass bypass; /* with the config's no_cache */
     uint64_t unproven_bytes;  /* for BYPASS_UNTOLD: those not yet seen to leave the device */
 };
@@ -71,6 +72,9 @@ int input_open(struct input *input, const struct read_config *config, const stru
 /* For a file that is open already, and at its start. It stays the caller's: do not close this. */
 int input_borrow(struct input *input, const struct read_config *config, const struct source *source,
                  int fd);
+
+/* For a seekable input: another, which reads it from its start and does not disturb it. */
+struct input input_from_start(const struct input *input);
 
 static inline bool input_is_large(const struct input *input)
 {

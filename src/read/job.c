@@ -26,13 +26,13 @@ static int open_if_needed(struct opening *opening, int directory, const char *pa
 {
     const struct job *job = opening->job;
     struct input *input = opening->input;
-    *input = (struct input){opening->config, &job->source, .fd = -1};
+    *input = (struct input){.config = opening->config, .source = &job->source, .fd = -1};
     const int links = job->source.origin == ORIGIN_WALKED ? AT_SYMLINK_NOFOLLOW : 0;
     struct stat status;
     if (path_stat(directory, path, &status, links) != 0)
         return errno;
     input->status = status;
-    if (!S_ISREG(status.st_mode) || read_config_is_own_file(opening->config, &status)) {
+    if (input_is_skipped(input)) {
         opening->outcome = JOB_SKIPPED;
     } else if (!job->handler->needs_reading(job, &status)) {
         opening->outcome = JOB_DONE;
@@ -79,7 +79,14 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
 {
     *result = (struct result){.method = job->source.origin == ORIGIN_LITERAL ? "given" : "read"};
     input->fd = -1;
-    struct opening opening = {job, config, is_next, cache, input, JOB_OPEN};
+    struct opening opening = {
+        .job = job,
+        .config = config,
+        .is_next = is_next,
+        .cache = cache,
+        .input = input,
+        .outcome = JOB_OPEN,
+    };
     result->error = read_config_is_cancelled(config) ? ERROR_STOPPED
                                                      : open_any_path(&opening, &result->found_path);
     if (!result->error && opening.outcome != JOB_NEEDS_MAIN_THREAD) {
@@ -109,10 +116,12 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result)
 {
     struct accumulator accumulator;
-    struct word_swap swap = {input->config->word_size, {accumulator_write, &accumulator}};
-    struct trailer_filter trailer = {input->config->trailer_size, word_swap_stage(&swap)};
+    struct word_swap swap = {.word_size = input->config->word_size,
+                             .next = stage_of(accumulator_write, &accumulator)};
+    struct trailer_filter trailer = {.size = input->config->trailer_size,
+                                     .next = word_swap_stage(&swap)};
     const struct stage sink =
-        trailer.size > 0 ? (struct stage){trailer_filter_write, &trailer} : trailer.next;
+        trailer.size > 0 ? stage_of(trailer_filter_write, &trailer) : trailer.next;
     int error = accumulator_start(&accumulator, job->engines, &input->config->parts, &result->sums)
                     ? 0
                     : ENOMEM;

@@ -126,7 +126,11 @@ bool job_queue_step(struct job_queue *queue, struct job_runner *runner)
 
 static void run_jobs(struct task *task, struct worker *worker)
 {
-    struct job_runner runner = {worker, LONGEST_CLAIM, .watch = wait_watch_start()};
+    struct job_runner runner = {
+        .worker = worker,
+        .longest_claim = LONGEST_CLAIM,
+        .watch = wait_watch_start(),
+    };
     while (job_queue_step((struct job_queue *)task, &runner))
         continue;
     /* The next job may be long in coming, and the directory may be renamed by then. */
@@ -135,17 +139,20 @@ static void run_jobs(struct task *task, struct worker *worker)
 
 void job_queue_init(struct job_queue *queue, const struct read_config *config, struct pool *pool)
 {
-    *queue = (struct job_queue){{run_jobs},
-                                config,
-                                .mutex = PTHREAD_MUTEX_INITIALIZER,
-                                .finished = PTHREAD_COND_INITIALIZER};
+    *queue = (struct job_queue){
+        .task = {.run = run_jobs},
+        .config = config,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .finished = PTHREAD_COND_INITIALIZER,
+    };
     cold_queue_init(&queue->cold, pool, &queue->task, config->no_cache);
 }
 
 bool job_queue_offer(struct job_queue *queue)
 {
     struct pool *pool = queue->cold.pool;
-    const size_t useful = cold_queue_is_cold(&queue->cold) ? queue->cold.crew : pool_width(pool);
+    const size_t useful =
+        cold_queue_is_cold(&queue->cold) ? queue->cold.thread_count : pool_width(pool);
     return pool_offer(pool, &queue->task, useful);
 }
 

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sizes.h"
+#include "os/descriptor.h"
 #include "os/mapping.h"
 #include "os/resources.h"
 #include "os/storage.h"
@@ -13,7 +14,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     BATCH_PIECES = 512,
@@ -74,13 +74,13 @@ static void read_piece(const struct input *input, struct piece *piece, char *blo
 {
     for (uint64_t done = 0; done < piece->size && !piece->came_short && !piece->error;) {
         const size_t wanted = (size_t)smaller(piece->size - done, BLOCK_SIZE);
-        const ssize_t count = pread(input->fd, block, wanted, (off_t)(piece->offset + done));
+        const ssize_t count = descriptor_read_at(input->fd, block, wanted, piece->offset + done);
         if (count > 0) {
-            add(context, (struct span){block, (size_t)count});
+            add(context, span_at(block, (size_t)count));
             done += (size_t)count;
         } else if (count == 0 || errno == ESPIPE || errno == EAGAIN) {
             piece->came_short = true;
-        } else if (errno != EINTR) {
+        } else {
             piece->error = errno;
         }
     }
@@ -94,8 +94,9 @@ static uint64_t *crc_of(const struct pieces *pieces, const struct piece *piece)
 static void compute(const struct pieces *pieces, struct piece *piece, const struct worker *worker)
 {
     const struct input *input = pieces->input;
-    struct running_crc crc = {pieces->accumulator->engines,
-                              {input->config->word_size, {add_swapped, &crc}}};
+    struct running_crc crc = {
+        .engines = pieces->accumulator->engines,
+        .swap = {.word_size = input->config->word_size, .next = stage_of(add_swapped, &crc)}};
     if (!piece->is_hole && !(pieces->mapped && mapping_use(input->fd, piece->offset,
                                                            (size_t)piece->size, add_bytes, &crc))) {
         memset(crc.states, 0, sizeof crc.states);
@@ -105,10 +106,10 @@ static void compute(const struct pieces *pieces, struct piece *piece, const stru
     read_config_count(input->config, piece->size);
 }
 
-static void ask_for(const struct pieces *pieces, size_t index)
+static void prefetch_piece(const struct pieces *pieces, size_t index)
 {
     const struct piece *piece = &pieces->batch[index];
-    if (!piece->is_hole && piece->offset + piece->size > pieces->input->asked_until)
+    if (!piece->is_hole && piece->offset + piece->size > pieces->input->prefetched_until)
         storage_prefetch(pieces->input->fd, piece->offset, piece->size);
 }
 
@@ -118,7 +119,7 @@ static void compute_batch(struct task *task, struct worker *worker)
     const struct input *input = pieces->input;
     for (size_t i; (i = pieces->claimed++) < pieces->count;) {
         if (pieces->is_cold && i + PIECES_AHEAD < pieces->count)
-            ask_for(pieces, i + PIECES_AHEAD);
+            prefetch_piece(pieces, i + PIECES_AHEAD);
         compute(pieces, &pieces->batch[i], worker);
         if (input->config->no_cache)
             page_cache_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
@@ -141,14 +142,18 @@ static struct piece next_extent(struct pieces *pieces, uint64_t offset, uint64_t
     const uint64_t hole =
         offset < pieces->data_end ? 0 : storage_hole_at(input->fd, offset, &pieces->data_end);
     if (hole > 0)
-        return (struct piece){offset, smaller(hole, pieces->end - offset), .is_hole = true};
+        return (struct piece){
+            .offset = offset,
+            .size = smaller(hole, pieces->end - offset),
+            .is_hole = true,
+        };
     const uint64_t end = smaller((offset + wanted) / SMALLEST_PIECE * SMALLEST_PIECE,
                                  smaller(pieces->data_end, pieces->end));
     if (has_small_parts(input))
-        return (struct piece){offset, end - offset};
+        return (struct piece){.offset = offset, .size = end - offset};
     const uint64_t to_part_end =
         accumulator_to_part_end(pieces->accumulator, offset - input->position);
-    return (struct piece){offset, smaller(end - offset, to_part_end)};
+    return (struct piece){.offset = offset, .size = smaller(end - offset, to_part_end)};
 }
 
 static uint64_t in_whole_words(const struct input *input, uint64_t size)
@@ -161,7 +166,9 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
 {
     struct piece piece = next_extent(pieces, offset, wanted);
     piece.size = in_whole_words(pieces->input, piece.size);
-    return piece.size > 0 ? piece : (struct piece){offset, pieces->input->config->word_size};
+    return piece.size > 0
+               ? piece
+               : (struct piece){.offset = offset, .size = pieces->input->config->word_size};
 }
 
 /* Pieces shrink toward the end, so that the threads finish together. */
@@ -244,7 +251,7 @@ static int run_batch(struct pieces *pieces, bool map, const char **method)
     if (pieces->is_cold)
         *method = "read in pieces, behind a read-ahead";
     for (size_t i = 0; pieces->is_cold && i < smaller(PIECES_AHEAD, pieces->count); i++)
-        ask_for(pieces, i);
+        prefetch_piece(pieces, i);
     const size_t most = pieces->is_cold ? PIECES_AHEAD : BATCH_PIECES;
     pool_share(pieces->owner, &pieces->task, (size_t)smaller(pieces->count, most));
 
@@ -301,7 +308,7 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
     uint64_t *crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof *crcs);
     const uint64_t size = input_end(input) - input->position - input->config->trailer_size;
     struct pieces pieces = {
-        .task = {compute_batch},
+        .task = {.run = compute_batch},
         .input = input,
         .accumulator = accumulator,
         .owner = worker,

@@ -37,7 +37,7 @@ struct pipeline *pipeline_create(const struct read_config *config, struct pipeli
         return NULL;
     *pipeline = (struct pipeline){
         .hooks = hooks,
-        .runner = {&pipeline->pool.main, 1, .cache.only_if_deep = true},
+        .runner = {.worker = &pipeline->pool.main, .longest_claim = 1, .cache.only_if_deep = true},
     };
     job_queue_init(&pipeline->queue, config, &pipeline->pool);
     if (pool_init(&pipeline->pool, config->jobs, BLOCK_SIZE))

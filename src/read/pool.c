@@ -15,7 +15,8 @@ enum {
 
 static bool init_worker(struct worker *worker, struct pool *pool)
 {
-    *worker = (struct worker){pool, aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size)};
+    *worker = (struct worker){.pool = pool,
+                              .scratch = aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size)};
     return worker->scratch != NULL;
 }
 

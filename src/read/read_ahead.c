@@ -73,17 +73,17 @@ bool read_ahead_probe(struct input *input, uint64_t offset)
     return input->is_cold;
 }
 
-void read_ahead_ask(struct input *input, uint64_t start, uint64_t end)
+void read_ahead_prefetch(struct input *input, uint64_t start, uint64_t end)
 {
     input->is_cold = true;
-    if (start < input->asked_until)
-        start = input->asked_until;
+    if (start < input->prefetched_until)
+        start = input->prefetched_until;
     if (start >= end)
         return;
     const bool must_count = input->bypass == BYPASS_UNTOLD;
     const uint64_t before = must_count ? resources_thread_device_bytes() : 0;
     storage_prefetch(input->fd, start, end - start);
-    input->asked_until = end;
+    input->prefetched_until = end;
     if (must_count)
         input->unproven_bytes -=
             smaller(input->unproven_bytes, resources_thread_device_bytes() - before);
@@ -98,8 +98,8 @@ void read_ahead_follow(struct input *input, uint64_t end)
         read_ahead_probe(input, position);
     }
     const uint64_t goal = smaller(position + READ_AHEAD_DISTANCE, end);
-    if (input->is_cold && (goal == end || goal >= input->asked_until + STEP))
-        read_ahead_ask(input, position, goal);
+    if (input->is_cold && (goal == end || goal >= input->prefetched_until + STEP))
+        read_ahead_prefetch(input, position, goal);
 }
 
 void read_ahead_drop_behind(struct input *input)

@@ -19,7 +19,7 @@ void read_ahead_finish(struct input *input);
 bool read_ahead_probe(struct input *input, uint64_t offset);
 
 /* Asks for the bytes from `start` to `end` that have not been asked for. The input is then cold. */
-void read_ahead_ask(struct input *input, uint64_t start, uint64_t end);
+void read_ahead_prefetch(struct input *input, uint64_t start, uint64_t end);
 
 /* For a reader that goes in order: call it before each read. It asks for nothing past `end`. */
 void read_ahead_follow(struct input *input, uint64_t end);

@@ -10,4 +10,7 @@
  */
 int stream_read(struct input *input, struct stage sink, char *block, size_t block_size);
 
+/* The same with a small block of its own, for a list of names or entries. */
+int stream_read_list(struct input *input, struct stage sink);
+
 #endif

@@ -29,8 +29,8 @@ static int by_hash(const void *a, const void *b)
 
 static int hash_of(struct dir_index *index, struct span name, uint64_t *hash)
 {
-    const int error = name_key(&index->key_maker, name, true, &index->other_key);
-    *hash = table_hash(index->other_key.data, index->other_key.size);
+    const int error = normalise_name(&index->normaliser, name, true, &index->other_form);
+    *hash = table_hash(index->other_form.data, index->other_form.size);
     return error;
 }
 
@@ -50,7 +50,7 @@ static int hash_names(struct dir_index *index, struct indexed_directory *indexed
 
 static int load(struct dir_index *index, const char *path)
 {
-    struct indexed_directory fresh = {index->newest};
+    struct indexed_directory fresh = {.older = index->newest};
     int error = directory_read(&fresh.directory, AT_FDCWD, *path ? path : ".", 0, SIZE_MAX);
     if (!error)
         error = hash_names(index, &fresh);
@@ -94,12 +94,12 @@ int dir_index_match(struct dir_index *index, const char *directory, struct span 
     uint64_t hash = 0;
     error = hash_of(index, name, &hash);
     if (!error)
-        error = name_key(&index->key_maker, name, any_case, &index->wanted_key);
+        error = normalise_name(&index->normaliser, name, any_case, &index->wanted_form);
     for (size_t i = first_with(indexed, hash);
          !error && i < indexed->directory.count && indexed->names[i].hash == hash; i++) {
         const char *other = indexed->names[i].name;
-        error = name_key(&index->key_maker, span_of(other), any_case, &index->other_key);
-        if (!error && strcmp(index->other_key.data, index->wanted_key.data) == 0) {
+        error = normalise_name(&index->normaliser, span_of(other), any_case, &index->other_form);
+        if (!error && strcmp(index->other_form.data, index->wanted_form.data) == 0) {
             buffer_add_string(paths, directory);
             buffer_add(paths, other, strlen(other) + 1);
         }
@@ -114,7 +114,7 @@ void dir_index_free(struct dir_index *index)
         free(indexed->names);
     }
     table_free(&index->by_path);
-    key_maker_free(&index->key_maker);
-    buffer_free(&index->wanted_key);
-    buffer_free(&index->other_key);
+    normaliser_free(&index->normaliser);
+    buffer_free(&index->wanted_form);
+    buffer_free(&index->other_form);
 }

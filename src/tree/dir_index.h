@@ -3,14 +3,14 @@
 #define TREE_DIR_INDEX_H
 
 #include "base/table.h"
-#include "tree/name_key.h"
+#include "tree/normal_name.h"
 
 /* All zeros is an empty one. It is for one thread at a time. */
 struct dir_index {
     struct table by_path;
     struct indexed_directory *newest;
-    struct key_maker key_maker;
-    struct buffer wanted_key, other_key;
+    struct normaliser normaliser;
+    struct buffer wanted_form, other_form;
 };
 
 /*

@@ -15,10 +15,11 @@ static bool names_a_descriptor(const char *name)
             strstr(name, "/fd/") == name + path_directory_size(name) - strlen("/fd/"));
 }
 
-void list_base_start(struct list_base *base, const char *list_name, bool is_regular_file)
+void list_base_start(struct list_base *base, const char *list_name, bool is_stream)
 {
-    *base = (struct list_base){list_name, .matcher = {PTHREAD_MUTEX_INITIALIZER}};
-    if (is_regular_file && !names_a_descriptor(list_name))
+    *base =
+        (struct list_base){.list_name = list_name, .matcher = {.mutex = PTHREAD_MUTEX_INITIALIZER}};
+    if (!is_stream && !names_a_descriptor(list_name))
         base->directory_size = path_directory_size(list_name);
 }
 

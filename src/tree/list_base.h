@@ -20,7 +20,7 @@ struct name_rules {
     bool any_case;
 };
 
-void list_base_start(struct list_base *base, const char *list_name, bool is_regular_file);
+void list_base_start(struct list_base *base, const char *list_name, bool is_stream);
 
 /* Sets the path of a listed name, and returns the size of the directory put before the name. */
 size_t list_base_path(const struct list_base *base, const char *name, struct name_rules rules,

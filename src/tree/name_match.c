@@ -96,7 +96,7 @@ static void consider_spellings(struct findings *findings, const char *path, bool
     buffer_add_char(&paths, '\0');
     for (path += findings->base_size;
          *path && paths.size > 0 && !paths.failed && !findings->error;) {
-        const struct span step = {path, *path == '/' ? 1 : strcspn(path, "/")};
+        const struct span step = span_at(path, *path == '/' ? 1 : strcspn(path, "/"));
         /* "/", "." and ".." are in no listing. */
         const bool as_it_is = *path == '/' || (step.size <= 2 && strspn(path, ".") == step.size) ||
                               (!any_case && utf8_is_ascii(step.data, step.size));
@@ -136,7 +136,11 @@ int name_match(struct name_matcher *matcher, const char *path, size_t base_size,
 {
     const size_t size = strlen(path) + 1;
     char *repaired = malloc(size);
-    struct findings findings = {matcher, base_size, .error = repaired ? 0 : ENOMEM};
+    struct findings findings = {
+        .matcher = matcher,
+        .base_size = base_size,
+        .error = repaired ? 0 : ENOMEM,
+    };
     const enum leeway most = any_case ? SAME_LETTERS : SAME_CHARACTERS;
     for (enum leeway leeway = SAME_BYTES; leeway <= most && !findings.path; leeway++) {
         if (leeway == SAME_CHARACTERS && utf8_is_ascii(path, size))

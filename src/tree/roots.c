@@ -61,7 +61,7 @@ int roots_start(struct roots *roots, const char *base, bool spell_from_base)
 static char *find_real_path(struct roots *roots, const struct root *root)
 {
     const size_t size = root->is_directory ? strlen(root->path) : path_directory_size(root->path);
-    const char *directory = buffer_set(&roots->last_directory, (struct span){root->path, size});
+    const char *directory = buffer_set(&roots->last_directory, span_at(root->path, size));
     char *real = directory ? realpath(size > 0 ? directory : ".", NULL) : NULL;
     roots->last_directory.size = 0;
     const char *path = real ? make_absolute(&roots->absolute, real, root->path + size)
@@ -157,7 +157,7 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
     struct root *root = find_root(roots, path, subpath);
     if (root || !path || !*path)
         return root;
-    const struct span directory = {path, path_directory_size(path)};
+    const struct span directory = span_at(path, path_directory_size(path));
     struct buffer *last = &roots->last_directory;
     if (last->size != directory.size || memcmp(last->data, path, last->size) != 0) {
         free(roots->last_real_directory);
@@ -177,7 +177,7 @@ void root_learn_spelling(struct root *root, const char *name, const char *subpat
     const bool ends_in_subpath =
         strlen(name) >= strlen(subpath) && strcmp(name + size, subpath) == 0;
     if (!root->has_entries && ends_in_subpath && (*subpath || !root->is_directory))
-        buffer_set(&root->prefix, (struct span){name, size});
+        buffer_set(&root->prefix, span_at(name, size));
     root->has_entries = true;
 }
 

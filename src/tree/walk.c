@@ -70,7 +70,8 @@ static void visit(struct walk *walk, const char *name)
     if (S_ISDIR(type))
         enter(walk, name);
     else if (S_ISREG(type))
-        walk->visitor.file(walk->visitor.context, &(struct source){walk->path.data, origin},
+        walk->visitor.file(walk->visitor.context,
+                           &(struct source){.name = walk->path.data, .origin = origin},
                            walk->current->directory.id);
 }
 

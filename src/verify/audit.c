@@ -42,12 +42,14 @@ struct audit *audit_create(const struct string_list *roots, struct pipeline *pip
 {
     struct audit *audit = malloc(sizeof *audit);
     if (audit)
-        *audit = (struct audit){pipeline,
-                                sink,
-                                roots,
-                                .missing.end = &audit->missing.first,
-                                .new_files.end = &audit->new_files.first,
-                                .moves = {sink}};
+        *audit = (struct audit){
+            .pipeline = pipeline,
+            .sink = sink,
+            .roots = roots,
+            .missing.end = &audit->missing.first,
+            .new_files.end = &audit->new_files.first,
+            .moves = {.sink = sink},
+        };
     return audit;
 }
 
@@ -103,7 +105,7 @@ void audit_add_listed(struct audit *audit, const char *path)
     struct buffer *directory = &audit->last_directory;
     const size_t size = path_directory_size(path);
     if (directory->size != size + 1 || memcmp(directory->data, path, size) != 0) {
-        buffer_set(directory, (struct span){path, size});
+        buffer_set(directory, span_at(path, size));
         buffer_add_char(directory, '.');
         struct stat status;
         if (!buffer_string(directory) || path_stat(AT_FDCWD, directory->data, &status, 0) != 0) {
@@ -135,7 +137,8 @@ void audit_add_missing(struct audit *audit, const char *path, size_t base_size,
                        const struct expected_crc *expected)
 {
     look_for_root_above(audit, path);
-    const struct pending_entry entry = {add_unmatched(audit, &audit->missing, path), *expected};
+    const struct pending_entry entry = {.missing = add_unmatched(audit, &audit->missing, path),
+                                        .expected = *expected};
     if (entry.missing) {
         entry.missing->base_size = base_size;
         buffer_add(&audit->pending, &entry, sizeof entry);
@@ -172,14 +175,14 @@ static void give(const struct audit *audit, struct verdict verdict)
 
 static void give_error(void *context, const char *path, int error)
 {
-    give(context, (struct verdict){VERDICT_ERROR, path, .error = error});
+    give(context, (struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
 void audit_walk(struct audit *audit, const struct walk_config *config)
 {
     for (size_t i = 0; i < audit->roots->count; i++)
         walk(config, pipeline_main_worker(audit->pipeline)->pool, audit->roots->each[i],
-             (struct walk_visitor){visit, give_error, audit});
+             (struct walk_visitor){.file = visit, .error = give_error, .context = audit});
 }
 
 bool audit_covers_an_entry(const struct audit *audit)
@@ -191,10 +194,16 @@ bool audit_covers_an_entry(const struct audit *audit)
 static struct verdict verdict_on_missing(const struct unmatched_file *entry)
 {
     if (!entry->partner)
-        return (struct verdict){VERDICT_MISSING, entry->name, entry->base_size};
-    return (struct verdict){VERDICT_MOVED,
-                            entry->base_size > 0 ? path_without_dots(entry->name) : entry->name,
-                            .moved_to = entry->partner->name};
+        return (struct verdict){
+            .kind = VERDICT_MISSING,
+            .path = entry->name,
+            .base_size = entry->base_size,
+        };
+    return (struct verdict){
+        .kind = VERDICT_MOVE_FOUND,
+        .path = entry->base_size > 0 ? path_without_dots(entry->name) : entry->name,
+        .moved_to = entry->partner->name,
+    };
 }
 
 static void free_unmatched(struct unmatched_list *list)
@@ -210,7 +219,7 @@ void audit_finish(struct audit *audit)
         give(audit, verdict_on_missing(entry));
     for (const struct unmatched_file *file = audit->new_files.first; file; file = file->next)
         if (!file->partner)
-            give(audit, (struct verdict){VERDICT_NEW, file->name});
+            give(audit, (struct verdict){.kind = VERDICT_NEW, .path = file->name});
     if (audit->lacked_memory)
         give_error(audit, "audit", ENOMEM);
 

@@ -44,19 +44,24 @@ struct value value_found(const struct value *expected, const struct engine_list 
     return found;
 }
 
-/* A job that was queued before the family was settled still has the loser's engine. */
-static bool has_lost(const struct family_state *family, const struct crc_model *model)
+/* A job that was queued before the family was settled still has the other candidates' engines. */
+static bool is_ruled_out(const struct family_state *family, const struct crc_model *model)
 {
-    return family && family->is_settled && model->name != family->models[0]->name;
+    return family && family->is_settled && !models_equal(model, family->models[0]);
 }
 
 struct verdict candidates_judge(struct candidates *candidates, const struct expected_crc *expected,
                                 const struct job *job, const struct result *result)
 {
-    struct verdict verdict = {VERDICT_UNREADABLE, job_path(job, result), .error = result->error,
-                              .size = result->sums.size, .expected = expected->value};
+    struct verdict verdict = {
+        .kind = VERDICT_UNREADABLE,
+        .path = job_path(job, result),
+        .error = result->error,
+        .size = result->sums.size,
+        .expected = expected->value,
+    };
     if (result->error == ENOENT && candidates->config->ignore_missing)
-        return (struct verdict){VERDICT_IGNORED, verdict.path};
+        return (struct verdict){.kind = VERDICT_IGNORED, .path = verdict.path};
     if (result->error)
         return verdict;
 
@@ -65,7 +70,7 @@ struct verdict candidates_judge(struct candidates *candidates, const struct expe
     size_t matches = 0;
     for (size_t i = 0; i < job->engines->count; i++) {
         const struct crc_model *model = &job->engines->each[i]->model;
-        if (has_lost(family, model))
+        if (is_ruled_out(family, model))
             continue;
         const struct value found = value_found(&expected->value, job->engines, &result->sums, i);
         const bool is_match = found.crc == verdict.expected.crc &&
@@ -80,6 +85,10 @@ struct verdict candidates_judge(struct candidates *candidates, const struct expe
     verdict.kind = matches > 0 ? VERDICT_OK : VERDICT_FAILED;
     verdict.settles_model = family && !family->is_settled && matches == 1;
     if (verdict.settles_model)
-        *family = (struct family_state){{crc_model_find(verdict.model->name)}, 1, true};
+        *family = (struct family_state){
+            .models = {crc_model_find(verdict.model->name)},
+            .count = 1,
+            .is_settled = true,
+        };
     return verdict;
 }

@@ -46,15 +46,20 @@ static size_t probe_for(struct moves *moves, const struct engine_list *engines,
         if (probe_at(moves, i)->engines == engines &&
             have_one_form(&probe_at(moves, i)->form, value))
             return i;
-    buffer_add(&moves->probes, &(struct probe){engines, *value}, sizeof(struct probe));
+    buffer_add(&moves->probes, &(struct probe){.engines = engines, .form = *value},
+               sizeof(struct probe));
     return count;
 }
 
 bool moves_seek(struct moves *moves, struct unmatched_file *missing,
                 const struct engine_list *engines, const struct value *value)
 {
-    const struct key key = {probe_for(moves, engines, value), value->crc, value->parts,
-                            value->size};
+    const struct key key = {
+        .probe = probe_for(moves, engines, value),
+        .crc = value->crc,
+        .parts = value->parts,
+        .size = value->size,
+    };
     struct queue *queue = table_add(&moves->by_value, &key, sizeof key, sizeof *queue);
     if (!queue || moves->probes.failed)
         return false;
@@ -68,14 +73,20 @@ static void report(void *context, const struct job *job, const struct result *re
     struct moves *moves = context;
     const struct job_data *data = job->data;
     if (result->error && data->probe == 0)
-        moves->sink.take(moves->sink.context, &(struct verdict){VERDICT_ERROR, job->source.name,
+        moves->sink.take(moves->sink.context, &(struct verdict){.kind = VERDICT_ERROR,
+                                                                .path = job->source.name,
                                                                 .error = result->error});
     if (result->error || result->sums.size == 0)
         return;
     for (size_t i = 0; i < job->engines->count && !data->new_file->partner; i++) {
         const struct value found =
             value_found(&probe_at(moves, data->probe)->form, job->engines, &result->sums, i);
-        const struct key key = {data->probe, found.crc, found.parts, found.size};
+        const struct key key = {
+            .probe = data->probe,
+            .crc = found.crc,
+            .parts = found.parts,
+            .size = found.size,
+        };
         struct queue *queue = table_find(&moves->by_value, &key, sizeof key);
         if (queue && queue->first) {
             data->new_file->partner = queue->first;
@@ -89,10 +100,17 @@ void moves_offer(struct moves *moves, struct pipeline *pipeline, struct unmatche
                  const struct source *source)
 {
     if (!moves->handler.report)
-        moves->handler = (struct job_handler){report, moves, sizeof(struct job_data)};
+        moves->handler = (struct job_handler){
+            .report = report,
+            .context = moves,
+            .data_size = sizeof(struct job_data),
+        };
     for (size_t i = 0; i < probe_count(moves); i++)
-        pipeline_submit(pipeline, &(struct job){*source, probe_at(moves, i)->engines,
-                                                &moves->handler, &(struct job_data){new_file, i}});
+        pipeline_submit(
+            pipeline, &(struct job){.source = *source,
+                                    .engines = probe_at(moves, i)->engines,
+                                    .handler = &moves->handler,
+                                    .data = &(struct job_data){.new_file = new_file, .probe = i}});
 }
 
 void moves_free(struct moves *moves)

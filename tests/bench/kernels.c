@@ -59,8 +59,8 @@ static double compare(const char *label, struct match match, struct workload wor
     size_t count = 1;
     for (const struct peer *peer = peers; peer < peers + peer_count; peer++)
         if (takes_part(peer, &match))
-            contenders[count++] =
-                (struct contender){match.in_two ? peer->in_two : peer->whole, peer};
+            contenders[count++] = (struct contender){
+                .run = match.in_two ? peer->in_two : peer->whole, .context = peer};
     bench_compare(contenders, count, &workload);
 
     double size = 0;
@@ -97,14 +97,15 @@ static struct sweep sweep(const char *model)
 {
     struct sweep result = {.worst = NAN, .longest = NAN, .packets = NAN};
     for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
-        result.longest = compare(NULL, (struct match){model}, bench_workload(bench_lengths[i]));
+        result.longest =
+            compare(NULL, (struct match){.model = model}, bench_workload(bench_lengths[i]));
         result.worst = fmin(result.worst, result.longest);
         if (bench_lengths[i] == 517 || bench_lengths[i] == 1420)
             result.packets = fmin(result.packets, result.longest);
         result.mean += log(result.longest) / BENCH_LENGTH_COUNT;
     }
     result.mean = exp(result.mean);
-    compare("20+1400", (struct match){model, .in_two = true}, bench_workload(1420));
+    compare("20+1400", (struct match){.model = model, .in_two = true}, bench_workload(1420));
     return result;
 }
 
@@ -127,8 +128,8 @@ static struct workload unpredictable(size_t (*length)(void))
 {
     static struct message messages[UNPREDICTABLE_COUNT];
     for (size_t i = 0; i < UNPREDICTABLE_COUNT; i++)
-        messages[i] = (struct message){bench_data(i), length()};
-    return (struct workload){messages, UNPREDICTABLE_COUNT};
+        messages[i] = (struct message){.data = bench_data(i), .size = length()};
+    return (struct workload){.messages = messages, .count = UNPREDICTABLE_COUNT};
 }
 
 static double combining(void)
@@ -140,7 +141,9 @@ static double combining(void)
         return NAN;
     const struct peer us = ourselves("crc32", kernel_under_test);
     struct contender contenders[] = {{combine_by_us, &us}, {peer->whole, peer}};
-    bench_compare(contenders, 2, &(struct workload){unpredictable(piece_length).messages, 1000});
+    bench_compare(
+        contenders, 2,
+        &(struct workload){.messages = unpredictable(piece_length).messages, .count = 1000});
     require_agreement(peer->name, contenders[1].sum, contenders[0].sum);
     printf("combine, near 1 MB: %.0f ns, %s %.0f ns\n", contenders[0].nanoseconds, peer->name,
            contenders[1].nanoseconds);
@@ -159,7 +162,8 @@ static double automatic_choice(const char *model)
         if (report.status != CRC_OK || strcmp(report.name, crcsum_kernel(kernels[0].handle)) == 0)
             continue;
         kernels[count] = ourselves(model, report.name);
-        contenders[count] = (struct contender){kernels[count].whole, &kernels[count]};
+        contenders[count] =
+            (struct contender){.run = kernels[count].whole, .context = &kernels[count]};
         count++;
     }
 
@@ -191,7 +195,12 @@ static size_t target_count;
 
 static void target(const char *what, double floor, double zen3_floor, double ratio)
 {
-    targets[target_count++] = (struct target){what, ratio, floor, zen3_floor};
+    targets[target_count++] = (struct target){
+        .what = what,
+        .ratio = ratio,
+        .floor = floor,
+        .zen3_floor = zen3_floor,
+    };
 }
 
 static const char *outcome(double ratio, double floor)
@@ -211,11 +220,15 @@ static void measure_long_inputs(void)
     target("crc32c, 517 and 1420 bytes", 1, 1, crc32c.packets);
     target("crc32, 517 and 1420 bytes", 1, 1, crc32.packets);
     target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 5,
-           compare(NULL, (struct match){"crc16-xmodem", .peer_model = "crc16-t10-dif"}, workload));
-    target("crc64-nvme, 256 KiB", 1, 1.9, compare(NULL, (struct match){"crc64-nvme"}, workload));
-    target("crc32-bzip2, 256 KiB", 1, 1.8, compare(NULL, (struct match){"crc32-bzip2"}, workload));
+           compare(NULL, (struct match){.model = "crc16-xmodem", .peer_model = "crc16-t10-dif"},
+                   workload));
+    target("crc64-nvme, 256 KiB", 1, 1.9,
+           compare(NULL, (struct match){.model = "crc64-nvme"}, workload));
+    target("crc32-bzip2, 256 KiB", 1, 1.8,
+           compare(NULL, (struct match){.model = "crc32-bzip2"}, workload));
     target("portable crc32, 256 KiB, over zlib", 1, 1,
-           compare(NULL, (struct match){"crc32", "portable", "zlib"}, workload));
+           compare(NULL, (struct match){.model = "crc32", .kernel = "portable", .peer = "zlib"},
+                   workload));
     target("crc32c, geometric mean", 1, 1.35, crc32c.mean);
     target("crc32c, worst length", 1, 1, crc32c.worst);
     target("crc32, geometric mean", 1, 1.05, crc32.mean);
@@ -225,16 +238,16 @@ static void measure_long_inputs(void)
 
 static void measure_short_inputs(void)
 {
-    const struct match table = {"crc16-xmodem", .peer = "byte table"};
+    const struct match table = {.model = "crc16-xmodem", .peer = "byte table"};
     target("crc16-xmodem, keys, over the byte table", 3.5, 3.5,
            compare("10 to 20", table, unpredictable(key_length)));
     target("crc16-xmodem, 3 bytes, over the byte table", 0.8, 0.8,
            compare(NULL, table, bench_workload(3)));
 
-    const struct match loop = {"crc32c", .peer = "SSE4.2 loop"};
+    const struct match loop = {.model = "crc32c", .peer = "SSE4.2 loop"};
     const struct workload mixed = unpredictable(mixed_length);
-    compare("mixed", (struct match){"crc32"}, mixed);
-    compare("mixed", (struct match){"crc32c"}, mixed);
+    compare("mixed", (struct match){.model = "crc32"}, mixed);
+    compare("mixed", (struct match){.model = "crc32c"}, mixed);
     target("crc32c, mixed, over the SSE4.2 loop", 2.5, 2.5, compare("mixed", loop, mixed));
     static const size_t lengths[] = {64, 65, 72, 80, 96, 128, 131, 136, 192, 200, 255};
     double worst = NAN;

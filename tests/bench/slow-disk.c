@@ -86,7 +86,8 @@ static void *serve(void *unused)
         else
             busy_until = fmax(busy_until, r.arrival + cloud_latency) + (double)r.size / cloud_rate;
         head = r.offset + (off_t)r.size;
-        const struct timespec due = {(time_t)busy_until, (long)(fmod(busy_until, 1) * 1e9)};
+        const struct timespec due = {.tv_sec = (time_t)busy_until,
+                                     .tv_nsec = (long)(fmod(busy_until, 1) * 1e9)};
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
         fuse_reply_buf(r.reply, image + r.offset, r.size);
     }
@@ -113,8 +114,11 @@ static void on_lookup(fuse_req_t reply, fuse_ino_t parent, const char *name)
     if (strcmp(name, "disk") != 0)
         fuse_reply_err(reply, ENOENT);
     else
-        fuse_reply_entry(
-            reply, &(struct fuse_entry_param){DISK_INODE, 0, status_of(DISK_INODE), 1e6, 1e6});
+        fuse_reply_entry(reply, &(struct fuse_entry_param){.ino = DISK_INODE,
+                                                           .generation = 0,
+                                                           .attr = status_of(DISK_INODE),
+                                                           .attr_timeout = 1e6,
+                                                           .entry_timeout = 1e6});
 }
 
 static void on_getattr(fuse_req_t reply, fuse_ino_t inode, struct fuse_file_info *file)
@@ -132,7 +136,12 @@ static void on_read(fuse_req_t reply, fuse_ino_t inode, size_t size, off_t offse
     if (offset + (off_t)size > image_size || queued == MOST_QUEUED)
         fuse_reply_err(reply, EIO);
     else
-        queue[queued++] = (struct request){reply, offset, size, now()};
+        queue[queued++] = (struct request){
+            .reply = reply,
+            .offset = offset,
+            .size = size,
+            .arrival = now(),
+        };
     pthread_cond_signal(&arrived);
     pthread_mutex_unlock(&mutex);
 }

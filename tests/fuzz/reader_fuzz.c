@@ -16,11 +16,15 @@ static void require_round_trip(const struct entry *entry)
     static struct crc_engine engine; /* only its model is used */
     const struct value *value = &entry->expected.value;
     engine.model = (struct crc_model){.width = value->width};
-    const struct format format = {LAYOUT_DIGEST_FIRST, &engine, .with_size = value->has_size,
-                                  .escaping = ESCAPE_CONTROLS};
+    const struct format format = {
+        .layout = LAYOUT_DIGEST_FIRST,
+        .engine = &engine,
+        .with_size = value->has_size,
+        .escaping = ESCAPE_CONTROLS,
+    };
     struct buffer line = {0};
     format_line(&line, &format, value->crc, value->parts, value->size, span_of(entry->name));
-    struct parser parser = {&engine.model};
+    struct parser parser = {.model = &engine.model};
     struct entry again;
     REQUIRE(parse_line(&parser, LAYOUT_DIGEST_FIRST, line.data, &again));
     REQUIRE(strcmp(again.name, entry->name) == 0);
@@ -55,13 +59,14 @@ static struct buffer read_in_blocks(uint8_t choices, struct span list, size_t bl
     static const char *const names[] = {"l", "l.sfv", "l.cksum", "l.crc"};
     struct buffer log = {0};
     struct reader reader;
-    reader_start(&reader, (struct listener){log_line, &log, exists}, names[choices & 3],
-                 choices & 12 ? crc_model_find(models[choices >> 2 & 3]) : NULL,
-                 (choices & 48) == 48);
+    reader_start(&reader, (struct listener){.line = log_line, .context = &log, .exists = exists},
+                 names[choices & 3],
+                 (struct list_options){.model = crc_model_find(models[choices >> 2 & 3]),
+                                       .ends_in_nul = (choices & 48) == 48});
     enum text_status status = TEXT_OK;
     for (size_t size = 1; size > 0 && status == TEXT_OK; list.data += size, list.size -= size) {
         size = list.size < block_size ? list.size : block_size;
-        status = reader_feed(&reader, (struct span){list.data, size});
+        status = reader_feed(&reader, span_at(list.data, size));
     }
     buffer_add_char(&log, (char)status);
     buffer_add_char(&log, (char)reader.layout);
@@ -75,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0)
         return 0;
-    const struct span list = {(const char *)data + 1, size - 1};
+    const struct span list = span_at((const char *)data + 1, size - 1);
     struct buffer whole = read_in_blocks(*data, list, size);
     struct buffer cut = read_in_blocks(*data, list, 1 + (size_t)(*data >> 6) + size / 256);
     REQUIRE(whole.size == cut.size && memcmp(whole.data, cut.data, whole.size) == 0);

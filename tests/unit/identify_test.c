@@ -33,7 +33,7 @@ static void add_sample(const uint8_t *sample, size_t size)
     all_crcs_start(&search.crcs);
     for (size_t done = 0, block = 0; done < size; done += block) {
         block = 1 + random_below(size - done);
-        all_crcs_write(&search.crcs, (struct span){(const char *)sample + done, block});
+        all_crcs_write(&search.crcs, span_at((const char *)sample + done, block));
     }
     search_add_sample(&search, "sample");
 }

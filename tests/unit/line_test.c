@@ -16,7 +16,7 @@ static void random_name(char *name, size_t room)
 
 static struct format random_format(struct crc_engine *engine)
 {
-    struct format format = {(enum layout)random_below(4), engine};
+    struct format format = {.layout = (enum layout)random_below(4), .engine = engine};
     const struct crc_model *model = &crc_catalogue[random_below(crc_catalogue_size)];
     /* What POSIX adds to its CRC has a test of its own. */
     if (format.layout == LAYOUT_SFV || strcmp(model->name, "crc32-cksum") == 0)
@@ -35,7 +35,7 @@ START_TEST(parsing_undoes_formatting)
 {
     static struct crc_engine engine;
     struct buffer line = {0};
-    struct parser parser = {&engine.model};
+    struct parser parser = {.model = &engine.model};
     for (int i = 0; i < 40000; i++) {
         const struct format format = random_format(&engine);
         const uint64_t crc = random_bits(engine.model.width);

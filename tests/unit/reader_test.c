@@ -50,12 +50,14 @@ START_TEST(every_line_has_one_outcome_however_the_blocks_fall)
     for (size_t block_size = 1; block_size <= lists[_i].list.size; block_size++) {
         struct buffer log = {0};
         struct reader reader;
-        reader_start(&reader, (struct listener){log_line, &log, exists}, "l", NULL, false);
+        reader_start(&reader,
+                     (struct listener){.line = log_line, .context = &log, .exists = exists}, "l",
+                     (struct list_options){0});
         enum text_status status = TEXT_OK;
         struct span rest = lists[_i].list;
         for (size_t size = 1; size > 0 && status == TEXT_OK; rest = span_after(rest, size)) {
             size = (size_t)smaller(rest.size, block_size);
-            status = reader_feed(&reader, (struct span){rest.data, size});
+            status = reader_feed(&reader, span_at(rest.data, size));
         }
         reader_free(&reader);
         ck_assert_int_eq(status, lists[_i].status);

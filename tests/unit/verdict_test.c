@@ -7,14 +7,14 @@ static const struct {
     enum verdict_kind kind;
     int status;
 } beside_an_ok[] = {
-    {VERDICT_OK, 0},     {VERDICT_IGNORED, 0},    {VERDICT_MALFORMED, 0},
-    {VERDICT_FAILED, 1}, {VERDICT_UNREADABLE, 1}, {VERDICT_MISSING, 1},
-    {VERDICT_MOVED, 1},  {VERDICT_NEW, 1},        {VERDICT_ERROR, 1},
+    {VERDICT_OK, 0},         {VERDICT_IGNORED, 0},    {VERDICT_MALFORMED, 0},
+    {VERDICT_FAILED, 1},     {VERDICT_UNREADABLE, 1}, {VERDICT_MISSING, 1},
+    {VERDICT_MOVE_FOUND, 1}, {VERDICT_NEW, 1},        {VERDICT_ERROR, 1},
 };
 
 START_TEST(one_failure_fails_the_run)
 {
-    struct verdict_counts counts = {{[VERDICT_OK] = 1000}};
+    struct verdict_counts counts = {.of = {[VERDICT_OK] = 1000}};
     counts.of[beside_an_ok[_i].kind]++;
     ck_assert_int_eq(verdicts_exit_status(&counts, true), beside_an_ok[_i].status);
     ck_assert_int_eq(verdicts_exit_status(&counts, false), beside_an_ok[_i].status);
@@ -23,7 +23,7 @@ END_TEST
 
 START_TEST(a_run_that_verifies_must_verify_something)
 {
-    const struct verdict_counts counts = {{[VERDICT_IGNORED] = 2}};
+    const struct verdict_counts counts = {.of = {[VERDICT_IGNORED] = 2}};
     ck_assert_int_eq(verdicts_exit_status(&counts, true), 1);
     ck_assert_int_eq(verdicts_exit_status(&counts, false), 0);
 }
@@ -34,8 +34,8 @@ START_TEST(a_list_answers_for_its_own_lines)
     const struct verify_config lax = {0};
     const struct verify_config strict = {.strict = true};
     const struct verify_config ignoring = {.ignore_missing = true};
-    const struct verdict_counts before = {{[VERDICT_OK] = 5}};
-    const struct verdict_counts after = {{[VERDICT_OK] = 5, [VERDICT_MALFORMED] = 1}};
+    const struct verdict_counts before = {.of = {[VERDICT_OK] = 5}};
+    const struct verdict_counts after = {.of = {[VERDICT_OK] = 5, [VERDICT_MALFORMED] = 1}};
     const struct verdict_counts own = verdicts_since(&after, &before);
     ck_assert_int_eq(verdicts_list_fault(&own, 0, &lax, false), LIST_HAS_NO_ENTRY);
     ck_assert_int_eq(verdicts_list_fault(&own, 1, &ignoring, false), LIST_VERIFIED_NOTHING);

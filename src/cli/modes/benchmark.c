@@ -17,7 +17,7 @@ static void print_table(struct run *run, const struct crc_model *model)
          i++) {
         if (crc_engine_init(&engines[count], model, report.name) != CRC_OK)
             continue;
-        contenders[count] = (struct contender){bench_engine, &engines[count]};
+        contenders[count] = (struct contender){.run = bench_engine, .context = &engines[count]};
         count++;
     }
 

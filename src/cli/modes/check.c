@@ -38,7 +38,7 @@ static void finish_audit(const struct check *check)
     }
     report_audit(&run->counts);
     if (!covers_an_entry) {
-        run_verdict(run, &(struct verdict){VERDICT_ERROR});
+        run_count_failure(run);
         if (run->has_absolute_entry)
             hint_audit_absolute(settings);
         else
@@ -50,10 +50,10 @@ static void finish_audit(const struct check *check)
 void run_check(struct run *run)
 {
     const struct string_list *roots = &run->settings->verify.audit_roots;
-    struct check check = {run, .lists_are_whole = true};
+    struct check check = {.run = run, .lists_are_whole = true};
     if (roots->count > 0)
-        check.audit =
-            allocated(audit_create(roots, run->pipeline, (struct verdict_sink){run_verdict, run}));
+        check.audit = allocated(audit_create(
+            roots, run->pipeline, (struct verdict_sink){.take = run_verdict, .context = run}));
     for_each_source(run, take_list, &check);
     if (check.audit)
         finish_audit(&check);

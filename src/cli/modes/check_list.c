@@ -9,7 +9,7 @@
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/sources/inputs.h"
-#include "verify/list_scan.h"
+#include "verify/list_source.h"
 #include "verify/spellings.h"
 #include "verify/update/decide.h"
 
@@ -27,7 +27,7 @@ struct list {
     struct audit *audit;
     struct list_file file;
     struct list_source source;
-    struct reader reader;
+    struct list_pass pass;
     struct candidates candidates;
     struct spellings spellings;
     struct job_handler handler;
@@ -35,12 +35,11 @@ struct list {
 
     /* For the closing messages. */
     uint64_t entries, respelled;
-    uint64_t first_malformed, first_lost_entry; /* line numbers, or 0 */
+    uint64_t first_malformed, first_hidden_entry; /* line numbers, or 0 */
     struct buffer first_malformed_text;
     unsigned sought_elsewhere;
     bool found_elsewhere; /* a missing file lies where the other rule for names would put it */
     bool missed_non_utf8;
-    bool was_fed, is_binary;
 };
 
 struct job_data {
@@ -105,7 +104,7 @@ static bool is_listed_directory(const struct verdict *verdict)
 
 static void report(void *context, const struct job *job, const struct result *result)
 {
-    static const struct result no_file = {ENOENT};
+    static const struct result no_file = {.error = ENOENT};
     struct list *list = context;
     const struct job_data *data = job->data;
     if (!owns_its_file(list, job, result))
@@ -124,7 +123,7 @@ static void report(void *context, const struct job *job, const struct result *re
 
     struct verdict verdict = candidates_judge(&list->candidates, &data->expected, job, result);
     if (is_listed_directory(&verdict))
-        verdict = (struct verdict){VERDICT_OK, verdict.path};
+        verdict = (struct verdict){.kind = VERDICT_OK, .path = verdict.path};
     if (verdict.kind == VERDICT_FAILED) {
         const struct stamp file = stamp_of(result->stated_size, result->mtime);
         const struct decision blame = decide_blame(&data->stamp, &file);
@@ -142,8 +141,8 @@ static void take_malformed(struct list *list, const struct list_line *line)
         list->first_malformed = line->number;
         buffer_set(&list->first_malformed_text, span_of(line->text));
     }
-    if (line->kind == LINE_LOST_ENTRY && list->first_lost_entry == 0)
-        list->first_lost_entry = line->number;
+    if (line->kind == LINE_HIDDEN_ENTRY && list->first_hidden_entry == 0)
+        list->first_hidden_entry = line->number;
     list->run->counts.of[VERDICT_MALFORMED]++;
     if (output_shows(VERBOSITY_WARN)) {
         pipeline_drain(list->run->pipeline);
@@ -183,14 +182,19 @@ static void take_entry(struct list *list, const struct list_line *line)
     list->entries++;
     if (*entry->name == '/')
         note_absolute_name(list, entry->name);
-    struct job_data data = {entry->expected,
-                            .rules = list_rules_for(&list->source, list->reader.layout, entry),
-                            .stamp = line->stamp};
+    struct job_data data = {
+        .expected = entry->expected,
+        .rules = list_rules_for(&list->source, list->pass.reader.layout, entry),
+        .stamp = line->stamp,
+    };
     data.base_size = list_base_path(&list->source.base, entry->name, data.rules, &list->path);
     const struct engine_list *engines =
-        run_require(list->run, candidates_engines(&list->candidates, &entry->expected));
+        engines_or_exit(list->run, candidates_engines(&list->candidates, &entry->expected));
     pipeline_submit(list->run->pipeline,
-                    &(struct job){{output_string(&list->path)}, engines, &list->handler, &data});
+                    &(struct job){.source = {.name = output_string(&list->path)},
+                                  .engines = engines,
+                                  .handler = &list->handler,
+                                  .data = &data});
 }
 
 static void take_line(void *context, const struct list_line *line)
@@ -206,41 +210,29 @@ static void take_line(void *context, const struct list_line *line)
         take_entry(list, line);
 }
 
-static int feed(void *context, struct span block)
-{
-    struct list *list = context;
-    list->is_binary |= !list->was_fed && decoder_is_binary(block);
-    list->was_fed = true;
-    const enum text_status status = reader_feed(&list->reader, block);
-    if (status != TEXT_OK)
-        run_error(list->run, list->file.title, list->reader.text.count + 1, "%s",
-                  text_status_text(status));
-    return status == TEXT_OK ? 0 : ERROR_STOPPED;
-}
-
 /* These lists have no free text, so a malformed line is a damaged entry. */
 static const char *name_if_strict(const struct list *list)
 {
-    if (list->reader.layout == LAYOUT_SFV)
+    if (list->pass.reader.layout == LAYOUT_SFV)
         return "an SFV";
-    if (list->reader.is_stamped)
+    if (list->pass.reader.is_stamped)
         return "a list that --update keeps";
-    return list->reader.layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
+    return list->pass.reader.layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
 }
 
 static void explain_no_entry(const struct list *list)
 {
     const char *title = list->file.title;
-    if (list->is_binary && list->source.was_walked) {
+    if (list->pass.reader.is_binary && list->source.was_walked) {
         hint_exclude_binary(title);
         return;
     }
     message("%s: no properly formatted checksum lines found", quoted(title));
-    if (list->is_binary)
+    if (list->pass.reader.is_binary)
         message("%s: it is not text", quoted(title));
-    else if (list->reader.foreign)
+    else if (list->pass.reader.foreign)
         message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
-                list->reader.foreign);
+                list->pass.reader.foreign);
     else if (list->first_malformed_text.size > 0)
         hint_layouts(title, list->first_malformed_text.data);
 }
@@ -253,17 +245,17 @@ static void remark_on_lines(const struct list *list)
                 list->respelled, list->respelled == 1 ? "file was" : "files were");
     if (list->missed_non_utf8)
         hint_encoding(title, list->source.base.list_name);
-    if (list->reader.foreign)
+    if (list->pass.reader.foreign)
         warning("%s: it has lines with %s, which crcsum cannot check", quoted(title),
-                list->reader.foreign);
+                list->pass.reader.foreign);
     if (list->first_malformed > 0 && name_if_strict(list))
         warning("%s:%" PRIu64 ": a malformed line fails %s", quoted(title), list->first_malformed,
                 name_if_strict(list));
-    else if (list->first_lost_entry > 0)
+    else if (list->first_hidden_entry > 0)
         warning("%s:%" PRIu64
                 ": an entry that has another layout or line end than the rest was not "
                 "verified, which fails the list",
-                quoted(title), list->first_lost_entry);
+                quoted(title), list->first_hidden_entry);
 }
 
 static void conclude(const struct list *list, const struct verdict_counts *counts)
@@ -271,9 +263,9 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     const struct settings *settings = list->run->settings;
     const enum list_fault fault =
         verdicts_list_fault(counts, list->entries, &settings->verify,
-                            name_if_strict(list) || list->first_lost_entry > 0);
+                            name_if_strict(list) || list->first_hidden_entry > 0);
     if (fault != LIST_SOUND)
-        run_verdict(list->run, &(struct verdict){VERDICT_ERROR});
+        run_count_failure(list->run);
     if (fault == LIST_HAS_NO_ENTRY) {
         explain_no_entry(list);
         return;
@@ -281,37 +273,40 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     if (list->spellings.lacked_memory && list->respelled > 0)
         run_fail(list->run, list->file.title, ENOMEM);
     remark_on_lines(list);
-    report_stray_stamps(list->file.title, list->reader.stray_stamps);
+    report_stray_stamps(list->file.title, list->pass.reader.stray_stamps);
     report_warnings(counts, list->file.title);
-    if (list->reader.is_stamped)
+    if (list->pass.reader.is_stamped)
         hint_accept(settings, counts, list->source.base.list_name);
     if (fault == LIST_VERIFIED_NOTHING)
         warning("%s: no file was verified", quoted(list->file.title));
     if (list->found_elsewhere && (fault != LIST_SOUND || verdicts_failures(counts) || list->audit))
-        hint_other_base(settings, list->source.base.list_name, list->reader.layout == LAYOUT_SFV);
+        hint_other_base(settings, list->source.base.list_name,
+                        list->pass.reader.layout == LAYOUT_SFV);
 }
 
 bool check_list(struct run *run, struct audit *audit, const struct source *source)
 {
-    const char *name = source->name;
-    const struct settings *settings = run->settings;
     struct list list = {
-        run,
-        audit,
-        .source = {&list.file.input, settings_chosen_model(settings),
-                   settings->format.line_end == '\0', source->origin != ORIGIN_NAMED,
-                   settings->format.little_endian},
-        .candidates = {&settings->verify, &run->engines},
-        .handler = {report, &list, sizeof(struct job_data), find_other_spelling},
+        .run = run,
+        .audit = audit,
+        .pass = {.take = take_line, .context = &list},
+        .candidates = {.config = &run->settings->verify, .cache = &run->engines},
+        .handler = {.report = report,
+                    .context = &list,
+                    .data_size = sizeof(struct job_data),
+                    .find = find_other_spelling},
     };
-    if (!list_file_open(&list.file, run, name))
+    if (!list_file_open(&list.file, run, source->name))
         return false;
-    list_base_start(&list.source.base, name, S_ISREG(list.file.input.status.st_mode));
-    list_start_reader(&list.source, &list.reader, take_line, &list);
-    list.reader.layout = list_scan_layout(&list.source);
+    list_source_init(&list.source, source, &list.file.input, settings_list_options(run->settings));
+    list.pass.layout = list_scan_layout(&list.source);
 
     const struct verdict_counts before = run->counts;
-    const bool is_whole = list_file_read(&list.file, (struct stage){feed, &list});
+    const struct problem problem = list_read(&list.source, &list.pass);
+    const bool is_whole = !is_problem(problem);
+    if (!is_whole)
+        run_error(run, list.file.title, problem.line, "%s",
+                  problem.text ? problem.text : error_text(problem.error));
     pipeline_drain(run->pipeline);
     const struct verdict_counts counts = verdicts_since(&run->counts, &before);
     if (is_whole)
@@ -321,7 +316,7 @@ bool check_list(struct run *run, struct audit *audit, const struct source *sourc
         audit_end_list(audit, &list.candidates);
     }
 
-    reader_free(&list.reader);
+    reader_free(&list.pass.reader);
     spellings_free(&list.spellings);
     list_base_free(&list.source.base);
     buffer_free(&list.path);

@@ -18,7 +18,7 @@ static bool next_value(const struct settings *settings, const char **rest,
     expected->model = settings->model;
     while ((*rest = strpbrk(*rest, "[("))) {
         const char close = *(*rest)++ == '[' ? ']' : ')';
-        const struct span digits = {*rest, strspn(*rest, HEX_DIGITS)};
+        const struct span digits = span_at(*rest, strspn(*rest, HEX_DIGITS));
         if (digits.data[digits.size] == close &&
             value_read(digits, settings->model->width, settings->format.little_endian, VALUE_EXACT,
                        &expected->value) &&
@@ -35,8 +35,10 @@ static void submit(void *context, const struct source *source)
     const char *rest = source->name + path_directory_size(source->name);
     struct expected_crc first;
     if (next_value(run->settings, &rest, &first)) {
-        pipeline_submit(run->pipeline, &(struct job){*source, run_engines(run, first.model),
-                                                     &embedded->handler, &first});
+        pipeline_submit(run->pipeline, &(struct job){.source = *source,
+                                                     .engines = run_engines(run, first.model),
+                                                     .handler = &embedded->handler,
+                                                     .data = &first});
         return;
     }
     struct stat status;
@@ -64,9 +66,13 @@ static void report(void *context, const struct job *job, const struct result *re
 
 void run_check_embedded(struct run *run)
 {
-    struct embedded embedded = {run,
-                                {&run->settings->verify, &run->engines},
-                                {report, &embedded, sizeof(struct expected_crc)}};
+    struct embedded embedded = {
+        .run = run,
+        .candidates = {.config = &run->settings->verify, .cache = &run->engines},
+        .handler = {.report = report,
+                    .context = &embedded,
+                    .data_size = sizeof(struct expected_crc)},
+    };
     for_each_source(run, submit, &embedded);
     pipeline_drain(run->pipeline);
 }

@@ -96,10 +96,10 @@ static bool add_frame_if_ok(const void *context, struct buffer *out, const struc
 void run_expect(struct run *run)
 {
     const struct verify_config *config = &run->settings->verify;
-    struct expect expect = {run, {config, &run->engines}};
+    struct expect expect = {.run = run, .candidates = {.config = config, .cache = &run->engines}};
     const struct engine_list *engines =
-        run_require(run, candidates_engines(&expect.candidates, &config->expected));
-    const struct job_handler handler = {report, &expect};
+        engines_or_exit(run, candidates_engines(&expect.candidates, &config->expected));
+    const struct job_handler handler = {.report = report, .context = &expect};
     if (run->settings->hex_lines)
         submit_frames(run, engines, &handler, add_frame_if_ok);
     else

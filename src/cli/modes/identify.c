@@ -29,7 +29,7 @@ static void take_sample(void *context, const struct source *source)
     identifying->name = source->name;
     all_crcs_start(&identifying->search.crcs);
     stream_source(identifying->run, &identifying->run->read, source,
-                  (struct stage){take_block, identifying});
+                  stage_of(take_block, identifying));
 }
 
 /*
@@ -109,7 +109,7 @@ void run_identify(struct run *run)
         .skips_little_endian = settings->endian_is_chosen && !settings->format.little_endian,
     };
     if (!search_init(search, &run->engines, config))
-        run_require(run, NULL);
+        exit_without_engine(run);
     search_start(search, 0);
     if (search->guess_count == 0) {
         run_error(run, NULL, 0,

@@ -93,7 +93,7 @@ static int take_as_one_key(void *context, struct span block)
     struct lines *lines = context;
     struct buffer *key = &lines->records.partial;
     buffer_add(key, block.data, block.size);
-    return block.size > 0 ? 0 : print_line(lines, (struct span){output_string(key), key->size});
+    return block.size > 0 ? 0 : print_line(lines, span_at(output_string(key), key->size));
 }
 
 static void take_source(void *context, const struct source *source)
@@ -106,7 +106,7 @@ static void take_source(void *context, const struct source *source)
     lines->count = 0;
     lines->keys.drops_marks = lines->records.end == '\n' && !source->is_binary;
     stream_source(lines->run, &lines->run->read, source,
-                  (struct stage){is_one_key ? take_as_one_key : take_block, lines});
+                  stage_of(is_one_key ? take_as_one_key : take_block, lines));
     records_free(&lines->records);
     decoder_free(&lines->decoder);
 }
@@ -117,13 +117,16 @@ void run_lines(struct run *run)
     lines.run = run;
     keys_init(&lines.keys, run_format(run));
     const struct format *format = &lines.keys.format;
-    lines.formatter = (struct slice_formatter){format_slice,
-                                               NULL,
-                                               &lines,
-                                               false,
-                                               format->line_end,
-                                               format->line_end,
-                                               format_fixed_size(format)};
-    lines.records = (struct records){format->line_end, LONGEST_KEY + 1}; /* with a CR */
+    lines.formatter = (struct slice_formatter){
+        .format = format_slice,
+        .take_line = NULL,
+        .context = &lines,
+        .is_numbered = false,
+        .input_end = format->line_end,
+        .output_end = format->line_end,
+        .fixed_size = format_fixed_size(format),
+    };
+    lines.records =
+        (struct records){.end = format->line_end, .limit = LONGEST_KEY + 1}; /* with a CR */
     for_each_source(run, take_source, &lines);
 }

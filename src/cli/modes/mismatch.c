@@ -121,7 +121,7 @@ static const struct search *search_input(struct run *run, const struct job *job,
     if (!error)
         error = read_ahead_start(&input);
     if (!error) {
-        error = stream_read(&input, (struct stage){all_crcs_write, &search.crcs},
+        error = stream_read(&input, stage_of(all_crcs_write, &search.crcs),
                             pipeline_main_worker(run->pipeline)->scratch, BLOCK_SIZE);
         read_ahead_finish(&input);
     }

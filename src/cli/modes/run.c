@@ -74,8 +74,12 @@ static int copy_to_output(void *context, struct span block)
 
 void run_start(struct run *run, const struct settings *settings)
 {
-    *run = (struct run){settings, settings->read,
-                        .engines = {settings->kernel, settings->debug ? show_kernel : NULL}};
+    *run = (struct run){
+        .settings = settings,
+        .read = settings->read,
+        .engines = {.kernel = settings->kernel,
+                    .on_new_engine = settings->debug ? show_kernel : NULL},
+    };
     if (shows_progress(settings)) {
         progress_start(total_count, total_prepare(settings), settings->tee);
         run->read.count_bytes = progress_count_bytes;
@@ -86,7 +90,11 @@ void run_start(struct run *run, const struct settings *settings)
         run->read.output = file_id_of(&output);
     if (settings->recursive && fstat(STDERR_FILENO, &output) == 0)
         run->read.error_output = file_id_of(&output);
-    const struct pipeline_hooks hooks = {run_note_result, run, output_flush};
+    const struct pipeline_hooks hooks = {
+        .before_report = run_note_result,
+        .context = run,
+        .before_wait = output_flush,
+    };
     run->pipeline = allocated(pipeline_create(&run->read, hooks));
 }
 
@@ -121,10 +129,8 @@ static void explain_kernel(const char *kernel, const struct crc_model *model)
             output_string(&names));
 }
 
-const struct engine_list *run_require(struct run *run, const struct engine_list *engines)
+void exit_without_engine(struct run *run)
 {
-    if (engines)
-        return engines;
     pipeline_drain(run->pipeline);
     if (!run->engines.refused)
         out_of_memory();
@@ -132,9 +138,16 @@ const struct engine_list *run_require(struct run *run, const struct engine_list 
     output_exit(EXIT_FAILURE);
 }
 
+const struct engine_list *engines_or_exit(struct run *run, const struct engine_list *engines)
+{
+    if (!engines)
+        exit_without_engine(run);
+    return engines;
+}
+
 const struct engine_list *run_engines(struct run *run, const struct crc_model *model)
 {
-    return run_require(run, engine_cache_get(&run->engines, &model, 1));
+    return engines_or_exit(run, engine_cache_get(&run->engines, &model, 1));
 }
 
 struct format run_format(struct run *run)
@@ -153,9 +166,15 @@ void run_verdict(void *context, const struct verdict *verdict)
     report_verdict(run->settings, verdict);
 }
 
-void run_fail(void *context, const char *path, int error)
+void run_count_failure(struct run *run)
 {
-    run_verdict(context, &(struct verdict){VERDICT_ERROR, path, .error = error});
+    pipeline_drain(run->pipeline);
+    run->counts.of[VERDICT_ERROR]++;
+}
+
+void run_fail(struct run *run, const char *path, int error)
+{
+    run_verdict(run, &(struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
 void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
@@ -169,7 +188,7 @@ void run_error(struct run *run, const char *name, uint64_t line, const char *for
     va_start(values, format);
     buffer_vprintf(&text, format, values);
     va_end(values);
-    run_verdict(run, &(struct verdict){VERDICT_ERROR});
+    run_count_failure(run);
     message("%s", output_string(&text));
     buffer_free(&text);
 }

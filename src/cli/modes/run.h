@@ -26,21 +26,25 @@ int run_finish(struct run *run);
 /* What every input that was read gets, before its own report. The context is the run. */
 void run_note_result(void *context, const struct job *job, const struct result *result);
 
-/* Returns engines that came from the run's cache. For NULL it says why, and exits. */
-const struct engine_list *run_require(struct run *run, const struct engine_list *engines);
+/* For when the run's cache has given no engine: says whether the kernel or memory is to blame. */
+_Noreturn void exit_without_engine(struct run *run);
+
+const struct engine_list *engines_or_exit(struct run *run, const struct engine_list *engines);
 
 const struct engine_list *run_engines(struct run *run, const struct crc_model *model);
 
 /* The settings' format, completed. */
 struct format run_format(struct run *run);
 
-/* These three count and print, after the jobs that were submitted before. */
+/* All of these count and print after the jobs that were submitted before. */
 
 /* The context is the run, so that it can be a verdict_sink's. */
 void run_verdict(void *context, const struct verdict *verdict);
 
-/* Likewise, for a walk_visitor. */
-void run_fail(void *context, const char *path, int error);
+/* Fails the run, and leaves the message to the caller. */
+void run_count_failure(struct run *run);
+
+void run_fail(struct run *run, const char *path, int error);
 
 /* "name:line: text". The name may be NULL, and the line 0. */
 void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)

@@ -43,7 +43,9 @@ static void report(void *context, const struct job *job, const struct result *re
     const struct sum *sum = context;
     const struct span name = span_of(job->source.name);
     if (result->error) {
-        run_verdict(sum->run, &(struct verdict){VERDICT_ERROR, name.data, .error = result->error,
+        run_verdict(sum->run, &(struct verdict){.kind = VERDICT_ERROR,
+                                                .path = name.data,
+                                                .error = result->error,
                                                 .size = result->sums.size});
         return;
     }
@@ -58,11 +60,11 @@ static void report(void *context, const struct job *job, const struct result *re
 
 void run_sum(struct run *run)
 {
-    struct sum sum = {run, run_format(run)};
+    struct sum sum = {.run = run, .format = run_format(run)};
     const struct settings *settings = run->settings;
-    const struct engine_list *engines =
-        run_require(run, engine_cache_get(&run->engines, settings->models, settings->model_count));
-    const struct job_handler handler = {report, &sum};
+    const struct engine_list *engines = engines_or_exit(
+        run, engine_cache_get(&run->engines, settings->models, settings->model_count));
+    const struct job_handler handler = {.report = report, .context = &sum};
     if (settings->hex_lines)
         submit_frames(run, engines, &handler, add_frame);
     else

@@ -24,6 +24,7 @@ struct updating {
     struct run *run;
     const char *name;
     struct replacement file;
+    struct input input;
     struct list_source source;
     struct kept_list list;
     struct update update;
@@ -122,16 +123,6 @@ static void add_root(void *context, const struct source *source)
         update_give_error(&updating->update, source->name, error);
 }
 
-static struct list_problem read_file(struct updating *updating)
-{
-    static const struct read_config whole;
-    const struct source source = {.name = updating->name};
-    struct input input;
-    const int error = input_borrow(&input, &whole, &source, updating->file.fd);
-    return error ? (struct list_problem){.error = error}
-                 : kept_list_read(&updating->list, &updating->source, &input);
-}
-
 /* The layout decides where the names start from, so the list is read first. */
 static int find_roots(struct updating *updating)
 {
@@ -148,16 +139,20 @@ static int find_roots(struct updating *updating)
     return kept_list_assign_roots(list, &updating->source.base);
 }
 
-static bool open_list(struct updating *updating)
+static bool open_list(struct updating *updating, const struct source *list)
 {
     struct run *run = updating->run;
-    struct list_problem problem = {0};
+    struct problem problem = {0};
     problem.error = run->settings->verify.dry_run
                         ? replacement_look(&updating->file, updating->name)
                         : replacement_lock(&updating->file, updating->name);
-    if (!problem.error && updating->file.fd >= 0)
-        problem = read_file(updating);
-    if (!problem.error && !problem.text)
+    if (!problem.error && updating->file.fd >= 0) {
+        static const struct read_config whole;
+        problem.error = input_borrow(&updating->input, &whole, list, updating->file.fd);
+        if (!problem.error)
+            problem = kept_list_read(&updating->list, &updating->source);
+    }
+    if (!is_problem(problem))
         problem.error = find_roots(updating);
 
     if (problem.error == ERROR_STRANDED)
@@ -169,7 +164,7 @@ static bool open_list(struct updating *updating)
                   problem.text);
     else
         report_stray_stamps(updating->name, updating->list.stray_stamps);
-    return !problem.error && !problem.text;
+    return !is_problem(problem);
 }
 
 /* From another directory, every file would be listed a second time. */
@@ -192,7 +187,7 @@ static const struct crc_model *detect_model(struct updating *updating)
     struct run *run = updating->run;
     const struct model_probe probe = probe_model(&updating->list, run->pipeline);
     if (probe.lacked_engine)
-        run_require(run, NULL);
+        exit_without_engine(run);
     if (probe.model || *updating->is_cancelled)
         return probe.model;
     if (probe.files_read == 0 && updating->list.format.layout == LAYOUT_SFV)
@@ -267,8 +262,6 @@ void run_update(struct run *run)
     struct updating updating = {
         .run = run,
         .name = settings->verify.list_to_update,
-        .source = {.model = settings_chosen_model(settings),
-                   .ends_in_nul = settings->format.line_end == '\0'},
         .list = {.engines = &run->engines, .format = settings->format},
         .is_cancelled = interrupt_catch(),
         .last_save = clock_nanoseconds(),
@@ -279,13 +272,15 @@ void run_update(struct run *run)
         .policy = &settings->verify,
         .sink = {.take = take_verdict, .context = &updating},
     };
-    list_base_start(&updating.source.base, updating.name, true);
+    const struct source list = {.name = updating.name};
+    list_source_init(&updating.source, &list, &updating.input, settings_list_options(settings));
     struct walk_config walk = settings->walk;
     walk.is_cancelled = updating.is_cancelled;
     run->read.is_cancelled = updating.is_cancelled;
     signal(SIGXFSZ, SIG_IGN); /* a write then fails, and the temporary file is removed */
 
-    if (open_list(&updating) && is_in_right_directory(&updating) && settle_model(&updating)) {
+    if (open_list(&updating, &list) && is_in_right_directory(&updating) &&
+        settle_model(&updating)) {
         const struct observer_config config = {
             .pipeline = run->pipeline,
             .walk = &walk,

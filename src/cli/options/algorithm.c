@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <strings.h>
 
-static bool refuse_width(const char *text, struct buffer *error)
+static bool refuse_width(const char *text, struct buffer *messages)
 {
-    return refuse(error, "algorithm %s is wider than 64 bits, which is the limit",
+    return refuse(messages, "algorithm %s is wider than 64 bits, which is the limit",
                   always_quoted(text));
 }
 
@@ -48,86 +48,87 @@ static void remark_on_poly(const struct crc_model *model, struct buffer *message
     }
 }
 
-static bool refuse_name(const char *name, struct buffer *error)
+static bool refuse_name(const char *name, struct buffer *messages)
 {
     if (strcasecmp(name, "md5") == 0 || strncasecmp(name, "sha", 3) == 0)
-        return refuse(error, "%s is not a CRC; md5sum, sha256sum and cksum -a compute such digests",
+        return refuse(messages,
+                      "%s is not a CRC; md5sum, sha256sum and cksum -a compute such digests",
                       always_quoted(name));
     if (strcasecmp(name, "crc") == 0)
-        return refuse(error, "algorithm 'crc' is cksum's name for what --cksum prints");
+        return refuse(messages, "algorithm 'crc' is cksum's name for what --cksum prints");
     const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
     const enum crc_status status = crc_model_suggest(name, suggestions);
     if (status == CRC_TOO_WIDE)
-        return refuse_width(name, error);
+        return refuse_width(name, messages);
     if (status == CRC_AMBIGUOUS_NAME)
-        refuse(error, "algorithm %s means different CRCs in different tools; ",
+        refuse(messages, "algorithm %s means different CRCs in different tools; ",
                always_quoted(name));
     else
-        refuse(error, "unknown algorithm %s; ", always_quoted(name));
+        refuse(messages, "unknown algorithm %s; ", always_quoted(name));
     for (size_t i = 0; suggestions[i]; i++) {
         const char *separator = suggestions[i + 1] ? ", " : " or ";
-        refuse(error, "%s%s", i == 0 ? "did you mean " : separator, suggestions[i]->name);
+        refuse(messages, "%s%s", i == 0 ? "did you mean " : separator, suggestions[i]->name);
     }
-    return refuse(error, suggestions[0] ? "?" : "--list-algorithms shows them all");
+    return refuse(messages, suggestions[0] ? "?" : "--list-algorithms shows them all");
 }
 
-static bool read_custom(const char *text, struct crc_model *model, struct buffer *error)
+static bool read_custom(const char *text, struct crc_model *model, struct buffer *messages)
 {
     struct crc_parse_error cause;
     const enum crc_status status = crc_model_parse(text, model, &cause);
     if (status == CRC_TOO_WIDE)
-        return refuse_width(text, error);
+        return refuse_width(text, messages);
     if (status == CRC_UNKNOWN_NAME || status == CRC_AMBIGUOUS_NAME) {
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)cause.parameter_length, cause.parameter);
-        return refuse_name(name, error);
+        return refuse_name(name, messages);
     }
     if (status == CRC_WRONG_CHECK)
-        return refuse(error,
+        return refuse(messages,
                       "custom CRC: check= is wrong; these parameters give check=0x%0*" PRIx64,
                       (int)value_hex_digits(model->width), model->check);
     if (status == CRC_OK) {
-        remark_on_poly(model, error);
+        remark_on_poly(model, messages);
         if (model->refin != model->refout && strcasestr(text, "refin") &&
             !strcasestr(text, "refout"))
-            buffer_printf(error,
+            buffer_printf(messages,
                           "custom CRC: refin is changed, but refout stays %s; few CRCs have one "
                           "reflection without the other\n",
                           model->refout ? "true" : "false");
         return true;
     }
-    refuse(error, "custom CRC: %s %s",
-           span_quoted((struct span){cause.parameter, cause.parameter_length}), cause.problem);
+    refuse(messages, "custom CRC: %s %s",
+           span_quoted(span_at(cause.parameter, cause.parameter_length)), cause.problem);
     if (cause.meant_poly)
-        refuse(error, "; without its leading term it is poly=0x%" PRIx64, cause.meant_poly);
+        refuse(messages, "; without its leading term it is poly=0x%" PRIx64, cause.meant_poly);
     return false;
 }
 
-static bool read_names(const char *text, struct settings *settings, struct buffer *error)
+static bool read_names(const char *text, struct settings *settings, struct buffer *messages)
 {
     struct buffer name = {0};
     bool ok = true;
     for (bool is_last = false; ok && !is_last; text += name.size + 1) {
-        ok = buffer_set(&name, (struct span){text, strcspn(text, ",")}) ||
-             refuse(error, "memory exhausted");
+        ok = buffer_set(&name, span_at(text, strcspn(text, ","))) ||
+             refuse(messages, "memory exhausted");
         is_last = !text[name.size];
         if (ok && settings->model_count == MAX_ENGINES)
-            ok = refuse(error, "--algorithm takes at most %d names", MAX_ENGINES);
+            ok = refuse(messages, "--algorithm takes at most %d names", MAX_ENGINES);
         if (ok && !(settings->models[settings->model_count++] = crc_model_find(name.data)))
-            ok = refuse_name(name.data, error);
+            ok = refuse_name(name.data, messages);
     }
     buffer_free(&name);
     return ok;
 }
 
 /* Punctuation means nothing within a name, so the whole text is tried first. */
-bool algorithm_read(const char *text, struct settings *settings, struct buffer *error)
+bool algorithm_read(const char *text, struct settings *settings, struct buffer *messages)
 {
     const bool is_custom = strchr(text, '=');
     settings->models[0] = is_custom ? &settings->custom_model : crc_model_find(text);
     settings->model_count = settings->models[0] ? 1 : 0;
-    const bool ok = is_custom ? read_custom(text, &settings->custom_model, error)
-                              : settings->model_count > 0 || read_names(text, settings, error);
+    const bool ok = is_custom ? read_custom(text, &settings->custom_model, messages)
+                              : settings->model_count > 0 || read_names(text, settings, messages);
     settings->model = settings->models[0];
     return ok;
 }

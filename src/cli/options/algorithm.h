@@ -5,6 +5,6 @@
 #include "cli/settings.h"
 
 /* Sets the models: catalogue names with commas between them, or a custom CRC. */
-bool algorithm_read(const char *text, struct settings *settings, struct buffer *error);
+bool algorithm_read(const char *text, struct settings *settings, struct buffer *messages);
 
 #endif

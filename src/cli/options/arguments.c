@@ -12,35 +12,35 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-bool refuse(struct buffer *error, const char *format, ...)
+bool refuse(struct buffer *messages, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    buffer_vprintf(error, format, values);
+    buffer_vprintf(messages, format, values);
     va_end(values);
     return false;
 }
 
-bool argument_jobs(const char *text, size_t *jobs, struct buffer *error)
+bool argument_jobs(const char *text, size_t *jobs, struct buffer *messages)
 {
     *jobs = (size_t)smaller(strtoull(text, NULL, 10), MAX_THREADS);
     if (*jobs == 0 || text[strspn(text, DECIMAL_DIGITS)])
-        return refuse(error, "--jobs needs a positive number, not %s", always_quoted(text));
+        return refuse(messages, "--jobs needs a positive number, not %s", always_quoted(text));
     return true;
 }
 
-bool argument_endian(const char *text, bool *little_endian, struct buffer *error)
+bool argument_endian(const char *text, bool *little_endian, struct buffer *messages)
 {
     *little_endian = strcmp(text, "little") == 0;
     return *little_endian || strcmp(text, "big") == 0 ||
-           refuse(error, "--endian needs little or big, not %s", always_quoted(text));
+           refuse(messages, "--endian needs little or big, not %s", always_quoted(text));
 }
 
-bool argument_swap(const char *text, size_t *word_size, struct buffer *error)
+bool argument_swap(const char *text, size_t *word_size, struct buffer *messages)
 {
     *word_size = (size_t)(*text - '0');
     return (strlen(text) == 1 && strchr("248", *text)) ||
-           refuse(error, "--swap needs the bytes in a word: 2, 4 or 8, not %s",
+           refuse(messages, "--swap needs the bytes in a word: 2, 4 or 8, not %s",
                   always_quoted(text));
 }
 
@@ -60,7 +60,7 @@ static bool read_suffix(const char *suffix, uint64_t *base, size_t *power)
 }
 
 bool argument_size(const char *option, const char *text, size_t sign_length, uint64_t *size,
-                   struct buffer *error)
+                   struct buffer *messages)
 {
     struct span digits = span_of(text + sign_length);
     const bool hex = number_skip_0x(&digits);
@@ -69,59 +69,60 @@ bool argument_size(const char *option, const char *text, size_t sign_length, uin
     uint64_t base = 0;
     size_t power = 0;
     if (digits.size == 0 || (hex && *suffix) || !read_suffix(suffix, &base, &power))
-        return refuse(error, "--%s needs a size such as 4096, 0x1000, 4K or 4MB, not %s", option,
+        return refuse(messages, "--%s needs a size such as 4096, 0x1000, 4K or 4MB, not %s", option,
                       always_quoted(text));
 
     bool fits = number_read(digits, hex ? 16 : 10, size);
     for (; fits && power > 0; power--)
         fits = !__builtin_mul_overflow(*size, base, size);
     if (!fits || *size > INT64_MAX)
-        return refuse(error, "--%s: %s is too large; sizes must be under 8 EiB", option,
+        return refuse(messages, "--%s: %s is too large; sizes must be under 8 EiB", option,
                       always_quoted(text));
     return true;
 }
 
-bool argument_part_size(const char *text, uint64_t *size, struct buffer *error)
+bool argument_part_size(const char *text, uint64_t *size, struct buffer *messages)
 {
-    if (!argument_size("part-size", text, 0, size, error))
+    if (!argument_size("part-size", text, 0, size, messages))
         return false;
     const int digits = (int)strspn(text, DECIMAL_DIGITS);
     if (strcmp(text + digits, "MB") == 0 || strcmp(text + digits, "GB") == 0)
-        buffer_printf(error, "--part-size=%s counts in powers of 1000; the AWS CLI's %s is %.*s\n",
-                      text, text, digits + 1, text);
-    return *size > 0 || refuse(error, "--part-size must be at least one byte");
+        buffer_printf(messages,
+                      "--part-size=%s counts in powers of 1000; the AWS CLI's %s is %.*s\n", text,
+                      text, digits + 1, text);
+    return *size > 0 || refuse(messages, "--part-size must be at least one byte");
 }
 
-bool argument_hex(const char *text, struct buffer *bytes, struct buffer *error)
+bool argument_hex(const char *text, struct buffer *bytes, struct buffer *messages)
 {
     if (hex_starts_with_offset(text))
-        buffer_printf(error,
+        buffer_printf(messages,
                       "--hex: %s starts with what looks like a dump's offset column, "
                       "which counts as data\n",
                       always_quoted(text));
     struct span group;
     const char *problem = hex_read(span_of(text), bytes, &group);
-    return !problem || refuse(error, "--hex: %s %s", span_quoted(group), problem);
+    return !problem || refuse(messages, "--hex: %s %s", span_quoted(group), problem);
 }
 
 bool argument_expected(const char *text, bool little_endian, struct expected_crc *expected,
-                       struct buffer *error)
+                       struct buffer *messages)
 {
     const struct crc_model *chosen = expected->model;
     const bool is_value = pasted_read(text, little_endian, expected);
     const struct crc_model *model = expected->model;
     if (chosen && model != chosen)
-        return refuse(error, "--expect: %s is a value of %s, but the --algorithm is %s",
+        return refuse(messages, "--expect: %s is a value of %s, but the --algorithm is %s",
                       always_quoted(text), model->name, model_title(chosen));
     if (is_value)
         return true;
     if (model)
         return refuse(
-            error,
+            messages,
             "--expect: %s is no value of %s, which has %u hex digits, or their base64 or decimal",
             always_quoted(text), model_title(model),
             little_endian ? 2 * crc_bytes(model->width) : value_hex_digits(model->width));
-    return refuse(error,
+    return refuse(messages,
                   "--expect: %s is not 4, 8 or 16 hex digits, or their base64 or decimal; other "
                   "widths need -a, or --identify",
                   always_quoted(text));

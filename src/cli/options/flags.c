@@ -21,8 +21,12 @@ static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters
     *letters++ = ':';
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct option_spec *spec = &option_specs[id];
-        longs[id] = (struct option){spec->name, spec->argument ? required_argument : no_argument,
-                                    NULL, FIRST_LONG_CODE + id};
+        longs[id] = (struct option){
+            .name = spec->name,
+            .has_arg = spec->argument ? required_argument : no_argument,
+            .flag = NULL,
+            .val = FIRST_LONG_CODE + id,
+        };
         if (spec->letter)
             *letters++ = spec->letter;
         if (spec->letter && spec->argument)
@@ -39,18 +43,18 @@ static enum option_id option_with_code(int code)
 }
 
 /* Ends a message with "--a, --b or --c". Returns false, as `refuse` does. */
-static bool name_options(struct buffer *error, option_set set)
+static bool name_options(struct buffer *messages, option_set set)
 {
     for (const char *separator = ""; set; set &= set - 1) {
-        buffer_printf(error, "%s--%s", separator, option_specs[__builtin_ctzll(set)].name);
+        buffer_printf(messages, "%s--%s", separator, option_specs[__builtin_ctzll(set)].name);
         separator = __builtin_popcountll(set) > 2 ? ", " : " or ";
     }
-    return refuse(error, TRY_HELP);
+    return refuse(messages, TRY_HELP);
 }
 
-static bool refuse_argument(enum option_id id, bool is_missing, struct buffer *error)
+static bool refuse_argument(enum option_id id, bool is_missing, struct buffer *messages)
 {
-    return refuse(error, "option '--%s' %s an argument" TRY_HELP, option_specs[id].name,
+    return refuse(messages, "option '--%s' %s an argument" TRY_HELP, option_specs[id].name,
                   is_missing ? "requires" : "doesn't allow");
 }
 
@@ -58,13 +62,13 @@ static bool refuse_argument(enum option_id id, bool is_missing, struct buffer *e
  * For a word that getopt refused, whose own messages would send it to the terminal unescaped. An
  * abbreviation that is clear to sha256sum, or was to the first release, keeps its meaning.
  */
-static bool resolve_word(int code, char **argv, enum option_id *id, struct buffer *error)
+static bool resolve_word(int code, char **argv, enum option_id *id, struct buffer *messages)
 {
     char *word = argv[optind - 1];
     if (code == ':' || optopt >= FIRST_LONG_CODE)
-        return refuse_argument(option_with_code(optopt), code == ':', error);
+        return refuse_argument(option_with_code(optopt), code == ':', messages);
     if (optopt != 0)
-        return refuse(error, "invalid option -- %s" TRY_HELP,
+        return refuse(messages, "invalid option -- %s" TRY_HELP,
                       always_quoted((char[]){(char)optopt, '\0'}));
 
     option_set meanings = 0;
@@ -79,75 +83,75 @@ static bool resolve_word(int code, char **argv, enum option_id *id, struct buffe
         *id = (enum option_id)__builtin_ctzll(earlier);
         const bool takes_argument = option_specs[*id].argument;
         if (takes_argument ? !equals && !argv[optind] : equals != NULL)
-            return refuse_argument(*id, takes_argument, error);
+            return refuse_argument(*id, takes_argument, messages);
         if (takes_argument)
             optarg = equals ? equals + 1 : argv[optind++];
         return true;
     }
     if (!meanings)
-        return refuse(error, "unrecognized option %s" TRY_HELP, always_quoted(word));
-    refuse(error, "option %s is ambiguous; it may be ", always_quoted(word));
-    return name_options(error, meanings);
+        return refuse(messages, "unrecognized option %s" TRY_HELP, always_quoted(word));
+    refuse(messages, "option %s is ambiguous; it may be ", always_quoted(word));
+    return name_options(messages, meanings);
 }
 
-static bool take_option(struct flags *flags, enum option_id id, struct buffer *error)
+static bool take_option(struct flags *flags, enum option_id id, struct buffer *messages)
 {
     const option_set bit = (option_set)1 << id;
     /* The last would win, and the first would seem to have been verified. */
     if (flags->given & bit & (ONLY(EXPECT) | ONLY(FILES0_FROM) | ONLY(UPDATE)))
-        return refuse(error, "the --%s option may be given only once" TRY_HELP,
+        return refuse(messages, "the --%s option may be given only once" TRY_HELP,
                       option_specs[id].name);
     flags->given = (flags->given & ~option_specs[id].overrides) | bit;
     if (option_specs[id].argument)
-        flags->arguments[flags->argument_count++] = (struct argument){id, optarg};
+        flags->arguments[flags->argument_count++] = (struct argument){.option = id, .text = optarg};
     return true;
 }
 
 /* The wording for --check is sha256sum's. */
 static bool check_combination(option_set given, const struct option_spec *spec,
-                              struct buffer *error)
+                              struct buffer *messages)
 {
     const option_set clash = given & spec->excludes;
     if (!clash && (!spec->needs || given & spec->needs))
         return true;
     const option_set others = clash ? clash : spec->needs;
-    refuse(error, "the --%s option is %s %swith ", spec->name,
+    refuse(messages, "the --%s option is %s %swith ", spec->name,
            clash ? "meaningless" : "meaningful only",
            others & ONLY(CHECK) ? "when verifying checksums " : "");
-    return name_options(error, clash & ONLY(CHECK) ? ONLY(CHECK) : others);
+    return name_options(messages, clash & ONLY(CHECK) ? ONLY(CHECK) : others);
 }
 
-static bool check_combinations(const struct flags *flags, struct buffer *error)
+static bool check_combinations(const struct flags *flags, struct buffer *messages)
 {
     const option_set given = flags->given;
     const option_set instead = given & (ONLY(FILES0_FROM) | LITERAL_OPTIONS | DESCRIBING_OPTIONS);
     if (instead && flags->operand_count > 0) {
-        refuse(error, "extra operand %s: file operands cannot be combined with ",
+        refuse(messages, "extra operand %s: file operands cannot be combined with ",
                always_quoted(flags->operands[0]));
-        return name_options(error, instead);
+        return name_options(messages, instead);
     }
     for (int id = 0; id < OPTION_COUNT; id++)
-        if (given >> id & 1 && !check_combination(given, &option_specs[id], error))
+        if (given >> id & 1 && !check_combination(given, &option_specs[id], messages))
             return false;
 
     /* The rules that depend on a third option. */
     if (given & ONLY(RAW) && given & ONLY(ZERO) &&
         !(given & (ONLY(LINES) | ONLY(HEX_LINES) | ONLY(COMBINE))))
-        return refuse(error, "the --zero option is meaningless with --raw" TRY_HELP);
+        return refuse(messages, "the --zero option is meaningless with --raw" TRY_HELP);
     const option_set layouts = given & (ONLY(TAG) | ONLY(SFV) | ONLY(CKSUM));
     if (given & ONLY(JSON) && layouts && !(given & ONLY(UPDATE))) {
-        refuse(error, "the --json option is meaningless with ");
-        return name_options(error, layouts);
+        refuse(messages, "the --json option is meaningless with ");
+        return name_options(messages, layouts);
     }
     if (given & ONLY(UPDATE) && flags->operand_count == 0 && !instead)
-        return refuse(error, "--update needs the paths that the list is to cover" TRY_HELP);
+        return refuse(messages, "--update needs the paths that the list is to cover" TRY_HELP);
     if (given & ONLY(COMBINE) && given & ONLY(CKSUM) && !(given & ONLY(ALGORITHM)))
-        return refuse(error,
+        return refuse(messages,
                       "--combine with --cksum needs the pieces' --algorithm: crc32-cksum or crc32");
     return true;
 }
 
-bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error)
+bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messages)
 {
     struct option longs[OPTION_COUNT + 1] = {0};
     char letters[2 * OPTION_COUNT + 3] = "";
@@ -156,20 +160,20 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error
     *flags = (struct flags){.arguments = calloc((size_t)argc + 1, sizeof *flags->arguments),
                             .operands = argv + 1};
     if (!flags->arguments)
-        return refuse(error, "memory exhausted");
+        return refuse(messages, "memory exhausted");
     for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
         if (code == OPERAND_CODE) {
             flags->operands[flags->operand_count++] = optarg;
             continue;
         }
         enum option_id id = option_with_code(code);
-        if ((id == OPTION_COUNT && !resolve_word(code, argv, &id, error)) ||
-            !take_option(flags, id, error))
+        if ((id == OPTION_COUNT && !resolve_word(code, argv, &id, messages)) ||
+            !take_option(flags, id, messages))
             return false;
         if (id == OPTION_HELP || id == OPTION_VERSION)
             return true;
     }
     while (optind < argc)
         flags->operands[flags->operand_count++] = argv[optind++];
-    return check_combinations(flags, error);
+    return check_combinations(flags, messages);
 }

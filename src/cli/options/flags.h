@@ -18,7 +18,8 @@ struct flags {
     size_t operand_count;
 };
 
-/* It stops at --help or --version. False, with the message in `error`, for a bad command line. */
-bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *error);
+/* It stops at --help or --version. False, with the message in `messages`, for a bad command line.
+ */
+bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messages);
 
 #endif

@@ -90,51 +90,54 @@ static struct format format_of(option_set given, bool input_is_unnamed)
     };
 }
 
-static bool take_length(struct range *range, const char *text, struct buffer *error)
+static bool take_length(struct range *range, const char *text, struct buffer *messages)
 {
-    *range = (struct range){range->offset, .has_length = *text != '-'};
+    *range = (struct range){.offset = range->offset, .has_length = *text != '-'};
     return argument_size("length", text, !range->has_length,
-                         range->has_length ? &range->length : &range->tail, error);
+                         range->has_length ? &range->length : &range->tail, messages);
 }
 
-static bool take_literal(struct settings *settings, struct argument argument, struct buffer *error)
+static bool take_literal(struct settings *settings, struct argument argument,
+                         struct buffer *messages)
 {
     struct buffer *all = &settings->literal_bytes;
     const size_t start = all->size;
     if (argument.option == OPTION_STRING)
         buffer_add_string(all, argument.text);
-    else if (!argument_hex(argument.text, all, error))
+    else if (!argument_hex(argument.text, all, messages))
         return false;
-    settings->sources[settings->source_count++] =
-        (struct source){argument.text,
-                        ORIGIN_LITERAL,
-                        {all->data + start, all->size - start},
-                        argument.option == OPTION_HEX};
+    settings->sources[settings->source_count++] = (struct source){
+        .name = argument.text,
+        .origin = ORIGIN_LITERAL,
+        .literal = span_at(all->data + start, all->size - start),
+        .is_binary = argument.option == OPTION_HEX,
+    };
     return true;
 }
 
-static bool append(struct string_list *list, const char *text, struct buffer *error)
+static bool append(struct string_list *list, const char *text, struct buffer *messages)
 {
     const char **longer = realloc(list->each, (list->count + 1) * sizeof *longer);
     if (!longer)
-        return refuse(error, "memory exhausted");
+        return refuse(messages, "memory exhausted");
     longer[list->count++] = text;
     list->each = longer;
     return true;
 }
 
-static bool take_list_to_update(struct settings *settings, const char *text, struct buffer *error)
+static bool take_list_to_update(struct settings *settings, const char *text,
+                                struct buffer *messages)
 {
     settings->verify.list_to_update = text;
     enum layout usual;
     if (settings->format.layout == LAYOUT_DIGEST_FIRST && layout_of_extension(text, &usual) &&
         usual == LAYOUT_SFV)
         settings->format.layout = LAYOUT_SFV;
-    return !path_is_stdin(text) || refuse(error, "--update needs a file for its list, not '-'");
+    return !path_is_stdin(text) || refuse(messages, "--update needs a file for its list, not '-'");
 }
 
 /* "a/b/" means a/b. */
-static bool take_exclude(struct settings *settings, const char *text, struct buffer *error)
+static bool take_exclude(struct settings *settings, const char *text, struct buffer *messages)
 {
     struct buffer *all = &settings->literal_bytes;
     const char *glob = all->data + all->size;
@@ -142,10 +145,11 @@ static bool take_exclude(struct settings *settings, const char *text, struct buf
     while (all->data + all->size > glob && all->data[all->size - 1] == '/')
         all->size--;
     buffer_add_char(all, '\0');
-    return append(&settings->walk.excludes, glob, error);
+    return append(&settings->walk.excludes, glob, messages);
 }
 
-static bool take_argument(struct settings *settings, struct argument argument, struct buffer *error)
+static bool take_argument(struct settings *settings, struct argument argument,
+                          struct buffer *messages)
 {
     const char *text = argument.text;
     struct read_config *read = &settings->read;
@@ -156,45 +160,45 @@ static bool take_argument(struct settings *settings, struct argument argument, s
                       quoted(text));
     switch (argument.option) {
     case OPTION_ALGORITHM:
-        return algorithm_read(text, settings, error);
+        return algorithm_read(text, settings, messages);
     case OPTION_UPDATE:
-        return take_list_to_update(settings, text, error);
+        return take_list_to_update(settings, text, messages);
     case OPTION_EXCLUDE:
-        return take_exclude(settings, text, error);
+        return take_exclude(settings, text, messages);
     case OPTION_KERNEL:
         settings->kernel = text;
         return true;
     case OPTION_JOBS:
-        return argument_jobs(text, &read->jobs, error);
+        return argument_jobs(text, &read->jobs, messages);
     case OPTION_FILES0_FROM:
         settings->names_from = text;
         return true;
     case OPTION_DIRECTORY:
-        return !*text || append(&settings->directories, text, error);
+        return !*text || append(&settings->directories, text, messages);
     case OPTION_AUDIT:
-        return append(&settings->verify.audit_roots, text, error);
+        return append(&settings->verify.audit_roots, text, messages);
     case OPTION_STRING:
     case OPTION_HEX:
-        return take_literal(settings, argument, error);
+        return take_literal(settings, argument, messages);
     case OPTION_OFFSET:
-        return argument_size("offset", text, 0, &read->range.offset, error);
+        return argument_size("offset", text, 0, &read->range.offset, messages);
     case OPTION_LENGTH:
-        return take_length(&read->range, text, error);
+        return take_length(&read->range, text, messages);
     case OPTION_SWAP:
-        return argument_swap(text, &read->word_size, error);
+        return argument_swap(text, &read->word_size, messages);
     case OPTION_ENDIAN:
-        return argument_endian(text, &settings->format.little_endian, error);
+        return argument_endian(text, &settings->format.little_endian, messages);
     case OPTION_EXPECT:
         settings->verify.expected_text = text;
         return true;
     case OPTION_PART_SIZE:
-        return argument_part_size(text, &read->parts.size, error);
+        return argument_part_size(text, &read->parts.size, messages);
     default:
         return true;
     }
 }
 
-static bool settle_algorithm(struct settings *settings, option_set given, struct buffer *error)
+static bool settle_algorithm(struct settings *settings, option_set given, struct buffer *messages)
 {
     static const struct {
         enum option_id option;
@@ -212,7 +216,7 @@ static bool settle_algorithm(struct settings *settings, option_set given, struct
         if (!settings->model)
             settings->model = model;
         if (implied[i].is_binding && settings->model != model)
-            return refuse(error, "--%s is always %s, but the --algorithm is %s",
+            return refuse(messages, "--%s is always %s, but the --algorithm is %s",
                           option_specs[implied[i].option].name, model->name,
                           model_title(settings->model));
     }
@@ -224,22 +228,23 @@ static bool settle_algorithm(struct settings *settings, option_set given, struct
     if (settings->model_count > 1) {
         if (settings->mode != MODE_SUM || given & (ONLY(SFV) | ONLY(CKSUM) | ONLY(COMBINE)))
             return refuse(
-                error,
+                messages,
                 "several names for --algorithm serve only to print the tagged lines of inputs");
         settings->format.layout = settings->format.no_names ? LAYOUT_DIGEST_FIRST : LAYOUT_TAGGED;
     }
     if (given & ONLY(TAG) && !settings->model->name)
-        return refuse(error, "--tag needs a named algorithm, and a custom --algorithm has no name");
+        return refuse(messages,
+                      "--tag needs a named algorithm, and a custom --algorithm has no name");
     return true;
 }
 
 /* It needs the algorithm, wherever that stands on the command line. */
-static bool take_expected(struct settings *settings, struct buffer *error)
+static bool take_expected(struct settings *settings, struct buffer *messages)
 {
     struct expected_crc *expected = &settings->verify.expected;
     expected->model = settings_chosen_model(settings);
     if (!argument_expected(settings->verify.expected_text, settings->format.little_endian, expected,
-                           error))
+                           messages))
         return false;
     if (expected->value.parts == 0 || settings->read.parts.size > 0)
         return true;
@@ -248,9 +253,10 @@ static bool take_expected(struct settings *settings, struct buffer *error)
     settings->read.parts.keeps_prefixes = true;
     if (settings->combine)
         return refuse(
-            error, "--combine gives the CRC of a whole, but the value of --expect is a composite");
+            messages,
+            "--combine gives the CRC of a whole, but the value of --expect is a composite");
     return (!settings->hex_lines && settings->read.word_size == 0) ||
-           refuse(error,
+           refuse(messages,
                   "a composite value for --expect is meaningless with --hex-lines or --swap");
 }
 
@@ -263,7 +269,8 @@ static void expect_trailers(struct settings *settings)
     settings->verify.trailer_is_little_endian =
         settings->endian_is_chosen ? little_endian : model->refout;
     settings->verify.expected = (struct expected_crc){
-        {.width = 8 * crc_bytes(model->width), .little_endian = little_endian}, model};
+        .value = {.width = 8 * crc_bytes(model->width), .little_endian = little_endian},
+        .model = model};
 }
 
 static void remark_on_composite(const struct settings *settings, struct buffer *messages)
@@ -288,7 +295,7 @@ static void repeat_update_flags(struct settings *settings, option_set given)
 }
 
 static bool fill_settings(struct settings *settings, const struct flags *flags,
-                          struct buffer *error)
+                          struct buffer *messages)
 {
     const option_set given = flags->given;
     const bool input_is_unnamed =
@@ -311,7 +318,7 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
                    .strict = given & ONLY(STRICT),
                    .changes = change_policy_of(given),
                    .dry_run = given & ONLY(DRY_RUN)},
-        .walk = {given & ONLY(DEREFERENCE)},
+        .walk = {.follow_links = given & ONLY(DEREFERENCE)},
         .read = {.no_cache = given & ONLY(NO_CACHE), .parts.fold = composite_add},
     };
     /* No literal is longer than its argument, so with this much room the bytes never move. */
@@ -319,34 +326,35 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
     for (size_t i = 0; i < flags->argument_count; i++)
         room += strlen(flags->arguments[i].text) + 1;
     if (!settings->sources || !buffer_reserve(&settings->literal_bytes, room))
-        return refuse(error, "memory exhausted");
+        return refuse(messages, "memory exhausted");
     for (size_t i = 0; i < flags->operand_count; i++)
         settings->sources[settings->source_count++].name = flags->operands[i];
     if (input_is_unnamed)
         settings->sources[settings->source_count++].name = "-";
 
     for (size_t i = 0; i < flags->argument_count; i++)
-        if (!take_argument(settings, flags->arguments[i], error))
+        if (!take_argument(settings, flags->arguments[i], messages))
             return false;
     if (settings->mode >= MODE_HELP)
         return true;
     if (settings->mode == MODE_UPDATE)
         repeat_update_flags(settings, given);
-    if (!settle_algorithm(settings, given, error))
+    if (!settle_algorithm(settings, given, messages))
         return false;
     if (settings->mode == MODE_EXPECT && given & ONLY(CHECK_TRAILER))
         expect_trailers(settings);
-    else if (settings->mode == MODE_EXPECT && !take_expected(settings, error))
+    else if (settings->mode == MODE_EXPECT && !take_expected(settings, messages))
         return false;
-    remark_on_composite(settings, error);
+    remark_on_composite(settings, messages);
     return true;
 }
 
-bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error)
+bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *messages)
 {
     *settings = (struct settings){0};
     struct flags flags;
-    const bool ok = flags_read(&flags, argc, argv, error) && fill_settings(settings, &flags, error);
+    const bool ok =
+        flags_read(&flags, argc, argv, messages) && fill_settings(settings, &flags, messages);
     free(flags.arguments);
     return ok;
 }
@@ -364,10 +372,10 @@ bool options_anchor_excludes(struct settings *settings)
         }
     }
     free(directory);
-    struct buffer error = {0};
+    struct buffer messages = {0};
     for (size_t at = 0; !twins->failed && at < twins->size; at += strlen(twins->data + at) + 1)
-        twins->failed = !append(globs, twins->data + at, &error);
-    buffer_free(&error);
+        twins->failed = !append(globs, twins->data + at, &messages);
+    buffer_free(&messages);
     return !twins->failed;
 }
 

@@ -5,10 +5,10 @@
 #include "cli/settings.h"
 
 /*
- * False for a bad command line. `error` gets its message, after any remarks on likely mistakes,
+ * False for a bad command line. `messages` gets its message, after any remarks on likely mistakes,
  * each of which ends in a line feed. Free the settings in either case.
  */
-bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *error);
+bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *messages);
 
 /* After the change of directory. False without memory. */
 bool options_anchor_excludes(struct settings *settings);

@@ -18,7 +18,7 @@ static size_t whole_lines; /* the bytes of `pending` that precede the line being
 static int line_fd = STDOUT_FILENO;
 static enum verbosity verbosity = VERBOSITY_NORMAL;
 static bool wrote_stdout;
-static bool message_was_lost;
+static bool message_failed;
 
 static int write_clear_of_progress(int fd, const char *text, size_t size)
 {
@@ -33,7 +33,7 @@ static int write_clear_of_progress(int fd, const char *text, size_t size)
 static void write_message(const char *text, size_t size)
 {
     if (write_clear_of_progress(STDERR_FILENO, text, size) != 0)
-        message_was_lost = true;
+        message_failed = true;
 }
 
 static _Noreturn void write_failed(int error)
@@ -56,7 +56,7 @@ void output_flush(void)
 {
     if (whole_lines == 0)
         return;
-    write_output(line_fd, (struct span){pending.data, whole_lines});
+    write_output(line_fd, span_at(pending.data, whole_lines));
     buffer_consume(&pending, whole_lines);
     whole_lines = 0;
 }
@@ -82,9 +82,9 @@ void output_many(const struct buffer *lines, char line_end, size_t fixed_size)
         out_of_memory();
     output_flush();
     for (size_t done = 0, size = 0; done < lines->size; done += size) {
-        size = first_write_size((struct span){lines->data + done, lines->size - done}, line_end,
-                                fixed_size);
-        write_output(line_fd, (struct span){lines->data + done, size});
+        size =
+            first_write_size(span_at(lines->data + done, lines->size - done), line_end, fixed_size);
+        write_output(line_fd, span_at(lines->data + done, size));
     }
 }
 
@@ -147,7 +147,7 @@ void output_exit(int status)
     /* A network file system may report a full disk only now. */
     if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
         write_failed(errno);
-    exit(message_was_lost ? EXIT_FAILURE : status);
+    exit(message_failed ? EXIT_FAILURE : status);
 }
 
 void message_at(enum verbosity level, const char *format, ...)

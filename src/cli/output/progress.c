@@ -149,7 +149,7 @@ static void draw(int signal_number)
     const int saved_errno = errno;
     const pid_t foreground = tcgetpgrp(STDERR_FILENO);
     if (!progress.suspended && (foreground < 0 || foreground == getpgrp())) {
-        struct line line = {"\r", 1};
+        struct line line = {.text = "\r", .size = 1};
         if (!atomic_exchange(&progress.has_drawn, true)) {
             erase_on(SIGINT);
             erase_on(SIGTERM);
@@ -178,7 +178,8 @@ void progress_start(uint64_t (*count)(void *context), void *context, bool output
     struct sigaction action = {.sa_handler = draw, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(SIGALRM, &action, NULL);
-    const struct itimerval timer = {{.tv_usec = REDRAW_MICROSECONDS}, {.tv_sec = 1}};
+    const struct itimerval timer = {.it_interval = {.tv_usec = REDRAW_MICROSECONDS},
+                                    .it_value = {.tv_sec = 1}};
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
@@ -215,7 +216,7 @@ void progress_suspend(void)
 {
     progress.suspended = true;
     if (progress.shown > 0)
-        show(&(struct line){"\r", 1}, usable_columns());
+        show(&(struct line){.text = "\r", .size = 1}, usable_columns());
 }
 
 void progress_resume(void)

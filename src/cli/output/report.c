@@ -18,12 +18,12 @@ static const struct {
     [VERDICT_ADDED] = {"ADDED", "added", VERBOSITY_NORMAL},
     [VERDICT_UPDATED] = {"UPDATED", "updated", VERBOSITY_NORMAL},
     [VERDICT_REMOVED] = {"REMOVED", "removed", VERBOSITY_NORMAL},
-    [VERDICT_RENAMED] = {"MOVED to ", "moved", VERBOSITY_NORMAL},
+    [VERDICT_MOVE_RECORDED] = {"MOVED to ", "moved", VERBOSITY_NORMAL},
     [VERDICT_FAILED] = {"FAILED", "failed", VERBOSITY_QUIET},
     [VERDICT_MODIFIED] = {"MODIFIED", "modified", VERBOSITY_QUIET},
     [VERDICT_UNREADABLE] = {"FAILED open or read", "failed", VERBOSITY_QUIET},
     [VERDICT_MISSING] = {"MISSING", "missing", VERBOSITY_QUIET},
-    [VERDICT_MOVED] = {"MOVED to ", "moved", VERBOSITY_QUIET},
+    [VERDICT_MOVE_FOUND] = {"MOVED to ", "moved", VERBOSITY_QUIET},
     [VERDICT_NEW] = {"NEW", "new", VERBOSITY_QUIET},
     [VERDICT_ERROR] = {NULL, "failed", VERBOSITY_QUIET},
 };
@@ -172,7 +172,7 @@ void report_audit(const struct verdict_counts *counts)
                "audit: %" PRIu64 " OK, %" PRIu64 " failed, %" PRIu64 " missing, %" PRIu64
                " moved, %" PRIu64 " new",
                of[VERDICT_OK], of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_UNREADABLE],
-               of[VERDICT_MISSING], of[VERDICT_MOVED], of[VERDICT_NEW]);
+               of[VERDICT_MISSING], of[VERDICT_MOVE_FOUND], of[VERDICT_NEW]);
 }
 
 void report_update(const struct settings *settings, const struct verdict_counts *counts,
@@ -182,7 +182,7 @@ void report_update(const struct settings *settings, const struct verdict_counts 
     remark("update: %" PRIu64 " unchanged, %" PRIu64 " added, %" PRIu64 " updated, %" PRIu64
            " removed, %" PRIu64 " moved, %" PRIu64 " failed%s",
            unchanged, of[VERDICT_ADDED], of[VERDICT_UPDATED], of[VERDICT_REMOVED],
-           of[VERDICT_RENAMED], verdicts_failures(counts),
+           of[VERDICT_MOVE_RECORDED], verdicts_failures(counts),
            settings->verify.dry_run ? "; a dry run, so nothing was written" : "");
 }
 

@@ -48,7 +48,7 @@ static void print_slice(const struct slice_formatter *formatter, struct slice *s
         if (slice->out.size >= SLICE_OUTPUT)
             continue;
         const char *end = memchr(slice->text.data, formatter->input_end, slice->text.size);
-        const struct span line = {slice->text.data, (size_t)(end - slice->text.data)};
+        const struct span line = span_at(slice->text.data, (size_t)(end - slice->text.data));
         formatter->take_line(formatter->context, ++slice->count, line);
         slice->text = span_after(slice->text, line.size + 1);
     }
@@ -76,7 +76,7 @@ static void cut_slices(struct round *round, struct span *text, uint64_t count)
         const size_t least = (size_t)smaller(SLICE_SIZE, text->size) - 1;
         const char *last = memchr(text->data + least, formatter->input_end, text->size - least);
         struct slice *slice = &round->slices[round->count++];
-        slice->text = (struct span){text->data, (size_t)(last + 1 - text->data)};
+        slice->text = span_at(text->data, (size_t)(last + 1 - text->data));
         slice->count = formatter->is_numbered ? count : 0;
         count += formatter->is_numbered ? count_bytes(slice->text, formatter->input_end) : 0;
         *text = span_after(*text, slice->text.size);
@@ -87,7 +87,7 @@ static void cut_slices(struct round *round, struct span *text, uint64_t count)
 uint64_t slices_print(const struct slice_formatter *formatter, struct worker *worker,
                       struct span text, uint64_t count)
 {
-    static struct round round = {{format_round}}; /* its buffers serve every call */
+    static struct round round = {.task = {.run = format_round}}; /* its buffers serve every call */
     round.formatter = formatter;
     while (text.size > 0) {
         cut_slices(&round, &text, count);

@@ -27,7 +27,7 @@ static bool choose_model(struct combination *combination, const struct crc_model
 {
     const struct engine_list *engines = combination->engines;
     size_t index = 0;
-    while (index < engines->count && engines->each[index]->model.name != model->name)
+    while (index < engines->count && !models_equal(&engines->each[index]->model, model))
         index++;
     const bool is_candidate = index < engines->count;
     if (!is_candidate && (!combination->algorithm_is_open || combination->had_piece ||
@@ -57,7 +57,7 @@ static const char *read_piece(struct combination *combination, struct text_line 
     } else {
         const char *text = line.text + strspn(line.text, BLANKS "\\");
         const size_t size = strcspn(text, BLANKS);
-        if (!value_read((struct span){text, size}, combination->engines->each[0]->model.width,
+        if (!value_read(span_at(text, size), combination->engines->each[0]->model.width,
                         combination->parser.little_endian, VALUE_IN_LIST, piece) ||
             piece->dropped_zeros > 3)
             return malformed;
@@ -124,7 +124,7 @@ static void take_source(void *context, const struct source *source)
     combination->pieces = 0;
     combination->had_name = combination->failed = false;
     stream_source(combination->run, &combination->run->read, source,
-                  (struct stage){take_block, combination});
+                  stage_of(take_block, combination));
     text_free(&combination->text);
 }
 
@@ -133,8 +133,11 @@ void combine_sources(struct run *run, const struct engine_list *engines,
 {
     const struct settings *settings = run->settings;
     struct combination combination = {
-        run, engines, .parser.little_endian = settings->format.little_endian,
-        .algorithm_is_open = settings->mode == MODE_EXPECT && !settings->verify.expected.model};
+        .run = run,
+        .engines = engines,
+        .parser.little_endian = settings->format.little_endian,
+        .algorithm_is_open = settings->mode == MODE_EXPECT && !settings->verify.expected.model,
+    };
     if (!sums_start(&combination.whole, engines))
         out_of_memory();
     for_each_source(run, take_source, &combination);
@@ -143,7 +146,10 @@ void combine_sources(struct run *run, const struct engine_list *engines,
     if (!combination.had_source && verdicts_failures(&run->counts) == 0)
         run_error(run, NULL, 0, "no line to combine");
     if (verdicts_failures(&run->counts) == 0)
-        handler->report(handler->context, &(struct job){{"-"}, combination.engines, handler},
+        handler->report(handler->context,
+                        &(struct job){.source = {.name = "-"},
+                                      .engines = combination.engines,
+                                      .handler = handler},
                         &(struct result){.sums = combination.whole});
     sums_free(&combination.whole);
 }

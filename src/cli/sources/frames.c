@@ -69,10 +69,11 @@ static void take_line(void *context, struct text_line line)
     frames->bytes.size = 0;
     const char *problem = hex_read_line(line.text, &frames->bytes, &group);
     const struct source frame = {
-        allocated(name_frame(&frames->frame_name, frames->name, line.number)),
-        ORIGIN_LITERAL,
-        {output_string(&frames->bytes), frames->bytes.size},
-        true};
+        .name = allocated(name_frame(&frames->frame_name, frames->name, line.number)),
+        .origin = ORIGIN_LITERAL,
+        .literal = span_at(output_string(&frames->bytes), frames->bytes.size),
+        .is_binary = true,
+    };
     if (line.is_damaged || strchr(line.text, '\r'))
         run_error(frames->run, frames->name, line.number,
                   "the line holds a NUL, or another kind of line end than the first");
@@ -98,7 +99,7 @@ static bool sum_frame(const struct read_config *config, struct buffer *bytes,
         return false;
     frame->trailer = data + frame->size;
     if (config->word_size > 0)
-        swap_words(data, (struct span){data, frame->size}, config->word_size);
+        swap_words(data, span_at(data, frame->size), config->word_size);
     for (size_t i = 0; i < frame->engines->count; i++)
         frame->crcs[i] = crc_compute(frame->engines->each[i], data, frame->size);
     return true;
@@ -126,9 +127,9 @@ static void format_slice(void *context, struct slice *slice)
     name_frame(&name, frames->name, slice->count + 1);
     while (slice->text.size > 0 && slice->out.size < SLICE_OUTPUT && !name.failed) {
         const char *stop = memchr(slice->text.data, end, slice->text.size);
-        const struct span record = {slice->text.data, (size_t)(stop - slice->text.data)};
+        const struct span record = span_at(slice->text.data, (size_t)(stop - slice->text.data));
         const struct span line = records_without_cr(record, end);
-        frame.name = (struct span){name.data, name.size};
+        frame.name = buffer_span(&name);
         const bool is_blank = line.size == 0 && end != '\0'; /* an empty NUL record is an error */
         if (!is_blank && !take_shortcut(frames, line, &bytes, &frame, &slice->out))
             break;
@@ -187,7 +188,7 @@ static void take_source(void *context, const struct source *source)
     frames->text.limit = LONGEST_LINE;
     if (frames->shortcut && !escape_changes(span_of(source->name), ESCAPE_CONTROLS))
         frames->text.take_many = take_many_lines;
-    stream_source(frames->run, &whole, source, (struct stage){take_block, frames});
+    stream_source(frames->run, &whole, source, stage_of(take_block, frames));
     text_free(&frames->text);
     buffer_free(&frames->frame_name);
     buffer_free(&frames->bytes);
@@ -195,7 +196,8 @@ static void take_source(void *context, const struct source *source)
 
 void for_each_frame(struct run *run, source_fn *take, void *context)
 {
-    for_each_source(run, take_source, &(struct frames){run, take, context});
+    for_each_source(run, take_source,
+                    &(struct frames){.run = run, .take = take, .context = context});
 }
 
 static void report_frame(void *context, const struct source *source)
@@ -216,13 +218,20 @@ void submit_frames(struct run *run, const struct engine_list *engines,
 {
     struct format format = run->settings->format;
     format.engine = engines->each[0];
-    struct frames frames = {run, report_frame, &frames, {{0}, engines, handler}, shortcut};
+    struct frames frames = {
+        .run = run,
+        .take = report_frame,
+        .context = &frames,
+        .job = {.source = {0}, .engines = engines, .handler = handler},
+        .shortcut = shortcut,
+    };
     frames.formatter = (struct slice_formatter){
-        format_slice,
-        take_left_line,
-        &frames,
+        .format = format_slice,
+        .take_line = take_left_line,
+        .context = &frames,
         .is_numbered = true,
         .output_end = (char)(run->settings->mode == MODE_SUM ? format.line_end : '\n'),
-        .fixed_size = format_fixed_size(&format)};
+        .fixed_size = format_fixed_size(&format),
+    };
     for_each_source(run, take_source, &frames);
 }

@@ -3,8 +3,7 @@
 #define CLI_SOURCES_INPUTS_H
 
 #include "cli/modes/run.h"
-
-typedef void source_fn(void *context, const struct source *source);
+#include "cli/sources/enumerate.h"
 
 void for_each_source(struct run *run, source_fn *take, void *context);
 
@@ -24,15 +23,13 @@ void stream_source(struct run *run, const struct read_config *config, const stru
 
 /* A file of names or entries. It is read whole, between the jobs that it gives rise to. */
 struct list_file {
-    struct run *run;
     const char *title; /* for messages */
     struct source source;
+    struct read_config config;
     struct input input;
-    struct stage sink;
 };
 
-/* Both report errors as stream_source does, and return whether there was none. */
+/* Reports any error, and returns whether there was none. Close the input afterwards. */
 bool list_file_open(struct list_file *file, struct run *run, const char *name);
-bool list_file_read(struct list_file *file, struct stage sink);
 
 #endif

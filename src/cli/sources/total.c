@@ -3,15 +3,11 @@
 #include "cli/sources/total.h"
 
 #include "base/sizes.h"
-#include "list/records.h"
-#include "verify/list_scan.h"
+#include "cli/sources/enumerate.h"
+#include "verify/list_source.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-enum {
-    NAMES_BLOCK_SIZE = 16 * 1024
-};
 
 struct total {
     const struct settings *settings;
@@ -25,7 +21,7 @@ void *total_prepare(const struct settings *settings)
 {
     static struct total total;
     const off_t start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    total = (struct total){settings, start > 0 ? (uint64_t)start : 0};
+    total = (struct total){.settings = settings, .stdin_start = start > 0 ? (uint64_t)start : 0};
     return &total;
 }
 
@@ -44,7 +40,12 @@ static bool open_seekable(struct total *total, const struct source *source, stru
         return false;
     const bool is_stdin = source_is_stdin(source);
     if (is_stdin && S_ISREG(status.st_mode))
-        *input = (struct input){.fd = STDIN_FILENO, .status = status, .start = total->stdin_start};
+        *input = (struct input){.config = &whole,
+                                .source = source,
+                                .fd = STDIN_FILENO,
+                                .status = status,
+                                .start = total->stdin_start,
+                                .size = (uint64_t)status.st_size};
     else if (is_stdin || !(S_ISREG(status.st_mode) || S_ISBLK(status.st_mode)) ||
              input_open(input, &whole, source, AT_FDCWD, source->name, NULL) != 0)
         total->is_unknown = true;
@@ -60,7 +61,7 @@ static bool add_file(struct total *total, const char *path)
     uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     if (!S_ISREG(status.st_mode)) {
         struct input device;
-        size = open_seekable(total, &(struct source){path}, &device) ? device.size : 0;
+        size = open_seekable(total, &(struct source){.name = path}, &device) ? device.size : 0;
         input_close(&device);
     }
     const struct range *range =
@@ -83,73 +84,51 @@ static bool add_entry(void *context, const char *path)
     return !total->is_unknown;
 }
 
-static void add_file_or_list(void *context, const struct source *source, struct file_id directory)
+static void add_list(struct total *total, const struct source *source)
 {
-    (void)directory;
-    struct total *total = context;
-    const struct settings *settings = total->settings;
-    if (settings->mode != MODE_CHECK) {
-        add_file(total, source->name);
-        return;
-    }
-    const bool was_walked = source->origin != ORIGIN_NAMED;
-    if (was_walked && !settings_take_walked(settings, source->name))
-        return;
     struct input input;
     if (open_seekable(total, source, &input)) {
-        total->list = (struct list_source){&input, settings_chosen_model(settings),
-                                           settings->format.line_end == '\0', was_walked};
-        list_base_start(&total->list.base, source->name, true);
+        list_source_init(&total->list, source, &input, settings_list_options(total->settings));
         total->is_unknown |= list_scan_paths(&total->list, add_entry, total) != 0;
         list_base_free(&total->list.base);
     }
     input_close(&input);
 }
 
-static void pass_over_error(void *context, const char *path, int error)
+static void add_source(void *context, const struct source *source)
 {
-    (void)context, (void)path, (void)error;
+    struct total *total = context;
+    if (total->is_unknown || source->origin == ORIGIN_LITERAL)
+        return;
+    if (total->settings->mode == MODE_CHECK)
+        add_list(total, source);
+    else
+        add_file(total, source->name);
 }
 
-static void add_source(struct total *total, const struct source *source)
+/* The run itself reports these. */
+static void ignore_problem(void *context, const char *name, struct problem problem)
 {
-    if (total->settings->recursive && source_is_directory(source))
-        walk(&total->settings->walk, NULL, source->name,
-             (struct walk_visitor){add_file_or_list, pass_over_error, total});
-    else if (source->origin == ORIGIN_NAMED)
-        add_file_or_list(total, source, (struct file_id){0});
-}
-
-static void add_listed_sources(struct total *total, const struct input *names)
-{
-    struct records records = {'\0', MEBIBYTE};
-    struct buffer name = {0};
-    char block[NAMES_BLOCK_SIZE];
-    struct span record;
-    ssize_t count;
-    for (off_t offset = (off_t)names->start;
-         !total->is_unknown && (count = pread(names->fd, block, sizeof block, offset)) > 0;
-         offset += count)
-        for (struct span rest = {block, (size_t)count};
-             records_next(&records, &rest, &record) == RECORD_FOUND && buffer_set(&name, record);)
-            add_source(total, &(struct source){name.data});
-    if (records_last(&records, &record))
-        add_source(total, &(struct source){record.data});
-    records_free(&records);
-    buffer_free(&name);
+    (void)context, (void)name, (void)problem;
 }
 
 uint64_t total_count(void *context)
 {
     struct total *total = context;
-    const struct settings *settings = total->settings;
-    for (size_t i = 0; i < settings->source_count && !total->is_unknown; i++)
-        add_source(total, &settings->sources[i]);
-    if (settings->names_from) {
-        struct input names;
-        if (open_seekable(total, &(struct source){settings->names_from}, &names))
-            add_listed_sources(total, &names);
-        input_close(&names);
+    const struct enumeration enumeration = {
+        .settings = total->settings,
+        .walks = total->settings->recursive,
+        .take = add_source,
+        .context = total,
+        .fail = ignore_problem,
+    };
+    enumerate_operands(&enumeration);
+    const struct source names = {.name = total->settings->names_from};
+    struct input input = {.fd = -1};
+    if (names.name && open_seekable(total, &names, &input)) {
+        struct input again = input_from_start(&input);
+        enumerate_names(&enumeration, &again, names.name);
     }
+    input_close(&input);
     return total->is_unknown ? 0 : total->bytes;
 }

@@ -34,10 +34,18 @@ struct multiple {
 };
 
 /* The generator itself. */
-static const struct multiple ccitt_multiple = {CCITT_DEGREE, 2, {12, 5}};
+static const struct multiple ccitt_multiple = {
+    .degree = CCITT_DEGREE,
+    .term_count = 2,
+    .terms = {12, 5},
+};
 
 /* The five-term multiple of least degree, as in Sam Russell's Chorba. */
-static const struct multiple crc32_multiple = {CRC32_DEGREE, 3, {155, 117, 89}};
+static const struct multiple crc32_multiple = {
+    .degree = CRC32_DEGREE,
+    .term_count = 3,
+    .terms = {155, 117, 89},
+};
 
 struct turn {
     const struct multiple *multiple;

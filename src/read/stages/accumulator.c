@@ -104,7 +104,7 @@ int accumulator_write(void *context, struct span block)
         close_part(accumulator);
     for (size_t size = 0; block.size > 0; block = span_after(block, size)) {
         size = (size_t)admit(accumulator, block.size);
-        partial_crc_add(accumulator->states, accumulator->engines, (struct span){block.data, size});
+        partial_crc_add(accumulator->states, accumulator->engines, span_at(block.data, size));
     }
     return accumulator->sums->prefixes.failed ? ENOMEM : 0;
 }

@@ -67,11 +67,12 @@ void all_crcs_start(struct all_crcs *all)
 {
     all->size = 0;
     all->is_one_byte_repeated = true;
-    all->end = (struct trailer_filter){.size = LONGEST_TRAILER, .next = {write_to_orders, all}};
+    all->end =
+        (struct trailer_filter){.size = LONGEST_TRAILER, .next = stage_of(write_to_orders, all)};
     for (struct word_order *order = all->orders; order < all->orders + all->order_count; order++)
         *order = (struct word_order){
             .all = all,
-            .swap = {.word_size = order->swap.word_size, .next = {write_to_order, order}},
+            .swap = {.word_size = order->swap.word_size, .next = stage_of(write_to_order, order)},
         };
 }
 
@@ -112,11 +113,11 @@ static uint64_t crc_without_tail(const struct all_crcs *all, const struct crc_mo
 {
     const struct word_swap *swap = &order->swap;
     char rest[sizeof swap->partial + LONGEST_TRAILER];
-    char *end = span_put(rest, (struct span){swap->partial, swap->partial_size});
-    end = span_put(end, (struct span){all->end.held, all->end.held_size - tail});
+    char *end = span_put(rest, span_at(swap->partial, swap->partial_size));
+    end = span_put(end, span_at(all->end.held, all->end.held_size - tail));
     const size_t size = (size_t)(end - rest);
     if (swap->word_size > 0)
-        swap_words(rest, (struct span){rest, size}, swap->word_size);
+        swap_words(rest, span_at(rest, size), swap->word_size);
 
     const struct crc_engine *engine = all_crcs_engine(all, model);
     if (order->seen_size == 0)
@@ -144,7 +145,7 @@ bool all_crcs_get(const struct all_crcs *all, const struct crc_model *model, str
     char head[MOST_LEFT_OUT];
     memcpy(head, all->start, scope.head);
     if (scope.word_size > 0)
-        swap_words(head, (struct span){head, scope.head}, scope.word_size);
+        swap_words(head, span_at(head, scope.head), scope.word_size);
     const struct crc_engine *engine = all_crcs_engine(all, model);
     *crc = crc_combine(engine, crc_compute(engine, head, scope.head), *crc, all->size - left_out);
     return true;

@@ -8,7 +8,7 @@
 static int release_all_but_tail(struct range_filter *filter)
 {
     const size_t size = filter->held.size - (size_t)filter->range.tail;
-    const int error = stage_write(filter->next, (struct span){filter->held.data, size});
+    const int error = stage_write(filter->next, span_at(filter->held.data, size));
     buffer_consume(&filter->held, size);
     return error;
 }

@@ -10,6 +10,11 @@ struct stage {
     void *context;
 };
 
+static inline struct stage stage_of(int (*write)(void *context, struct span block), void *context)
+{
+    return (struct stage){.write = write, .context = context};
+}
+
 /* Passes bytes on, if there are any. */
 static inline int stage_write(struct stage stage, struct span block)
 {
@@ -18,7 +23,7 @@ static inline int stage_write(struct stage stage, struct span block)
 
 static inline int stage_end(struct stage stage)
 {
-    return stage.write(stage.context, (struct span){"", 0});
+    return stage.write(stage.context, span_at("", 0));
 }
 
 #endif

@@ -11,10 +11,10 @@ int trailer_filter_write(void *context, struct span block)
 
     const size_t from_block = (size_t)smaller(block.size, filter->size);
     const size_t from_held = (size_t)smaller(filter->held_size, filter->size - from_block);
-    const struct span released = {filter->held, filter->held_size - from_held};
+    const struct span released = span_at(filter->held, filter->held_size - from_held);
     int error = stage_write(filter->next, released);
     if (!error)
-        error = stage_write(filter->next, (struct span){block.data, block.size - from_block});
+        error = stage_write(filter->next, span_at(block.data, block.size - from_block));
     memmove(filter->held, filter->held + released.size, from_held);
     memcpy(filter->held + from_held, block.data + block.size - from_block, from_block);
     filter->held_size = from_held + from_block;

@@ -56,8 +56,8 @@ static int pass_on(const struct word_swap *swap, struct span words)
     int error = 0;
     for (size_t size = 0; words.size > 0 && !error; words = span_after(words, size)) {
         size = (size_t)smaller(words.size, SLICE_SIZE);
-        swap_words(slice, (struct span){words.data, size}, swap->word_size);
-        error = stage_write(swap->next, (struct span){slice, size});
+        swap_words(slice, span_at(words.data, size), swap->word_size);
+        error = stage_write(swap->next, span_at(slice, size));
     }
     return error;
 }
@@ -76,7 +76,7 @@ int word_swap_write(void *context, struct span block)
     if (block.size == 0 && swap->partial_size == 0)
         return stage_end(swap->next);
     if (block.size == 0) {
-        stage_write(swap->next, (struct span){swap->partial, swap->partial_size});
+        stage_write(swap->next, span_at(swap->partial, swap->partial_size));
         return ERROR_PARTIAL_WORD;
     }
     if (swap->partial_size > 0) {
@@ -84,11 +84,11 @@ int word_swap_write(void *context, struct span block)
         if (swap->partial_size < swap->word_size)
             return 0;
         swap->partial_size = 0;
-        const int error = pass_on(swap, (struct span){swap->partial, swap->word_size});
+        const int error = pass_on(swap, span_at(swap->partial, swap->word_size));
         if (error)
             return error;
     }
     const size_t whole = block.size & -swap->word_size;
     fill_partial(swap, span_after(block, whole));
-    return pass_on(swap, (struct span){block.data, whole});
+    return pass_on(swap, span_at(block.data, whole));
 }

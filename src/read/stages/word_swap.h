@@ -21,7 +21,7 @@ int word_swap_write(void *context, struct span block);
 /* The stage, or with a word size of 0 just the next one. */
 static inline struct stage word_swap_stage(struct word_swap *swap)
 {
-    return swap->word_size > 0 ? (struct stage){word_swap_write, swap} : swap->next;
+    return swap->word_size > 0 ? stage_of(word_swap_write, swap) : swap->next;
 }
 
 /* For whole words. `out` may be where they are. */

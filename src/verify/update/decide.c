@@ -99,7 +99,7 @@ static struct decision for_gone(const struct observation *observation,
     if (!observation->coverage.is_finished)
         return silently(ACTION_WAIT);
     if (observation->pairing == PAIRED_AS_MOVED)
-        return with_verdict(ACTION_MOVE, VERDICT_RENAMED);
+        return with_verdict(ACTION_MOVE, VERDICT_MOVE_RECORDED);
     if (policy->ignore_missing)
         return silently(ACTION_KEEP);
     if (policy->changes == CHANGES_ACCEPTED)

@@ -106,7 +106,7 @@ int kept_list_check_name(struct kept_list *list, const struct kept_entry *kept)
     const struct format *format = &list->format;
     if (!kept_list_name(list, kept->root, kept->subpath))
         return ENOMEM;
-    const struct span name = {list->name.data, list->name.size};
+    const struct span name = buffer_span(&list->name);
     if (layout_of(list, kept) == LAYOUT_SFV && format_sfv_objection(name))
         return ERROR_UNLISTABLE;
     if (format->escaping == ESCAPE_NOTHING && format->line_end != '\0' &&
@@ -166,7 +166,7 @@ const char *kept_list_line(struct kept_list *list, const struct kept_entry *kept
         value.notation = NOTATION_UPPER_HEX;
 
     list->line.size = 0;
-    format_entry(&list->line, &format, &value, (struct span){list->name.data, list->name.size});
+    format_entry(&list->line, &format, &value, buffer_span(&list->name));
     return buffer_string(&list->line);
 }
 

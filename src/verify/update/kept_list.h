@@ -5,7 +5,7 @@
 #include "list/format.h"
 #include "read/engine_cache.h"
 #include "tree/roots.h"
-#include "verify/list_scan.h"
+#include "verify/list_source.h"
 #include "verify/update/decide.h"
 
 #define NO_ROOT UINT32_MAX
@@ -79,16 +79,8 @@ struct kept_list {
     struct buffer name, line;
 };
 
-/* Why a file cannot be updated. */
-struct list_problem {
-    int error;
-    const char *text;
-    uint64_t line;
-};
-
 /* First. It changes the format, unless the list has no entries. */
-struct list_problem kept_list_read(struct kept_list *list, struct list_source *source,
-                                   struct input *input);
+struct problem kept_list_read(struct kept_list *list, struct list_source *source);
 
 /* Then, when the roots are set: finds each entry's. Returns an error or 0. */
 int kept_list_assign_roots(struct kept_list *list, struct list_base *base);

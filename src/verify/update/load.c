@@ -3,20 +3,14 @@
 
 #include "verify/update/kept_list.h"
 
-#include "base/error.h"
 #include "base/utf8.h"
-#include "read/stream.h"
 
 #include <stdlib.h>
 
-enum {
-    CHUNK_SIZE = 64 * 1024
-};
-
 struct loading {
     struct kept_list *list;
-    struct reader reader;
-    struct list_problem problem;
+    struct list_pass pass;
+    struct problem problem;
     unsigned width; /* of the untagged values */
 };
 
@@ -68,7 +62,7 @@ static bool keep_comment(struct kept_list *list, const char *text)
 static const char *objection_to(struct loading *loading, const struct list_line *line)
 {
     const struct expected_crc *expected = &line->entry.expected;
-    const struct reader *reader = &loading->reader;
+    const struct reader *reader = &loading->pass.reader;
     if (line->kind >= LINE_MALFORMED || (line->kind == LINE_ENTRY && line->entry.lacks_name))
         return "the line is neither an entry nor a comment";
     if (reader->format > LIST_FORMAT || (reader->format > 0 && !reader->header_model))
@@ -90,48 +84,34 @@ static void take_line(void *context, const struct list_line *line)
 {
     struct loading *loading = context;
     struct kept_list *list = loading->list;
-    if (loading->problem.text || loading->problem.error)
+    if (loading->pass.is_stopped)
         return;
     loading->problem.text = objection_to(loading, line);
     loading->problem.line = line->number;
-    list->model = loading->reader.header_model;
+    list->model = loading->pass.reader.header_model;
     list->has_header = list->model;
     if ((line->kind == LINE_COMMENT && !keep_comment(list, line->text)) ||
         (line->kind == LINE_ENTRY && !keep_entry(list, line)))
         loading->problem.error = ENOMEM;
+    loading->pass.is_stopped = is_problem(loading->problem);
 }
 
-static int feed(void *context, struct span block)
+struct problem kept_list_read(struct kept_list *list, struct list_source *source)
 {
-    struct loading *loading = context;
-    const enum text_status status = reader_feed(&loading->reader, block);
-    if (status != TEXT_OK && !loading->problem.text) {
-        loading->problem.text = text_status_text(status);
-        loading->problem.line = loading->reader.text.count + 1;
-    }
-    return loading->problem.text || loading->problem.error ? ERROR_STOPPED : 0;
-}
-
-struct list_problem kept_list_read(struct kept_list *list, struct list_source *source,
-                                   struct input *input)
-{
-    struct loading loading = {.list = list};
-    list_start_reader(source, &loading.reader, take_line, &loading);
-    char *block = malloc(CHUNK_SIZE);
-    const int error =
-        block ? stream_read(input, (struct stage){feed, &loading}, block, CHUNK_SIZE) : ENOMEM;
-    if (error != ERROR_STOPPED)
-        loading.problem.error = error;
-    free(block);
+    struct loading loading = {
+        .list = list,
+        .pass = {.take = take_line, .context = &loading, .layout = LAYOUT_UNDECIDED},
+    };
+    const struct problem problem = list_read(source, &loading.pass);
 
     struct format *format = &list->format;
-    const enum layout layout = loading.reader.layout;
+    const enum layout layout = loading.pass.reader.layout;
     if (list->old.count > 0)
         format->layout = layout == LAYOUT_UNDECIDED ? LAYOUT_TAGGED : layout;
-    format->line_end = loading.reader.text.records.end == '\0' ? '\0' : '\n';
-    list->stray_stamps = loading.reader.stray_stamps;
-    reader_free(&loading.reader);
-    return loading.problem;
+    format->line_end = loading.pass.reader.text.records.end == '\0' ? '\0' : '\n';
+    list->stray_stamps = loading.pass.reader.stray_stamps;
+    reader_free(&loading.pass.reader);
+    return is_problem(loading.problem) ? loading.problem : problem;
 }
 
 /* Another tool's list may spell names as only --check's search finds them. */

@@ -8,7 +8,7 @@
 
 #include "base/sizes.h"
 #include "list/file_time.h"
-#include "tree/name_key.h"
+#include "tree/normal_name.h"
 
 #include <stdlib.h>
 
@@ -47,7 +47,7 @@ struct index {
     const struct rule *rule;
     struct item *items;
     size_t count;
-    struct key_maker key_maker;
+    struct normaliser normaliser;
     struct buffer name;
     bool lacked_memory;
 };
@@ -69,7 +69,7 @@ static uint64_t hash_base_name(struct index *index, const struct kept_entry *kep
     while (start > 0 && !strchr("/\\", name.data[start - 1]))
         start--;
     const bool any_case = list->format.layout == LAYOUT_SFV;
-    if (name_key(&index->key_maker, span_after(name, start), any_case, &index->name) != 0)
+    if (normalise_name(&index->normaliser, span_after(name, start), any_case, &index->name) != 0)
         index->lacked_memory = true;
     return table_hash(index->name.data, index->name.size);
 }
@@ -306,7 +306,7 @@ static bool with_new_files(struct kept_list *list,
     }
     free(files);
     free(index.items);
-    key_maker_free(&index.key_maker);
+    normaliser_free(&index.normaliser);
     buffer_free(&index.name);
     return !index.lacked_memory;
 }

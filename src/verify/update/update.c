@@ -98,17 +98,17 @@ void update_take(struct update *update, struct kept_entry *kept,
 static size_t find_if_emptied(struct kept_list *list, size_t start)
 {
     const uint32_t root = list->old.each[start]->root;
-    bool has_lost = false;
+    bool has_vanished = false;
     bool has_kept = false;
     size_t end = start;
     for (; end < list->old.count && list->old.each[end]->root == root; end++) {
         const struct kept_entry *kept = list->old.each[end];
         if (kept->finding == FOUND_GONE && kept->pairing == PAIRED_WITH_NONE)
-            has_lost = true;
+            has_vanished = true;
         else if (kept->finding != FOUND_EXCLUDED && kept->finding != FOUND_NEW)
             has_kept = true;
     }
-    list->roots.each[root].is_emptied = has_lost && !has_kept;
+    list->roots.each[root].is_emptied = has_vanished && !has_kept;
     return end;
 }
 
@@ -183,11 +183,11 @@ static bool describe(struct kept_list *list, const struct kept_entry *kept, stru
                      struct buffer *partner_name)
 {
     struct entry entry;
-    if (verdict->kind == VERDICT_RENAMED || verdict->reason == REASON_LIKE_VANISHED) {
+    if (verdict->kind == VERDICT_MOVE_RECORDED || verdict->reason == REASON_LIKE_VANISHED) {
         if (!kept_list_parse(list, kept->partner, kept_list_line(list, kept->partner), &entry) ||
             !buffer_set(partner_name, span_of(entry.name)))
             return false;
-        if (verdict->kind == VERDICT_RENAMED)
+        if (verdict->kind == VERDICT_MOVE_RECORDED)
             verdict->moved_to = partner_name->data;
         else
             verdict->moved_from = partner_name->data;

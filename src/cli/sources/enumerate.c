@@ -1,0 +1,117 @@
+/* Turns operands, walks and lists of names into sources. */
+#include "config.h"
+
+#include "cli/sources/enumerate.h"
+
+#include "base/sizes.h"
+#include "list/records.h"
+#include "read/stream.h"
+
+#include <unistd.h>
+
+enum {
+    LONGEST_LISTED_NAME = MEBIBYTE /* only against a list that has no NULs at all */
+};
+
+struct walked_operand {
+    const struct enumeration *all;
+    uint64_t count;
+};
+
+/* With --check, only the lists below a directory are inputs. */
+static void take_walked(void *context, const struct source *file, struct file_id directory)
+{
+    (void)directory;
+    struct walked_operand *operand = context;
+    enum layout layout;
+    if (operand->all->settings->mode != MODE_CHECK || layout_of_extension(file->name, &layout)) {
+        operand->count++;
+        operand->all->take(operand->all->context, file);
+    }
+}
+
+static void fail_walk(void *context, const char *path, int error)
+{
+    const struct enumeration *all = ((const struct walked_operand *)context)->all;
+    all->fail(all->fail_context, path, (struct problem){.error = error});
+}
+
+static void take_or_walk(const struct enumeration *all, const struct source *source)
+{
+    if (!all->walks || !source_is_directory(source)) {
+        all->take(all->context, source);
+        return;
+    }
+    struct walked_operand operand = {.all = all};
+    walk(&all->settings->walk, all->pool, source->name,
+         (struct walk_visitor){.file = take_walked, .error = fail_walk, .context = &operand});
+    const char *no_list = "no list lies below it: no .sfv, .crc, .crc32, .crc32c or .cksum";
+    if (all->settings->mode == MODE_CHECK && operand.count == 0)
+        all->fail(all->fail_context, source->name, (struct problem){.text = no_list});
+}
+
+void enumerate_operands(const struct enumeration *enumeration)
+{
+    for (size_t i = 0; i < enumeration->settings->source_count; i++)
+        take_or_walk(enumeration, &enumeration->settings->sources[i]);
+}
+
+struct name_list {
+    const struct enumeration *all;
+    const char *title;
+    bool is_stdin;
+    struct records records;
+    struct buffer name;
+    uint64_t count;
+};
+
+static void fail_line(const struct name_list *list, uint64_t line, const char *text)
+{
+    list->all->fail(list->all->fail_context, list->title,
+                    (struct problem){.text = text, .line = line});
+}
+
+static void take_name(struct name_list *list, struct span record)
+{
+    list->count++;
+    const char *name = buffer_set(&list->name, record);
+    if (!name)
+        fail_line(list, list->count, error_text(ENOMEM));
+    else if (!*name)
+        fail_line(list, list->count, "invalid zero-length file name");
+    else if (list->is_stdin && path_is_stdin(name))
+        fail_line(list, list->count, "when the names come from standard input, none may be '-'");
+    else
+        take_or_walk(list->all, &(struct source){.name = name});
+}
+
+static int take_block(void *context, struct span block)
+{
+    struct name_list *list = context;
+    struct span record;
+    if (block.size == 0 && records_last(&list->records, &record))
+        take_name(list, record);
+    enum record_status status;
+    while ((status = records_next(&list->records, &block, &record)) == RECORD_FOUND)
+        take_name(list, record);
+    if (status == RECORD_NO_MEMORY)
+        return ENOMEM;
+    if (status == RECORD_TOO_LONG)
+        fail_line(list, list->count + 1, "a name is longer than 1 MiB; each must end in NUL");
+    return status == RECORD_NEEDS_MORE ? 0 : ERROR_STOPPED;
+}
+
+void enumerate_names(const struct enumeration *enumeration, struct input *names, const char *title)
+{
+    struct name_list list = {
+        .all = enumeration,
+        .title = title,
+        .is_stdin = names->fd == STDIN_FILENO,
+        .records = {.end = '\0', .limit = LONGEST_LISTED_NAME},
+    };
+    const int error = stream_read_list(names, stage_of(take_block, &list));
+    if (error && error != ERROR_STOPPED)
+        fail_line(&list, 0, error_text(error));
+    records_free(&list.records);
+    buffer_free(&list.name);
+}

@@ -1,0 +1,26 @@
+/* Turns operands, walks and lists of names into sources. It prints nothing, and runs on any thread.
+ */
+#ifndef CLI_SOURCES_ENUMERATE_H
+#define CLI_SOURCES_ENUMERATE_H
+
+#include "base/error.h"
+#include "cli/settings.h"
+
+typedef void source_fn(void *context, const struct source *source);
+
+struct enumeration {
+    const struct settings *settings;
+    bool walks;        /* the operands that are directories */
+    struct pool *pool; /* for the walks; may be NULL */
+    source_fn *take;
+    void *context;
+    void (*fail)(void *context, const char *name, struct problem problem);
+    void *fail_context;
+};
+
+void enumerate_operands(const struct enumeration *enumeration);
+
+/* For the input of --files0-from. The title is its name in messages. */
+void enumerate_names(const struct enumeration *enumeration, struct input *names, const char *title);
+
+#endif
