@@ -5,7 +5,7 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS)
 bin_PROGRAMS = crcsum
 lib_LTLIBRARIES = src/lib/libcrcsum.la
 include_HEADERS = src/lib/crcsum.h
-dist_man_MANS = man/crcsum.1 man/crcsum.3
+dist_man_MANS = man/crcsum.1 man/crcsum.3 man/crcsum.5
 
 # So that `man` finds the library's page by the name of each function.
 library_functions = crc32 crc32c crc16_xmodem new free initial extend combine width kernel version
@@ -121,7 +121,7 @@ crcsum_LDADD = src/libparts.a src/crc/libcrc.a $(PROGRAM_LIBS)
 plain_link = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 crcsum_LINK = $(plain_link)
 
-EXTRA_DIST = bootstrap src/README $(cli_tests) tests/cli/lib.sh tests/unit/skipped.sh \
+EXTRA_DIST = bootstrap src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
 	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/update_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
@@ -148,7 +148,7 @@ tests_lib_library_test_LDFLAGS = -no-install
 
 installcheck-local:
 	srcdir='$(abs_srcdir)' libdir='$(libdir)' mandir='$(mandir)' CC='$(CC)' \
-		$(SHELL) $(srcdir)/tests/lib/installed.sh
+		$(srcdir)/tests/lib/installed.sh
 
 if HAVE_CHECK
 check_PROGRAMS += tests/unit/unit-test

@@ -1,3 +1,4 @@
+/* Times ways of computing CRCs against one another. */
 #include "config.h"
 
 #include "cli/bench.h"

@@ -1,3 +1,4 @@
+/* Parses the command line, runs the mode that it asks for, and exits with its status. */
 #include "config.h"
 
 #include "cli/modes/modes.h"

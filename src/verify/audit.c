@@ -1,3 +1,4 @@
+/* --audit: finds the files that the lists lack. */
 #include "config.h"
 
 #include "verify/audit.h"
@@ -71,10 +72,16 @@ static bool is_ignored(const struct audit *audit, const char *path)
     return table_find(&audit->ignored, &id, sizeof id);
 }
 
+enum known_from {
+    FROM_LIST,
+    FROM_WALK,
+};
+
 /* Returns whether the file was known already. */
 static bool add_known(struct audit *audit, struct file_id directory, const char *path,
-                      bool is_listed)
+                      enum known_from from)
 {
+    const bool is_listed = from == FROM_LIST;
     audit->key.size = 0;
     buffer_add(&audit->key, &directory, sizeof directory);
     buffer_add_string(&audit->key, path + path_directory_size(path));
@@ -116,7 +123,7 @@ void audit_add_listed(struct audit *audit, const char *path)
         audit->last_directory_id = file_id_of(&status);
         look_for_root_above(audit, path);
     }
-    add_known(audit, audit->last_directory_id, path, true);
+    add_known(audit, audit->last_directory_id, path, FROM_LIST);
 }
 
 static struct unmatched_file *add_unmatched(struct audit *audit, struct unmatched_list *list,
@@ -160,7 +167,7 @@ void audit_end_list(struct audit *audit, struct candidates *candidates)
 static void visit(void *context, const struct source *file, struct file_id directory)
 {
     struct audit *audit = context;
-    if (add_known(audit, directory, file->name, false) || is_ignored(audit, file->name))
+    if (add_known(audit, directory, file->name, FROM_WALK) || is_ignored(audit, file->name))
         return;
     struct unmatched_file *new_file =
         add_unmatched(audit, &audit->new_files, path_without_dots(file->name));

@@ -1,3 +1,4 @@
+/* Judges results, and settles which algorithm a list has. */
 #include "config.h"
 
 #include "verify/candidates.h"

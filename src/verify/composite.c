@@ -1,3 +1,4 @@
+/* Computes Amazon S3's composite values, and finds their part size. */
 #include "config.h"
 
 #include "verify/composite.h"

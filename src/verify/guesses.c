@@ -26,7 +26,7 @@ static bool read_expected(const char *text, const struct crc_model *model, bool 
     struct expected_crc expected = {.model = model};
     if (!pasted_read(text, little_endian, &expected)) {
         expected.model = NULL;
-        if (little_endian || !pasted_read(text, false, &expected) ||
+        if (little_endian || !pasted_read(text, little_endian, &expected) ||
             expected.value.width < model->width || expected.value.crc > crc_mask(model->width))
             return false;
     }
@@ -61,8 +61,9 @@ bool search_init(struct search *search, struct engine_cache *cache, struct searc
 {
     search->config = config;
     for (size_t i = 0; i < crc_catalogue_size; i++) {
-        search->readings[i][false] = make_reading(&config, &crc_catalogue[i], false);
-        search->readings[i][true] = make_reading(&config, &crc_catalogue[i], true);
+        for (size_t little_endian = 0; little_endian < 2; little_endian++)
+            search->readings[i][little_endian] =
+                make_reading(&config, &crc_catalogue[i], little_endian);
         search->is_inverse_named[i] = is_inverse_named(&crc_catalogue[i]);
     }
     search->guesses = malloc(MOST_GUESSES * sizeof *search->guesses);
@@ -224,8 +225,7 @@ static bool is_fresh_evidence(struct search *search, const struct guess *guess,
         return false;
     struct value_set *set = &search->seen[guess->scope.tail][trial->trailer_size];
     if (trial->trailer_size > 0)
-        return is_new(set, crc_from_bytes(trial->trailer, trial->trailer_size, false),
-                      search->sample_count);
+        return is_new(set, table_hash(trial->trailer, trial->trailer_size), search->sample_count);
     /* With one value for all, the samples must differ, and may do so only in what is left out. */
     const bool sees_all = guess->scope.head == 0 && guess->scope.tail == 0;
     return sees_all ? is_new(set, trial->fingerprint, search->sample_count) : guess->values == 0;

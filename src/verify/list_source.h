@@ -18,8 +18,7 @@ struct list_source {
 void list_source_init(struct list_source *source, const struct source *list, struct input *input,
                       struct list_options options);
 
-/* One reading of a list. Set the first three members, and zero the rest. Free `reader` afterwards.
- */
+/* One reading of a list. Set the first three members, and free `reader` afterwards. */
 struct list_pass {
     void (*take)(void *context, const struct list_line *line); /* NULL: only find the layout */
     void *context;

@@ -1,3 +1,4 @@
+/* Pairs an audit's missing entries with its new files. */
 #include "config.h"
 
 #include "verify/moves.h"
@@ -7,29 +8,30 @@ struct queue {
     struct unmatched_file *first, *last;
 };
 
-/* Engines and a form of value. Most lists need one. */
-struct probe {
+/* One way to sum a new file: with these engines, and in this form. Most lists need only one. */
+struct method {
     const struct engine_list *engines;
     struct value form;
 };
 
 struct job_data {
     struct unmatched_file *new_file;
-    size_t probe;
+    size_t method;
 };
 
+/* The key of `by_value`. */
 struct key {
-    uint64_t probe, crc, parts, size;
+    uint64_t method, crc, parts, size;
 };
 
-static size_t probe_count(const struct moves *moves)
+static size_t method_count(const struct moves *moves)
 {
-    return moves->probes.size / sizeof(struct probe);
+    return moves->methods.size / sizeof(struct method);
 }
 
-static const struct probe *probe_at(const struct moves *moves, size_t index)
+static const struct method *method_at(const struct moves *moves, size_t index)
 {
-    return (const struct probe *)(const void *)moves->probes.data + index;
+    return (const struct method *)(const void *)moves->methods.data + index;
 }
 
 static bool have_one_form(const struct value *a, const struct value *b)
@@ -38,16 +40,16 @@ static bool have_one_form(const struct value *a, const struct value *b)
            (a->parts > 0) == (b->parts > 0) && a->has_size == b->has_size;
 }
 
-static size_t probe_for(struct moves *moves, const struct engine_list *engines,
-                        const struct value *value)
+static size_t method_for(struct moves *moves, const struct engine_list *engines,
+                         const struct value *value)
 {
-    const size_t count = probe_count(moves);
+    const size_t count = method_count(moves);
     for (size_t i = 0; i < count; i++)
-        if (probe_at(moves, i)->engines == engines &&
-            have_one_form(&probe_at(moves, i)->form, value))
+        if (method_at(moves, i)->engines == engines &&
+            have_one_form(&method_at(moves, i)->form, value))
             return i;
-    buffer_add(&moves->probes, &(struct probe){.engines = engines, .form = *value},
-               sizeof(struct probe));
+    buffer_add(&moves->methods, &(struct method){.engines = engines, .form = *value},
+               sizeof(struct method));
     return count;
 }
 
@@ -55,15 +57,18 @@ bool moves_seek(struct moves *moves, struct unmatched_file *missing,
                 const struct engine_list *engines, const struct value *value)
 {
     const struct key key = {
-        .probe = probe_for(moves, engines, value),
+        .method = method_for(moves, engines, value),
         .crc = value->crc,
         .parts = value->parts,
         .size = value->size,
     };
     struct queue *queue = table_add(&moves->by_value, &key, sizeof key, sizeof *queue);
-    if (!queue || moves->probes.failed)
+    if (!queue || moves->methods.failed)
         return false;
-    *(queue->first ? &queue->last->next_alike : &queue->first) = missing;
+    if (queue->first)
+        queue->last->next_alike = missing;
+    else
+        queue->first = missing;
     queue->last = missing;
     return true;
 }
@@ -72,7 +77,7 @@ static void report(void *context, const struct job *job, const struct result *re
 {
     struct moves *moves = context;
     const struct job_data *data = job->data;
-    if (result->error && data->probe == 0)
+    if (result->error && data->method == 0)
         moves->sink.take(moves->sink.context, &(struct verdict){.kind = VERDICT_ERROR,
                                                                 .path = job->source.name,
                                                                 .error = result->error});
@@ -80,9 +85,9 @@ static void report(void *context, const struct job *job, const struct result *re
         return;
     for (size_t i = 0; i < job->engines->count && !data->new_file->partner; i++) {
         const struct value found =
-            value_found(&probe_at(moves, data->probe)->form, job->engines, &result->sums, i);
+            value_found(&method_at(moves, data->method)->form, job->engines, &result->sums, i);
         const struct key key = {
-            .probe = data->probe,
+            .method = data->method,
             .crc = found.crc,
             .parts = found.parts,
             .size = found.size,
@@ -105,16 +110,16 @@ void moves_offer(struct moves *moves, struct pipeline *pipeline, struct unmatche
             .context = moves,
             .data_size = sizeof(struct job_data),
         };
-    for (size_t i = 0; i < probe_count(moves); i++)
+    for (size_t i = 0; i < method_count(moves); i++)
         pipeline_submit(
             pipeline, &(struct job){.source = *source,
-                                    .engines = probe_at(moves, i)->engines,
+                                    .engines = method_at(moves, i)->engines,
                                     .handler = &moves->handler,
-                                    .data = &(struct job_data){.new_file = new_file, .probe = i}});
+                                    .data = &(struct job_data){.new_file = new_file, .method = i}});
 }
 
 void moves_free(struct moves *moves)
 {
     table_free(&moves->by_value);
-    buffer_free(&moves->probes);
+    buffer_free(&moves->methods);
 }

@@ -19,7 +19,7 @@ struct moves {
     struct verdict_sink sink;
     struct job_handler handler;
     struct table by_value;
-    struct buffer probes; /* the ways in which a new file must be summed */
+    struct buffer methods; /* the ways in which a new file must be summed */
 };
 
 /* Looks for a file for which one of the engines gives the value. False without memory. */

@@ -1,3 +1,4 @@
+/* Lets each file answer for only one spelling of its name. */
 #include "config.h"
 
 #include "verify/spellings.h"
@@ -7,10 +8,13 @@
 
 #include <stdlib.h>
 
-/* One set holds three kinds of fact about a file's path, told apart by what is mixed into it. */
+/*
+ * The set holds facts about files. A fact is the hash of a file's path, mixed with one of these,
+ * or with the hash of the other spelling that the file has answered for.
+ */
 enum {
-    IS_LISTED = 0,
-    WAS_RESPELLED = 1, /* the third kind has the hash of the spelling that it answered for */
+    IS_LISTED = 0,     /* an entry has its exact name */
+    WAS_RESPELLED = 1, /* it has answered for an entry in another spelling */
 };
 
 /* "./a", "a" and ".//a" are one path. */

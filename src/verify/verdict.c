@@ -1,3 +1,4 @@
+/* Turns the counts of verdicts into an exit status. */
 #include "verify/verdict.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cli/modes/modes.h"
-#include "cli/options/options.h"
+#include "cli/options/option_table.h"
 #include "cli/output/output.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 void run_help(struct run *run)
 {
     (void)run;
-    options_describe(output_begin());
+    option_table_describe(output_begin());
     output_end();
 }
 

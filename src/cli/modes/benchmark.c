@@ -40,7 +40,7 @@ static void print_table(struct run *run, const struct crc_model *model)
         output_flush();
     }
     if (!agreed)
-        run_error(run, NULL, 0, "the kernels disagree about %s", model_title(model));
+        run_error(run, "the kernels disagree about %s", model_title(model));
 }
 
 void run_benchmark(struct run *run)

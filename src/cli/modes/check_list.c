@@ -1,3 +1,4 @@
+/* Verifies the entries of one list, and then judges the list as a whole. */
 #include "config.h"
 
 #include "cli/modes/check_list.h"
@@ -73,9 +74,10 @@ static bool owns_its_file(struct list *list, const struct job *job, const struct
     const bool can_scan = S_ISREG(list->file.input.status.st_mode);
     if (!result->found_path) {
         if (!can_scan && !result->error && !spellings_add_exact(&list->spellings, name))
-            run_error(list->run, name, 0,
-                      "it has answered for an earlier entry in another spelling, whose own file is "
-                      "missing");
+            run_file_error(
+                list->run, name,
+                "it has answered for an earlier entry in another spelling, whose own file is "
+                "missing");
         return true;
     }
     if (can_scan && list->spellings.count == 0 && !list->spellings.lacked_memory) {
@@ -274,7 +276,7 @@ static void conclude(const struct list *list, const struct verdict_counts *count
         run_fail(list->run, list->file.title, ENOMEM);
     remark_on_lines(list);
     report_stray_stamps(list->file.title, list->pass.reader.stray_stamps);
-    report_warnings(counts, list->file.title);
+    report_list_warnings(counts);
     if (list->pass.reader.is_stamped)
         hint_accept(settings, counts, list->source.base.list_name);
     if (fault == LIST_VERIFIED_NOTHING)
@@ -305,8 +307,8 @@ bool check_list(struct run *run, struct audit *audit, const struct source *sourc
     const struct problem problem = list_read(&list.source, &list.pass);
     const bool is_whole = !is_problem(problem);
     if (!is_whole)
-        run_error(run, list.file.title, problem.line, "%s",
-                  problem.text ? problem.text : error_text(problem.error));
+        run_line_error(run, list.file.title, problem.line, "%s",
+                       problem.text ? problem.text : error_text(problem.error));
     pipeline_drain(run->pipeline);
     const struct verdict_counts counts = verdicts_since(&run->counts, &before);
     if (is_whole)

@@ -47,7 +47,7 @@ static void submit(void *context, const struct source *source)
         run_fail(run, source->name, EISDIR);
     else if (!exists || source->origin == ORIGIN_NAMED ||
              !read_config_is_own_file(&run->read, &status))
-        run_error(run, source->name, 0, "no CRC in the name, such as [CBF43926]");
+        run_file_error(run, source->name, "no CRC in the name, such as [CBF43926]");
 }
 
 /* Of several values in a name, any may match. */

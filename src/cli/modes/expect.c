@@ -102,6 +102,8 @@ void run_expect(struct run *run)
     const struct job_handler handler = {.report = report, .context = &expect};
     if (run->settings->hex_lines)
         submit_frames(run, engines, &handler, add_frame_if_ok);
+    else if (run->settings->combine)
+        combine_sources(run, engines, &handler);
     else
-        (run->settings->combine ? combine_sources : submit_sources)(run, engines, &handler);
+        submit_sources(run, engines, &handler);
 }

@@ -71,7 +71,7 @@ static void explain_nearest_miss(const struct run *run, struct search *search)
 
 static void explain_no_fit(struct run *run, struct search *search)
 {
-    run_error(run, NULL, 0, "no catalogue CRC fits %s",
+    run_error(run, "no catalogue CRC fits %s",
               search->sample_count > 1 ? "all the samples" : "the sample");
     explain_nearest_miss(run, search);
     if (!search->config.expected_text && search_common_end(search, 0) > 0)
@@ -86,9 +86,9 @@ static void conclude(struct run *run, struct search *search)
     struct fits fits;
     identify_fits(search, &fits);
     if (search->sample_count == 0)
-        run_error(run, NULL, 0, "no sample was read");
+        run_error(run, "no sample was read");
     else if (search->all_are_blank && !fits.is_beyond_chance)
-        run_error(run, NULL, 0, "%s blank, all zeros or all ones, which tells nothing of a CRC",
+        run_error(run, "%s blank, all zeros or all ones, which tells nothing of a CRC",
                   search->sample_count > 1 ? "the samples are" : "the sample is");
     else if (fits.count > 0)
         print_fits(run, search, &fits);
@@ -112,8 +112,7 @@ void run_identify(struct run *run)
         exit_without_engine(run);
     search_start(search, 0);
     if (search->guess_count == 0) {
-        run_error(run, NULL, 0,
-                  "--expect: %s is no value of any catalogue CRC, in hex, base64 or decimal",
+        run_error(run, "--expect: %s is no value of any catalogue CRC, in hex, base64 or decimal",
                   always_quoted(config.expected_text));
     } else {
         (settings->hex_lines ? for_each_frame : for_each_source)(run, take_sample, &identifying);

@@ -15,7 +15,7 @@ enum {
     LONGEST_KEY = 512 * MEBIBYTE /* Valkey's limit */
 };
 
-/* Helpers read only the keys. */
+/* Helper threads read `keys`, and touch nothing else. */
 struct lines {
     struct run *run;
     struct slice_formatter formatter;
@@ -34,8 +34,8 @@ static void format_slice(void *context, struct slice *slice)
 
 static int refuse_long_line(struct lines *lines)
 {
-    run_error(lines->run, lines->name, lines->count + 1,
-              "the line is longer than the limit of 512 MiB");
+    run_line_error(lines->run, lines->name, lines->count + 1,
+                   "the line is longer than the limit of 512 MiB");
     return ERROR_STOPPED;
 }
 
@@ -82,9 +82,11 @@ static int take_block(void *context, struct span block)
     const enum text_status status =
         lines->keys.drops_marks ? decoder_feed(&lines->decoder, &block) : TEXT_OK;
     const int error = take_text(lines, block);
-    if (error || status == TEXT_OK)
-        return error || !is_end ? error : take_last_line(lines);
-    run_error(lines->run, lines->name, lines->count + 1, "%s", text_status_text(status));
+    if (error)
+        return error;
+    if (status == TEXT_OK)
+        return is_end ? take_last_line(lines) : 0;
+    run_line_error(lines->run, lines->name, lines->count + 1, "%s", text_status_text(status));
     return ERROR_STOPPED;
 }
 
@@ -119,14 +121,12 @@ void run_lines(struct run *run)
     const struct format *format = &lines.keys.format;
     lines.formatter = (struct slice_formatter){
         .format = format_slice,
-        .take_line = NULL,
         .context = &lines,
-        .is_numbered = false,
         .input_end = format->line_end,
         .output_end = format->line_end,
         .fixed_size = format_fixed_size(format),
     };
-    lines.records =
-        (struct records){.end = format->line_end, .limit = LONGEST_KEY + 1}; /* with a CR */
+    lines.records.end = format->line_end;
+    lines.records.limit = LONGEST_KEY + 1; /* with a CR */
     for_each_source(run, take_source, &lines);
 }

@@ -1,3 +1,4 @@
+/* Explains an input that does not have its expected CRC. */
 #include "config.h"
 
 #include "cli/modes/mismatch.h"
@@ -86,7 +87,7 @@ static void hint_from_result(const struct run *run, const struct value *expected
     }
 }
 
-/* Then hint_from_result has had its say. */
+/* hint_from_result has dealt with these. */
 static bool was_tried(const struct job *job, const struct crc_model *model)
 {
     for (size_t i = 0; i < job->engines->count; i++)

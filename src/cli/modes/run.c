@@ -1,3 +1,4 @@
+/* Starts and ends a run, and counts its verdicts. */
 #include "config.h"
 
 #include "cli/modes/run.h"
@@ -106,7 +107,7 @@ int run_finish(struct run *run)
     const bool must_verify =
         mode == MODE_CHECK || mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;
     if (must_verify && mode != MODE_CHECK)
-        report_warnings(&run->counts, NULL);
+        report_mismatches(&run->counts);
     const int status = verdicts_exit_status(&run->counts, must_verify);
     if (status != EXIT_SUCCESS && verdicts_failures(&run->counts) == 0)
         warning("no file was verified");
@@ -177,7 +178,7 @@ void run_fail(struct run *run, const char *path, int error)
     run_verdict(run, &(struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
-void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
+void run_line_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
 {
     struct buffer text = {0};
     if (name && line > 0)

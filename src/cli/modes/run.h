@@ -46,8 +46,10 @@ void run_count_failure(struct run *run);
 
 void run_fail(struct run *run, const char *path, int error);
 
-/* "name:line: text". The name may be NULL, and the line 0. */
-void run_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
+/* "name:line: text". The other two leave out the line, and the name too. */
+void run_line_error(struct run *run, const char *name, uint64_t line, const char *format, ...)
     PRINTF_LIKE(4, 5);
+#define run_file_error(run, name, ...) run_line_error(run, name, 0, __VA_ARGS__)
+#define run_error(run, ...) run_line_error(run, NULL, 0, __VA_ARGS__)
 
 #endif

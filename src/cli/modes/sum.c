@@ -34,8 +34,8 @@ static void print_line(const struct sum *sum, const struct job *job, const struc
     const bool is_too_long = out->size - start > LIST_LINE_LIMIT + 1;
     output_end();
     if (is_too_long && job->source.origin != ORIGIN_LITERAL && !format.json)
-        run_error(sum->run, job->source.name, 0,
-                  "its line is longer than the 65,536 bytes that --check reads");
+        run_file_error(sum->run, job->source.name,
+                       "its line is longer than the 65,536 bytes that --check reads");
 }
 
 static void report(void *context, const struct job *job, const struct result *result)
@@ -51,7 +51,7 @@ static void report(void *context, const struct job *job, const struct result *re
     }
     const char *objection = sum->format.layout == LAYOUT_SFV ? format_sfv_objection(name) : NULL;
     if (objection) {
-        run_error(sum->run, name.data, 0, "an SFV cannot hold a name that %s", objection);
+        run_file_error(sum->run, name.data, "an SFV cannot hold a name that %s", objection);
         return;
     }
     for (size_t i = 0; i < job->engines->count; i++)
@@ -67,6 +67,8 @@ void run_sum(struct run *run)
     const struct job_handler handler = {.report = report, .context = &sum};
     if (settings->hex_lines)
         submit_frames(run, engines, &handler, add_frame);
+    else if (settings->combine)
+        combine_sources(run, engines, &handler);
     else
-        (settings->combine ? combine_sources : submit_sources)(run, engines, &handler);
+        submit_sources(run, engines, &handler);
 }

@@ -36,8 +36,8 @@ struct updating {
 static void explain_stranded(struct updating *updating)
 {
     const char *survivor = updating->file.next_version.data;
-    run_error(
-        updating->run, updating->name, 0,
+    run_file_error(
+        updating->run, updating->name,
         "the list is gone, and what an update last wrote of it is in %s; put that back: mv %s %s",
         quoted(survivor), quoted(survivor), quoted(updating->file.path.data));
 }
@@ -46,8 +46,8 @@ static void explain_stranded(struct updating *updating)
 static void fail_save(struct updating *updating, int error)
 {
     const bool is_intact = updating->file.fd >= 0;
-    run_error(updating->run, updating->name, 0, "cannot write the new list: %s%s",
-              error_text(error), is_intact ? "; the old one is still in its place" : "");
+    run_file_error(updating->run, updating->name, "cannot write the new list: %s%s",
+                   error_text(error), is_intact ? "; the old one is still in its place" : "");
     if (updating->file.is_stranded)
         explain_stranded(updating);
     updating->cannot_save = true;
@@ -69,21 +69,22 @@ static bool write_list(struct updating *updating, struct kept_entry *const *orde
     updating->list.has_header = true;
     error = replacement_sync(&updating->file);
     if (error)
-        run_error(updating->run, updating->name, 0,
-                  "the new list is in its place, but a power cut may bring back the old one: %s",
-                  error_text(error));
+        run_file_error(
+            updating->run, updating->name,
+            "the new list is in its place, but a power cut may bring back the old one: %s",
+            error_text(error));
     return true;
 }
 
 /* Paths without a file get a list too, but a path that is mistyped must not. */
-static bool must_start_empty_list(const struct updating *updating, enum progress_of_update progress)
+static bool must_start_empty_list(const struct updating *updating, enum update_progress progress)
 {
     return progress == UPDATE_FINISHED && !updating->list.has_header &&
            updating->list.old.count == 0 && verdicts_failures(&updating->run->counts) == 0;
 }
 
 /* Changes are reported only once they are saved. */
-static void save(struct updating *updating, enum progress_of_update progress)
+static void save(struct updating *updating, enum update_progress progress)
 {
     struct update *update = &updating->update;
     if (updating->cannot_save)
@@ -160,8 +161,8 @@ static bool open_list(struct updating *updating, const struct source *list)
     else if (problem.error)
         run_fail(run, updating->name, problem.error);
     else if (problem.text)
-        run_error(run, updating->name, problem.line, "%s, so this file is left as it is",
-                  problem.text);
+        run_line_error(run, updating->name, problem.line, "%s, so this file is left as it is",
+                       problem.text);
     else
         report_stray_stamps(updating->name, updating->list.stray_stamps);
     return !is_problem(problem);
@@ -174,10 +175,10 @@ static bool is_in_right_directory(struct updating *updating)
     if (settings->verify.changes == CHANGES_ACCEPTED ||
         !probe_lies_beside_list(&updating->list, &updating->source.base))
         return true;
-    run_error(updating->run, updating->name, 0,
-              "its files are not found from here, but lie beside it, so it is left as it is; "
-              "to update it: %s",
-              hint_update_beside_list(settings, &updating->list.roots));
+    run_file_error(updating->run, updating->name,
+                   "its files are not found from here, but lie beside it, so it is left as it is; "
+                   "to update it: %s",
+                   hint_update_beside_list(settings, &updating->list.roots));
     return false;
 }
 
@@ -192,10 +193,10 @@ static const struct crc_model *detect_model(struct updating *updating)
         return probe.model;
     if (probe.files_read == 0 && updating->list.format.layout == LAYOUT_SFV)
         return crc_model_find("crc32");
-    run_error(run, updating->name, 0,
-              "%s, so its algorithm is unknown and it is left as it is; name that with -a",
-              probe.files_read > 0 ? "none of its files has the listed value by a usual CRC"
-                                   : "not one of its files has any data to read");
+    run_file_error(run, updating->name,
+                   "%s, so its algorithm is unknown and it is left as it is; name that with -a",
+                   probe.files_read > 0 ? "none of its files has the listed value by a usual CRC"
+                                        : "not one of its files has any data to read");
     return NULL;
 }
 
@@ -214,10 +215,10 @@ static bool settle_model(struct updating *updating)
         return false;
 
     if (chosen && !models_equal(chosen, list->model))
-        run_error(run, updating->name, 0, "its algorithm is %s, but the --algorithm is %s",
-                  model_title(list->model), model_title(chosen));
+        run_file_error(run, updating->name, "its algorithm is %s, but the --algorithm is %s",
+                       model_title(list->model), model_title(chosen));
     else if (list->format.layout == LAYOUT_TAGGED && !list->model->name)
-        run_error(run, updating->name, 0, "its lines are tagged, and a custom CRC has no tag");
+        run_file_error(run, updating->name, "its lines are tagged, and a custom CRC has no tag");
     else
         return run_engines(run, list->model);
     return false;
@@ -229,14 +230,16 @@ static void report_absent_disks(const struct updating *updating)
     const struct kept_list *list = &updating->list;
     for (const struct mount_point *point = list->mount_points; point; point = point->next)
         if (point->is_absent && !run->settings->verify.ignore_missing)
-            run_error(run, point->name, 0,
-                      "it is no longer mounted, so its entries stay; if that is for good, update "
-                      "it with --accept");
+            run_file_error(
+                run, point->name,
+                "it is no longer mounted, so its entries stay; if that is for good, update "
+                "it with --accept");
     for (size_t i = 0; i < list->roots.count; i++)
         if (list->roots.each[i].is_emptied)
-            run_error(run, list->roots.each[i].path, 0,
-                      "every listed file here has vanished, as on a disk that is not mounted, so "
-                      "nothing here is changed; to remove their entries, update it with --accept");
+            run_file_error(
+                run, list->roots.each[i].path,
+                "every listed file here has vanished, as on a disk that is not mounted, so "
+                "nothing here is changed; to remove their entries, update it with --accept");
 }
 
 static void finish(struct updating *updating)
@@ -247,8 +250,8 @@ static void finish(struct updating *updating)
     if (updating->cannot_save)
         return;
     if (was_cancelled) {
-        run_error(run, updating->name, 0, "interrupted%s",
-                  run->settings->verify.dry_run ? "" : "; the next update goes on from here");
+        run_file_error(run, updating->name, "interrupted%s",
+                       run->settings->verify.dry_run ? "" : "; the next update goes on from here");
         return;
     }
     report_absent_disks(updating);

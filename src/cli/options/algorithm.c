@@ -1,3 +1,4 @@
+/* Reads the argument of -a, and explains what is wrong with it. */
 #include "config.h"
 
 #include "cli/options/algorithm.h"
@@ -40,10 +41,10 @@ static void remark_on_poly(const struct crc_model *model, struct buffer *message
     for (size_t i = 0; i < COUNT_OF(forms) && !first_with_poly(width, model->poly); i++) {
         const struct crc_model *known = first_with_poly(width, forms[i].poly);
         if (known)
-            buffer_printf(
+            add_remark(
                 messages,
                 "custom CRC: no catalogue CRC has this poly, but it is %s of poly=0x%0*" PRIx64
-                ", as in %s\n",
+                ", as in %s",
                 forms[i].form, (int)value_hex_digits(width), known->poly, known->name);
     }
 }
@@ -91,10 +92,10 @@ static bool read_custom(const char *text, struct crc_model *model, struct buffer
         remark_on_poly(model, messages);
         if (model->refin != model->refout && strcasestr(text, "refin") &&
             !strcasestr(text, "refout"))
-            buffer_printf(messages,
-                          "custom CRC: refin is changed, but refout stays %s; few CRCs have one "
-                          "reflection without the other\n",
-                          model->refout ? "true" : "false");
+            add_remark(messages,
+                       "custom CRC: refin is changed, but refout stays %s; few CRCs have one "
+                       "reflection without the other",
+                       model->refout ? "true" : "false");
         return true;
     }
     refuse(messages, "custom CRC: %s %s",

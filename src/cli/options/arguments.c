@@ -1,3 +1,4 @@
+/* Reads the arguments of options: sizes, bytes and values. */
 #include "config.h"
 
 #include "cli/options/arguments.h"
@@ -19,6 +20,15 @@ bool refuse(struct buffer *messages, const char *format, ...)
     buffer_vprintf(messages, format, values);
     va_end(values);
     return false;
+}
+
+void add_remark(struct buffer *messages, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    buffer_vprintf(messages, format, values);
+    va_end(values);
+    buffer_add_char(messages, '\n');
 }
 
 bool argument_jobs(const char *text, size_t *jobs, struct buffer *messages)
@@ -87,19 +97,18 @@ bool argument_part_size(const char *text, uint64_t *size, struct buffer *message
         return false;
     const int digits = (int)strspn(text, DECIMAL_DIGITS);
     if (strcmp(text + digits, "MB") == 0 || strcmp(text + digits, "GB") == 0)
-        buffer_printf(messages,
-                      "--part-size=%s counts in powers of 1000; the AWS CLI's %s is %.*s\n", text,
-                      text, digits + 1, text);
+        add_remark(messages, "--part-size=%s counts in powers of 1000; the AWS CLI's %s is %.*s",
+                   text, text, digits + 1, text);
     return *size > 0 || refuse(messages, "--part-size must be at least one byte");
 }
 
 bool argument_hex(const char *text, struct buffer *bytes, struct buffer *messages)
 {
     if (hex_starts_with_offset(text))
-        buffer_printf(messages,
-                      "--hex: %s starts with what looks like a dump's offset column, "
-                      "which counts as data\n",
-                      always_quoted(text));
+        add_remark(messages,
+                   "--hex: %s starts with what looks like a dump's offset column, "
+                   "which counts as data",
+                   always_quoted(text));
     struct span group;
     const char *problem = hex_read(span_of(text), bytes, &group);
     return !problem || refuse(messages, "--hex: %s %s", span_quoted(group), problem);

@@ -1,4 +1,4 @@
-/* The arguments of options, as text -> as values. Each returns false, and says why, or true. */
+/* Reads the arguments of options. For a bad one, each adds to `messages` and returns false. */
 #ifndef CLI_OPTIONS_ARGUMENTS_H
 #define CLI_OPTIONS_ARGUMENTS_H
 
@@ -6,6 +6,9 @@
 
 /* Adds to the message of an error, and returns false. */
 bool refuse(struct buffer *messages, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds a line about a likely mistake, which does not stop the run. */
+void add_remark(struct buffer *messages, const char *format, ...) PRINTF_LIKE(2, 3);
 
 bool argument_jobs(const char *text, size_t *jobs, struct buffer *messages);
 bool argument_endian(const char *text, bool *little_endian, struct buffer *messages);

@@ -1,3 +1,4 @@
+/* Finds the options in argv, and checks that they go together. */
 #include "config.h"
 
 #include "cli/options/flags.h"
@@ -15,8 +16,7 @@ enum {
 
 static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters)
 {
-    /* Operands come in their turn: each libc reorders argv in its own way, and resolve_word reads
-     * it. */
+    /* '-' keeps argv in its order. Each libc permutes it differently, and resolve_word reads it. */
     *letters++ = getenv("POSIXLY_CORRECT") ? '+' : '-';
     *letters++ = ':';
     for (int id = 0; id < OPTION_COUNT; id++) {
@@ -97,7 +97,7 @@ static bool resolve_word(int code, char **argv, enum option_id *id, struct buffe
 static bool take_option(struct flags *flags, enum option_id id, struct buffer *messages)
 {
     const option_set bit = (option_set)1 << id;
-    /* The last would win, and the first would seem to have been verified. */
+    /* Otherwise the last would win, while the user believed that the first was used too. */
     if (flags->given & bit & (ONLY(EXPECT) | ONLY(FILES0_FROM) | ONLY(UPDATE)))
         return refuse(messages, "the --%s option may be given only once" TRY_HELP,
                       option_specs[id].name);

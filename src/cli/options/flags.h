@@ -18,8 +18,7 @@ struct flags {
     size_t operand_count;
 };
 
-/* It stops at --help or --version. False, with the message in `messages`, for a bad command line.
- */
+/* It stops at --help or --version. For a bad command line it adds a message and returns false. */
 bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messages);
 
 #endif

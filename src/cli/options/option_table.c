@@ -1,4 +1,7 @@
+/* The table of options, and the text of --help that is made from it. */
 #include "cli/options/option_table.h"
+
+#include <stdio.h>
 
 #define VERBOSITIES (ONLY(QUIET) | ONLY(STATUS) | ONLY(WARN))
 #define CHECKING (ONLY(CHECK) | ONLY(CHECK_EMBEDDED))
@@ -184,3 +187,28 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "print the version"},
 };
 /* clang-format on */
+
+void option_table_describe(struct buffer *out)
+{
+    buffer_add_string(
+        out, "Usage: crcsum [OPTION]... [FILE]...\n"
+             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n"
+             "\n"
+             "  crcsum FILE...            print the crc32 of each\n"
+             "  crcsum -a crc32c FILE     print another CRC; --list-algorithms names them\n"
+             "  crcsum -r DIR > SUMS      make a list of a tree\n"
+             "  crcsum -c SUMS            verify a list\n"
+             "  crcsum --expect=CRC FILE  verify one value\n");
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
+        char name[32];
+        snprintf(name, sizeof name, "--%s%s%s", spec->name, spec->argument ? "=" : "",
+                 spec->argument ? spec->argument : "");
+        if (spec->heading)
+            buffer_printf(out, "\n%s:\n", spec->heading);
+        buffer_printf(out, "  %3s %-18s  %s\n", letter, name, spec->help);
+    }
+    buffer_add_string(out,
+                      "\nThe exit status is 0 only if everything was read, verified and written.\n"
+                      "'man crcsum' is the full reference, with examples.\n");
+}

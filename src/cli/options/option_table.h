@@ -2,6 +2,8 @@
 #ifndef CLI_OPTIONS_OPTION_TABLE_H
 #define CLI_OPTIONS_OPTION_TABLE_H
 
+#include "base/buffer.h"
+
 #include <stdint.h>
 
 /* In the order of --help. */
@@ -102,5 +104,8 @@ struct option_spec {
 
 /* Ends with a row that has no name. */
 extern const struct option_spec option_specs[OPTION_COUNT + 1];
+
+/* Adds the text of --help. */
+void option_table_describe(struct buffer *out);
 
 #endif

@@ -1,3 +1,4 @@
+/* Turns the options that were given into settings. */
 #include "config.h"
 
 #include "cli/options/options.h"
@@ -10,7 +11,6 @@
 #include "tree/exclude.h"
 #include "verify/composite.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static enum mode mode_of(option_set given)
@@ -279,9 +279,8 @@ static void remark_on_composite(const struct settings *settings, struct buffer *
     const bool is_nvme = (expected->value.width == 64 && !expected->model) ||
                          settings->model == crc_model_find("crc64-nvme");
     if (settings->read.parts.size > 0 && is_nvme)
-        buffer_add_string(messages,
-                          "Amazon S3 has no composite of crc64-nvme: its value is that of "
-                          "the whole object, whatever the parts\n");
+        add_remark(messages, "Amazon S3 has no composite of crc64-nvme: its value is that of "
+                             "the whole object, whatever the parts");
 }
 
 /* A hint's update must spare all that this one would have spared. */
@@ -388,29 +387,4 @@ void options_free(struct settings *settings)
     free(settings->walk.excludes.each);
     free(settings->verify.audit_roots.each);
     buffer_free(&settings->repeated_options);
-}
-
-void options_describe(struct buffer *out)
-{
-    buffer_add_string(
-        out, "Usage: crcsum [OPTION]... [FILE]...\n"
-             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n"
-             "\n"
-             "  crcsum FILE...            print the crc32 of each\n"
-             "  crcsum -a crc32c FILE     print another CRC; --list-algorithms names them\n"
-             "  crcsum -r DIR > SUMS      make a list of a tree\n"
-             "  crcsum -c SUMS            verify a list\n"
-             "  crcsum --expect=CRC FILE  verify one value\n");
-    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
-        const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
-        char name[32];
-        snprintf(name, sizeof name, "--%s%s%s", spec->name, spec->argument ? "=" : "",
-                 spec->argument ? spec->argument : "");
-        if (spec->heading)
-            buffer_printf(out, "\n%s:\n", spec->heading);
-        buffer_printf(out, "  %3s %-18s  %s\n", letter, name, spec->help);
-    }
-    buffer_add_string(out,
-                      "\nThe exit status is 0 only if everything was read, verified and written.\n"
-                      "'man crcsum' is the full reference, with examples.\n");
 }

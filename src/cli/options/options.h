@@ -5,8 +5,8 @@
 #include "cli/settings.h"
 
 /*
- * False for a bad command line. `messages` gets its message, after any remarks on likely mistakes,
- * each of which ends in a line feed. Free the settings in either case.
+ * `messages` gets a line for each remark on a likely mistake. For a bad command line the error
+ * follows those, and the result is false. Free the settings in either case.
  */
 bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *messages);
 
@@ -14,8 +14,5 @@ bool options_parse(struct settings *settings, int argc, char **argv, struct buff
 bool options_anchor_excludes(struct settings *settings);
 
 void options_free(struct settings *settings);
-
-/* Adds the text of --help. */
-void options_describe(struct buffer *out);
 
 #endif

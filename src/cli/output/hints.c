@@ -1,3 +1,4 @@
+/* Messages that guess what the user meant. */
 #include "config.h"
 
 #include "cli/output/hints.h"
@@ -49,14 +50,19 @@ const char *hint_options(const struct guess *guess, const struct range *range)
                                  range);
 }
 
-/* The path as the user's shell finds it, which has not followed -C. */
-static char *path_from_shell(const struct settings *settings, const char *name, struct buffer *path)
+/* Where the -C options lead, from the user's shell. */
+static char *directory_from_shell(const struct settings *settings, struct buffer *path)
 {
     path->size = 0;
     for (size_t i = 0; i < settings->directories.count; i++)
         path_append(path, settings->directories.each[i]);
-    if (name)
-        path_append(path, name);
+    return output_string(path);
+}
+
+static char *path_from_shell(const struct settings *settings, const char *name, struct buffer *path)
+{
+    directory_from_shell(settings, path);
+    path_append(path, name);
     return output_string(path);
 }
 
@@ -74,7 +80,7 @@ void hint_other_base(const struct settings *settings, const char *list_name, boo
     struct buffer command = start_command(settings);
     struct buffer path = {0};
     if (is_sfv && settings->directories.count > 0)
-        buffer_printf(&command, " -C %s", quoted(path_from_shell(settings, NULL, &path)));
+        buffer_printf(&command, " -C %s", quoted(directory_from_shell(settings, &path)));
     char *list = path_from_shell(settings, list_name, &path);
     if (is_sfv) {
         buffer_printf(&command, " -c < %s", quoted(list));
@@ -129,7 +135,7 @@ void hint_accept(const struct settings *settings, const struct verdict_counts *c
     struct buffer command = {0};
     struct buffer path = {0};
     if (settings->directories.count > 0)
-        buffer_printf(&command, " -C %s", quoted(path_from_shell(settings, NULL, &path)));
+        buffer_printf(&command, " -C %s", quoted(directory_from_shell(settings, &path)));
     warning(
         "restore what is damaged; to take a file as it is now: crcsum%s --update=%s --accept FILE",
         output_string(&command), path_is_stdin(list_name) ? "LIST" : quoted(list_name));

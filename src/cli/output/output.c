@@ -1,3 +1,4 @@
+/* Writes whole lines and messages, in order. */
 #include "config.h"
 
 #include "cli/output/output.h"

@@ -1,3 +1,4 @@
+/* Draws and erases the progress line. */
 #include "config.h"
 
 #include "cli/output/progress.h"

@@ -7,7 +7,8 @@
 
 /*
  * Once the line is shown, a thread of its own calls `count`, which returns the total bytes or 0.
- * Text in a pipe may end up on the terminal, so the line is erased before it; data will not.
+ * Lines that go into a pipe may reach the terminal, so the progress line is erased before each.
+ * That is not needed if standard output carries the data of --tee.
  */
 void progress_start(uint64_t (*count)(void *context), void *context, bool output_is_data);
 

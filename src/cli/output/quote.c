@@ -1,3 +1,4 @@
+/* Quotes names for messages, as a shell would need them. */
 #include "config.h"
 
 #include "cli/output/quote.h"

@@ -1,3 +1,4 @@
+/* Prints verdicts as text or JSON, and the summaries. */
 #include "config.h"
 
 #include "cli/output/report.h"
@@ -150,9 +151,10 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
     /* A reader of JSON may never see the messages, so what has only one gets an object too. */
     const bool gives_verdicts = settings->mode != MODE_SUM && settings->mode != MODE_LINES;
     const bool has_object = kinds[verdict->kind].words || (verdict->error && gives_verdicts);
-    if (output_shows(kinds[verdict->kind].level) && settings->format.json && has_object)
+    const bool is_shown = output_shows(kinds[verdict->kind].level);
+    if (is_shown && settings->format.json && has_object)
         print_object(verdict);
-    else if (output_shows(kinds[verdict->kind].level) && kinds[verdict->kind].words)
+    else if (is_shown && kinds[verdict->kind].words)
         print_line(verdict);
     if (verdict->list || verdict->kind == VERDICT_MISSING)
         explain_entry(verdict);
@@ -194,11 +196,15 @@ void report_stray_stamps(const char *list, struct stray_stamps strays)
                 quoted(list), strays.first_line, strays.count);
 }
 
-void report_warnings(const struct verdict_counts *counts, const char *list)
+void report_list_warnings(const struct verdict_counts *counts)
 {
     warn_of(counts->of[VERDICT_MALFORMED], "line is", "lines are", "improperly formatted");
-    if (list)
-        warn_of(counts->of[VERDICT_UNREADABLE], "listed file", "listed files", "could not be read");
+    warn_of(counts->of[VERDICT_UNREADABLE], "listed file", "listed files", "could not be read");
+    report_mismatches(counts);
+}
+
+void report_mismatches(const struct verdict_counts *counts)
+{
     warn_of(counts->of[VERDICT_FAILED] + counts->of[VERDICT_MODIFIED], "computed checksum",
             "computed checksums", "did NOT match");
 }

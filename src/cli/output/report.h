@@ -11,8 +11,9 @@ void report_verdict(const struct settings *settings, const struct verdict *verdi
 /* The line of a VERDICT_OK, if that is shown, for a name that needs no escapes. For any thread. */
 void report_add_ok(struct buffer *out, struct span name);
 
-/* sha256sum's closing warnings, for a list or, if it is NULL, for a run without lists. */
-void report_warnings(const struct verdict_counts *counts, const char *list);
+/* sha256sum's closing warnings, for a list, and the one of them that suits a run without lists. */
+void report_list_warnings(const struct verdict_counts *counts);
+void report_mismatches(const struct verdict_counts *counts);
 
 void report_audit(const struct verdict_counts *counts);
 

@@ -1,3 +1,4 @@
+/* Formats many short lines on all threads. */
 #include "config.h"
 
 #include "cli/output/slices.h"

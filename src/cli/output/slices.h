@@ -1,5 +1,4 @@
-/* Turns lines of input into lines of output, a slice of them on each thread, and prints in order.
- */
+/* Turns lines of input into lines of output, a slice on each thread, and prints them in order. */
 #ifndef CLI_OUTPUT_SLICES_H
 #define CLI_OUTPUT_SLICES_H
 

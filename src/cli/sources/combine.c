@@ -1,3 +1,4 @@
+/* --combine: joins the CRCs of pieces. */
 #include "config.h"
 
 #include "cli/sources/combine.h"
@@ -89,7 +90,7 @@ static const char *add_piece(struct combination *combination, const struct value
 static void fail(struct combination *combination, uint64_t line, const char *problem)
 {
     if (problem && !combination->failed)
-        run_error(combination->run, combination->name, line, "%s", problem);
+        run_line_error(combination->run, combination->name, line, "%s", problem);
     combination->failed |= problem != NULL;
 }
 
@@ -108,7 +109,7 @@ static int take_block(void *context, struct span block)
     struct combination *combination = context;
     const enum text_status status = text_feed(&combination->text, block);
     fail(combination, combination->text.count + 1, text_status_text(status));
-    /* A source without a line is a piece that was lost on the way. */
+    /* A source without a line means that a piece went missing in a pipeline. */
     if (block.size == 0 && combination->pieces == 0)
         fail(combination, 0, "no line to combine");
     return combination->failed ? ERROR_STOPPED : 0;
@@ -144,7 +145,7 @@ void combine_sources(struct run *run, const struct engine_list *engines,
     parser_free(&combination.parser);
 
     if (!combination.had_source && verdicts_failures(&run->counts) == 0)
-        run_error(run, NULL, 0, "no line to combine");
+        run_error(run, "no line to combine");
     if (verdicts_failures(&run->counts) == 0)
         handler->report(handler->context,
                         &(struct job){.source = {.name = "-"},

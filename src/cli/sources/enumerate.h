@@ -1,5 +1,4 @@
-/* Turns operands, walks and lists of names into sources. It prints nothing, and runs on any thread.
- */
+/* Turns operands, walks and lists of names into sources. It prints nothing, so any thread may. */
 #ifndef CLI_SOURCES_ENUMERATE_H
 #define CLI_SOURCES_ENUMERATE_H
 

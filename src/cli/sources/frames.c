@@ -1,3 +1,4 @@
+/* --hex-lines: reads a frame from each line. */
 #include "config.h"
 
 #include "cli/sources/frames.h"
@@ -75,10 +76,11 @@ static void take_line(void *context, struct text_line line)
         .is_binary = true,
     };
     if (line.is_damaged || strchr(line.text, '\r'))
-        run_error(frames->run, frames->name, line.number,
-                  "the line holds a NUL, or another kind of line end than the first");
+        run_line_error(frames->run, frames->name, line.number,
+                       "the line holds a NUL, or another kind of line end than the first");
     else if (problem)
-        run_error(frames->run, frames->name, line.number, "%s %s", span_quoted(group), problem);
+        run_line_error(frames->run, frames->name, line.number, "%s %s", span_quoted(group),
+                       problem);
     else
         frames->take(frames->context, &frame);
 }
@@ -105,7 +107,7 @@ static bool sum_frame(const struct read_config *config, struct buffer *bytes,
     return true;
 }
 
-/* The first frame of an input may get a remark, so that is no plain one either. */
+/* It declines the first frame of an input too, since that may get a remark. */
 static bool take_shortcut(const struct frames *frames, struct span line, struct buffer *bytes,
                           struct frame_sums *frame, struct buffer *out)
 {
@@ -148,7 +150,7 @@ static void take_left_line(void *context, uint64_t number, struct span line)
     frames->text.count = number - 1;
     const enum text_status status = text_give_line(&frames->text, line, false);
     if (status != TEXT_OK)
-        run_error(frames->run, frames->name, number, "%s", text_status_text(status));
+        run_line_error(frames->run, frames->name, number, "%s", text_status_text(status));
 }
 
 static void take_many_lines(void *context, struct span lines)
@@ -166,17 +168,17 @@ static int take_block(void *context, struct span block)
     const enum text_status status = text_feed(&frames->text, block);
     output_flush(); /* the next frame may wait for this answer */
     if (status != TEXT_OK) {
-        run_error(frames->run, frames->name, frames->text.count + 1, "%s",
-                  status == TEXT_LINE_TOO_LONG ? "the line is longer than the limit of 64 MiB"
-                                               : text_status_text(status));
+        run_line_error(frames->run, frames->name, frames->text.count + 1, "%s",
+                       status == TEXT_LINE_TOO_LONG ? "the line is longer than the limit of 64 MiB"
+                                                    : text_status_text(status));
         return ERROR_STOPPED;
     }
     if (block.size == 0 && !frames->had_line && frames->run->settings->mode != MODE_SUM)
-        run_error(frames->run, frames->name, 0, "no frame was found in it");
+        run_file_error(frames->run, frames->name, "no frame was found in it");
     return 0;
 }
 
-/* A range is one of each frame, so the text is read whole. */
+/* A range applies to each frame, so the text is read whole. */
 static void take_source(void *context, const struct source *source)
 {
     struct frames *frames = context;

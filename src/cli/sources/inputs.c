@@ -1,3 +1,4 @@
+/* Gives a mode its inputs, and reports what goes wrong with them. */
 #include "config.h"
 
 #include "cli/sources/inputs.h"
@@ -61,7 +62,7 @@ bool list_file_open(struct list_file *file, struct run *run, const char *name)
     const int error = input_open(&file->input, &file->config, &file->source, AT_FDCWD, name, NULL);
     if (error) {
         input_close(&file->input);
-        run_error(run, file->title, 0, "%s", error_text(error));
+        run_file_error(run, file->title, "%s", error_text(error));
     }
     return !error;
 }
@@ -71,7 +72,7 @@ static void report_problem(void *context, const char *name, struct problem probl
     if (problem.error)
         run_fail(context, name, problem.error);
     else
-        run_error(context, name, problem.line, "%s", problem.text);
+        run_line_error(context, name, problem.line, "%s", problem.text);
 }
 
 static void enumerate(struct run *run, struct enumeration enumeration)

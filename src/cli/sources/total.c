@@ -1,3 +1,4 @@
+/* Adds up the bytes that a run will read. */
 #include "config.h"
 
 #include "cli/sources/total.h"

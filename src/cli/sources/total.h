@@ -1,5 +1,4 @@
-/* How many bytes a run will read, for the progress line. It looks at no pipe, and prints nothing.
- */
+/* How many bytes a run will read, for the progress line. It reads no pipe, and prints nothing. */
 #ifndef CLI_SOURCES_TOTAL_H
 #define CLI_SOURCES_TOTAL_H
 

@@ -23,7 +23,7 @@ static void protect_entries(struct update *update, struct mount_point *point,
         keeps_entries |= !is_excluded || changes == CHANGES_REFUSED;
         point->is_absent |= !is_excluded;
         if (!is_excluded)
-            update_take(update, kept, &(struct observation){.finding = FOUND_OUT_OF_SIGHT}, NULL);
+            update_take_finding(update, kept, FOUND_OUT_OF_SIGHT);
     }
     update->missed_something |= point->is_absent;
     if (!keeps_entries && !path->failed) {

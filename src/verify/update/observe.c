@@ -43,12 +43,6 @@ static char *path_of(struct observer *observer, const struct kept_entry *kept)
     return path;
 }
 
-static void take_finding(const struct observer *observer, struct kept_entry *kept,
-                         enum finding finding)
-{
-    update_take(observer->update, kept, &(struct observation){.finding = finding}, NULL);
-}
-
 static void take_failure(const struct observer *observer, struct kept_entry *kept,
                          enum finding finding, const char *path, int error)
 {
@@ -119,7 +113,7 @@ static void take_result(void *context, const struct job *job, const struct resul
     } else {
         const int error = take_read(observer, kept, job, result);
         if (error) {
-            take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+            update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
             update_give_error(observer->update, job->source.name, error);
         }
     }
@@ -143,7 +137,7 @@ static void submit(struct observer *observer, struct kept_entry *kept, struct so
         pipeline_submit(observer->config->pipeline, &job);
         return;
     }
-    take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+    update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
     update_give_error(observer->update, source.name,
                       observer->list->engines->refused ? ENOTSUP : ENOMEM);
 }
@@ -223,7 +217,8 @@ static void visit_file(void *context, const struct source *file, struct file_id 
          (kept = advance_to(observer, subpath)) && path_compare(kept->subpath, subpath) == 0;
          observer->cursor++) {
         if (is_listed && kept->is_respelled)
-            take_finding(observer, kept, FOUND_GONE); /* this file is another entry's */
+            update_take_finding(observer->update, kept,
+                                FOUND_GONE); /* this file is another entry's */
         else
             submit(observer, kept, *file);
         is_listed = true;
@@ -249,7 +244,7 @@ static void fail_walk(void *context, const char *path, int error)
     for (struct kept_entry *kept;
          (kept = advance_to(observer, subpath)) && path_is_within(kept->subpath, subpath);
          observer->cursor++)
-        take_finding(observer, kept, FOUND_OUT_OF_SIGHT);
+        update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
 }
 
 static void walk_roots(struct observer *observer)
@@ -294,14 +289,14 @@ static void look_for(struct observer *observer, struct kept_entry *kept)
     const int error = path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
     if (exclude_covers(&observer->config->walk->excludes, path, kept->subpath.size) ||
         (!error && replacement_owns(observer->config->list_file, path)))
-        take_finding(observer, kept, FOUND_EXCLUDED);
+        update_take_finding(observer->update, kept, FOUND_EXCLUDED);
     else if (path_is_absent(error))
-        take_finding(observer, kept, FOUND_GONE);
+        update_take_finding(observer->update, kept, FOUND_GONE);
     else if (error)
         take_failure(observer, kept, FOUND_UNREADABLE, path, error);
     else if (S_ISDIR(status.st_mode))
-        take_finding(observer, kept,
-                     names_a_directory(observer, kept) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
+        update_take_finding(observer->update, kept,
+                            names_a_directory(observer, kept) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
     else if (!S_ISREG(status.st_mode))
         take_failure(observer, kept, FOUND_NOT_REGULAR, path, ERROR_NOT_REGULAR);
     else

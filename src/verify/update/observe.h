@@ -1,5 +1,4 @@
-/* The walks and the reads of an update: finds out what has become of each entry, and what is new.
- */
+/* An update's walks and reads: finds out what has become of each entry, and what is new. */
 #ifndef VERIFY_UPDATE_OBSERVE_H
 #define VERIFY_UPDATE_OBSERVE_H
 

@@ -216,6 +216,11 @@ static void pair(struct kept_entry *kept, enum pairing pairing, struct kept_entr
     kept->partner = partner;
 }
 
+static void unpair(struct kept_entry *kept)
+{
+    pair(kept, PAIRED_WITH_NONE, NULL);
+}
+
 static void take_moves(struct index *index, const struct rule *rule, struct kept_entry **files)
 {
     index_fill(index, rule, NOT_MOVED);
@@ -263,7 +268,7 @@ static void blame_on_moved(struct index *index, struct kept_entry *file)
     if (!old)
         return;
     if (old->pairing == PAIRED_AS_MOVED)
-        pair(old->partner, PAIRED_WITH_NONE, NULL);
+        unpair(old->partner);
     pair(old, PAIRED_AS_CORRUPT, file);
     pair(file, PAIRED_AS_CORRUPT, old);
 }
@@ -314,9 +319,9 @@ static bool with_new_files(struct kept_list *list,
 bool pair_moves(struct kept_list *list)
 {
     for (size_t i = 0; i < list->old.count; i++)
-        pair(list->old.each[i], PAIRED_WITH_NONE, NULL);
+        unpair(list->old.each[i]);
     for (size_t i = 0; i < list->added.count; i++)
-        pair(list->added.each[i], PAIRED_WITH_NONE, NULL);
+        unpair(list->added.each[i]);
     return with_new_files(list, find_moves);
 }
 

@@ -142,7 +142,7 @@ static void decide_waiting(const struct update *update, const struct entry_array
     }
 }
 
-bool update_decide(struct update *update, enum progress_of_update progress)
+bool update_decide(struct update *update, enum update_progress progress)
 {
     const struct kept_list *list = update->list;
     if (!update_pair(update))

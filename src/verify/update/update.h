@@ -23,22 +23,28 @@ void update_give_error(struct update *update, const char *path, int error);
 
 /*
  * Decides what it can. `verdict` has what is to be said of the file if it fails, which is said at
- * once, since it changes nothing in the list. It may be NULL for a finding that has to wait.
+ * once, since it changes nothing in the list.
  */
 void update_take(struct update *update, struct kept_entry *kept,
                  const struct observation *observation, const struct verdict *verdict);
 
-/* Pairs the new files that have been read, and sets each root's `is_emptied`. False without memory.
- */
+/* The same for a finding that cannot fail at once. */
+static inline void update_take_finding(struct update *update, struct kept_entry *kept,
+                                       enum finding finding)
+{
+    update_take(update, kept, &(struct observation){.finding = finding}, &(struct verdict){0});
+}
+
+/* Pairs the new files read so far, and sets each root's `is_emptied`. False without memory. */
 bool update_pair(struct update *update);
 
-enum progress_of_update {
+enum update_progress {
     UPDATE_UNFINISHED,
     UPDATE_FINISHED,
 };
 
 /* Before each save: decides again about all that has waited. False without memory. */
-bool update_decide(struct update *update, enum progress_of_update progress);
+bool update_decide(struct update *update, enum update_progress progress);
 
 /* Whether the decisions make another list than the one that was read or last saved. */
 bool update_has_changes(const struct update *update);
