@@ -1,73 +1,194 @@
-#!/bin/sh
-# The option table, --help, the manual and the completions agree, and options combine or say why not.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# The option table, --help, the manual and the completions agree. Options combine or say why not.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-# An option to a line, sorted, as "name", "name=", "name -n" or "name= -n".
-tr -d '\n' <"$srcdir/src/cli/options/option_table.c" | tr '[' '\n' | sed -n '
-    s/^OPTION_[A-Z0-9_]*] = {"\([a-z0-9-]*\)", *\([^ ]*\) *\("\)\{0,1\}.*/\1\3 \2/
-    t found
-    b
-    :found
-    s/"/=/; s/ .\(.\).,$/ -\1/; s/ [^-].*//; p' | sort >"$scratch/table"
-setup='cut -d " " -f 1 ../table | sed "s/^/--/" | sort >longs; completions=$srcdir/src/completions'
+table=$scratch/table
 
-check 'the table was read' 'grep -c -e "^algorithm= -a$" -e "^check -c$" -e "^hex=$" -e "^version$" ../table' '4\n'
-check '--help' 'crcsum --help | sed -n "s/^  \\(..\\). --\\([a-z0-9-]*=\\{0,1\\}\\).*/\\2 \\1/p" | sed "s/ *$//" | sort | diff ../table -' ''
-check '--help fits 80 columns' 'crcsum --help | awk "length > 80"' ''
-check 'the manual' 'sed -n "/^\\.It Fl/{s/ Ns = .*/=/; s/^\\.It Fl \\([^-]\\) , Fl -\\(.*\\)/\\2 -\\1/; s/^\\.It Fl -//; s/ , Fl -/,/; p;}" \
-    "$srcdir/man/crcsum.1" | tr , "\\n" | sort | diff ../table -' ''
+if is_first_pass; then
+    # An option to a line, sorted, as "name", "name=", "name -n" or "name= -n".
+    sed -E "
+        /^ *\[OPTION_/!d
+        s/.*[{]\.name = \"([^\"]*)\",/\1/
+        s/ \.letter = '(.)',/ -\1/
+        s/^([^ ]*)(.*) \.argument = .*/\1=\2/
+    " "$srcdir/src/cli/options/option_table.c" | sort >"$table"
 
-# Each takes the completions' directory and a line, and prints what the shell offers at its end.
-cat >"$scratch/bash" <<'END'
+    # Each takes the completions' directory and a line, and prints what is offered at its end.
+    cat >"$scratch/complete.bash" <<'END'
 . "$1/crcsum"
-COMP_LINE=$2 COMP_POINT=${#2}
+COMP_LINE=$2
+COMP_POINT=${#2}
 _crcsum crcsum "${2##*[ =:]}"
 printf '%s\n' "${COMPREPLY[@]}"
 END
-cat >"$scratch/fish" <<'END'
+    cat >"$scratch/complete.fish" <<'END'
 set fish_complete_path $argv[1]
 complete -C $argv[2] | string replace -r '\t.*' '' | string replace -r '^--[a-z]+=(.)' '$1'
+# A replacement that finds nothing to replace fails.
+exit 0
 END
-cat >"$scratch/zsh" <<'END'
+    cat >"$scratch/complete.zsh" <<'END'
 zmodload zsh/zpty
 zpty inner zsh -f -i
-zpty -w inner "fpath=(${(q)1} \$fpath); autoload compinit; compinit -u -D; bindkey -e
-compadd() { local -a found; builtin compadd -O found \"\$@\"; print -l -- \$found >>offered; builtin compadd \"\$@\" }"
+zpty -w inner "fpath=(${(q)1} \$fpath)
+autoload compinit
+compinit -u -D
+bindkey -e
+compadd() {
+    local -a found
+    builtin compadd -O found \"\$@\"
+    print -l -- \$found >>offered
+    builtin compadd \"\$@\"
+}"
 zpty -w inner "$2"$'\t\C-a\C-kexit'
-while zpty -r inner; do :; done >/dev/null
-grep . offered; rm offered
+while zpty -r inner; do
+    :
+done >/dev/null
+grep . offered
+rm offered
 END
+fi
+
+# Usage: offers SHELL ARGUMENTS
+offers() {
+    HOME=$PWD "$1" "$scratch/complete.$1" "$srcdir/src/completions" "crcsum $2" | sort -u | tr -d /
+}
+
+if test_case 'the table is read, with its letters and arguments'; then
+    grep -x -e 'algorithm= -a' -e 'check -c' -e 'hex=' -e version "$table"
+    printed 'algorithm= -a' 'check -c' 'hex=' version
+fi
+
+if test_case '--help has the options of the table'; then
+    crcsum --help >summary
+    sed -En 's/^  (..). --([a-z0-9-]*=?).*/\2 \1/p' summary | sed 's/ *$//' | sort | diff "$table" -
+fi
+
+if test_case '--help fits 80 columns'; then
+    crcsum --help | awk 'length > 80'
+    printed
+fi
+
+if test_case 'the manual has the options of the table'; then
+    sed '
+        /^\.It Fl/!d
+        s/ Ns = .*/=/
+        s/^\.It Fl \([^-]\) , Fl -\(.*\)/\2 -\1/
+        s/^\.It Fl -//
+        s/ , Fl -/,/
+    ' "$srcdir/man/crcsum.1" | tr , '\n' | sort | diff "$table" -
+fi
+
 for shell in bash zsh fish; do
-    offered="offered() { HOME=\$PWD $shell ../$shell \"\$completions\" \"\$1\" | sort -u; }"
-    needs $shell
-    check "$shell: options" "$offered"'; tr -d = <longs | sort >want; offered "crcsum --" | tr -d = | sort -u | diff want -' ''
-    needs $shell
-    check "$shell: algorithms, kernels and files" "$offered"'; mkdir dir
-        for line in "-a crc64-nv" "--algorithm=crc64-nv" "-k port" "--kernel=au" "--audit=d" "--tag ni" --update=ni --endian=l; do
-            offered "crcsum $line"; done | tr -d / | xargs' 'crc64-nvme crc64-nvme portable auto dir nil nil little\n'
+    if test_case "$shell completes the options of the table"; then
+        needs "$shell"
+        sed 's/[= ].*//; s/^/--/' "$table" | sort >wanted
+        offers "$shell" -- | tr -d = | sort -u | diff wanted -
+    fi
+
+    if test_case "$shell completes algorithms, kernels and byte orders"; then
+        needs "$shell"
+        offers "$shell" '-a crc64-nv'
+        printed crc64-nvme
+        offers "$shell" --algorithm=crc64-nv
+        printed crc64-nvme
+        offers "$shell" '-k port'
+        printed portable
+        offers "$shell" --kernel=au
+        printed auto
+        offers "$shell" --endian=l
+        printed little
+    fi
+
+    if test_case "$shell completes files, and for --audit only directories"; then
+        needs "$shell"
+        mkdir directory
+        offers "$shell" --audit=di
+        printed directory
+        offers "$shell" '--tag em'
+        printed empty
+        offers "$shell" --update=em
+        printed empty
+    fi
 done
-needs bash
-check 'bash: clusters, aliases, and names with : or =' ': >10:30.jpg; : >k=v.txt
-    for line in "-ra crc64-nv" "-a xmod" "10:3" "10:" "k=v" "--update=10:3"; do
-        bash ../bash "$completions" "crcsum $line"; done | xargs' 'crc64-nvme xmodem 30.jpg 30.jpg v.txt 30.jpg\n'
 
-check "sha256sum's abbreviations" 'crcsum --te c | crcsum --ch --stri --w' 'c: OK\n'
-check 'a listing takes no file' 'crcsum --list-kernels c' '' 1 "extra operand 'c'"
+if test_case 'bash completes an algorithm after a cluster of letters, and an alias'; then
+    needs bash
+    offers bash '-ra crc64-nv'
+    printed crc64-nvme
+    offers bash '-a xmod'
+    printed xmodem
+fi
 
-# Any two options either run, or are refused by a message that names both.
-check 'every pair of options' 'mkdir t; crcsum c >l
-    sed "/help/d; /version/d; /benchmark/d; s/algorithm=/&crc32/; s/kernel=/&auto/; s/from=/&nil/; s/directory=/&./
-        s/audit=/&t/; s/update=/&u/; s/endian=/&little/; s/swap=/&2/; s/expect=/&00000000/; s/=$/=10/" longs >words
-    while read -r first; do sed "1,/^$first$/d" words | while read -r second; do
-        crcsum "$first" "$second" <l >out 2>err; status=$?
-        [ $status -le 1 ] || echo "$first $second: status $status"
-        ! grep -q meaningless err || { grep -qe "${first%=*}" err && grep -qe "${second%=*}" err; } || cat err
-    done; done <words' ''
-for pair in '--tag --sfv' '--base64 --raw' '--raw --zero' '--no-names --tag' '--check --expect=0000' '--check --string=a' \
-    '--check --tee' '--lines --expect=0000' '--keyslot --base64' '--combine --offset=1' '--part-size=1 --cksum' \
-    '--with-size --sfv' '--lines --combine' '--check --audit=. --ignore-missing' '--benchmark --lines'; do
-    # shellcheck disable=SC2086 # words
-    last=$(printf '%s\n' $pair | sed -n '$s/=.*//; $p')
-    check "refused: $pair" "crcsum $pair" '' 1 "meaningless.*$last|$last.*meaningless"
+if test_case 'bash completes names that have : or ='; then
+    needs bash
+    touch 10:30.jpg k=v.txt
+    for typed in 10:3 10: --update=10:3; do
+        offers bash "$typed"
+        printed 30.jpg
+    done
+    offers bash k=v
+    printed v.txt
+fi
+
+if test_case "sha256sum's abbreviations work"; then
+    crcsum --te digits | crcsum --ch --stri --w
+    printed 'digits: OK'
+fi
+
+if test_case 'a listing takes no file'; then
+    fails crcsum --list-kernels digits
+    said "extra operand 'digits'"
+fi
+
+if test_case 'any two options either run, or are refused by a message that names both'; then
+    mkdir tree
+    crcsum digits >list
+    sed '
+        /help/d
+        /version/d
+        /benchmark/d
+        s/ .*//
+        s/^/--/
+        s/algorithm=/&crc32/
+        s/kernel=/&auto/
+        s/files0-from=/&empty/
+        s/directory=/&./
+        s/audit=/&tree/
+        s/update=/&kept/
+        s/endian=/&little/
+        s/swap=/&2/
+        s/expect=/&00000000/
+        s/=$/=10/
+    ' "$table" >words
+    mapfile -t options <words
+    for index in "${!options[@]}"; do
+        first=${options[index]}
+        for second in "${options[@]:index + 1}"; do
+            echo "$first $second" >"$scratch/.explanation"
+            status=0
+            crcsum "$first" "$second" <list >output 2>message || status=$?
+            test "$status" -le 1
+            mapfile lines <message
+            message=${lines[*]:-}
+            if [[ $message == *meaningless* ]]; then
+                test "$status" -eq 1
+                [[ $message == *"${first%=*}"* ]]
+                [[ $message == *"${second%=*}"* ]]
+            fi
+        done
+    done
+fi
+
+for combination in '--tag --sfv' '--base64 --raw' '--raw --zero' '--no-names --tag' \
+    '--check --expect=0000' '--check --string=a' '--check --tee' '--lines --expect=0000' \
+    '--keyslot --base64' '--combine --offset=1' '--part-size=1 --cksum' '--with-size --sfv' \
+    '--lines --combine' '--check --audit=. --ignore-missing' '--benchmark --lines'; do
+    if test_case "$combination is refused as meaningless"; then
+        read -ra options <<<"$combination"
+        last=${combination##* }
+        fails crcsum "${options[@]}"
+        said meaningless "${last%=*}"
+    fi
 done

@@ -1,30 +1,100 @@
-#!/bin/sh
-# --with-size and --combine. Values not in lib.sh are from Python's zlib.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# --with-size and --combine. Values not in harness.sh are from Python's zlib.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-check '--with-size, and --check' 'crcsum --with-size c nil | tee l; crcsum -c l; echo "cbf43926:8  c" | crcsum -c' \
-    'cbf43926:9  c\n00000000:0  nil\nc: OK\nnil: OK\nc: FAILED\n' 1 'did NOT match'
-check '--combine' 'printf "cbf43926:9\\r\\n\\n00000000:0  a b\\n" >l;
-    crcsum --with-size d | crcsum --combine l -' 'bdb0c0e4  -\n'
-check 'every notation of a piece' 'cp d "a\\b"; for options in "" --base64 --tag -z --no-names; do
-    crcsum --with-size $options c a* | crcsum --combine --with-size; done | uniq' 'bdb0c0e4:12  -\n'
-check 'every catalogue CRC' 'printf 1234 >p; printf 56789 >q
-    crcsum --list-algorithms | sed "s/ .*check=0x/ /; s/  alias.*//" | while read -r name value; do
-        crcsum -a $name --with-size nil p q | crcsum -a $name --combine --expect=$value; done | uniq -c | xargs' '112 -: OK\n'
-check 'totals combine again' 'crcsum --string=cbf43926:9 --combine --with-size >l
-    crcsum --combine --with-size --string="$(cat l)" --string=352441c2:3' 'bdb0c0e4:12  -\n'
-needs truncate
-check 'pieces above 4 GiB' 'truncate -s 4G p; truncate -s 1G q
-    crcsum --with-size q p | crcsum --combine --with-size' '193838c3:5368709120  -\n'
-check '--expect finds the algorithm' 'printf 1234 >p; printf 56789 >q
-    crcsum -a crc32c --with-size p q | crcsum --combine --expect=e3069283' '-: OK\n' 0 'is crc32c'
-check '--cksum' 'crcsum -a crc32-cksum --with-size nil c >l; crcsum -a crc32-cksum --combine --cksum <l
-    crcsum --combine --cksum l' '930766865 9\n' 1 'needs the pieces. --algorithm'
-for line in 352441c2 352441c2: 9dd6:3 352441c2:-3 00000001:0 NSRBwg==-1:3 'CRC32C (d) = 364b3fb7:3' \
-    352441c2:18446744073709551615; do
-    check "a bad line: $line" "printf 'cbf43926:9\\n%s\\ncbf43926:9\\n' '$line' | crcsum --combine" '' 1 '^crcsum: -:2: '
+split_digits() {
+    printf 1234 >front
+    printf 56789 >back
+}
+
+if test_case '--with-size adds the size to each value, and --check reads such a list'; then
+    crcsum --with-size digits empty | tee list
+    printed 'cbf43926:9  digits' '00000000:0  empty'
+    crcsum -c list
+    printed 'digits: OK' 'empty: OK'
+fi
+
+if test_case 'the right CRC with a wrong size fails'; then
+    echo 'cbf43926:8  digits' | fails crcsum -c
+    printed 'digits: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case '--combine joins the pieces of several lists, past CRs, blank lines and names'; then
+    printf 'cbf43926:9\r\n\n00000000:0  a b\n' >list
+    crcsum --with-size letters | crcsum --combine list -
+    printed 'bdb0c0e4  -'
+fi
+
+if test_case '--combine reads every notation of a piece'; then
+    cp letters 'back\slash'
+    for option in '' --base64 --tag -z --no-names; do
+        crcsum --with-size ${option:+"$option"} digits 'back\slash' | crcsum --combine --with-size
+        printed 'bdb0c0e4:12  -'
+    done
+fi
+
+if test_case "every catalogue CRC's pieces combine to its check value"; then
+    split_digits
+    crcsum --list-algorithms | sed 's/ .*check=0x/ /; s/  alias.*//' >catalogue
+    while read -r name value; do
+        crcsum -a "$name" --with-size empty front back |
+            crcsum -a "$name" --combine --expect="$value"
+    done <catalogue >verdicts
+    uniq -c verdicts | xargs
+    printed '112 -: OK'
+fi
+
+if test_case 'a total combines again'; then
+    total=$(crcsum --string=cbf43926:9 --combine --with-size)
+    crcsum --combine --with-size --string="$total" --string=352441c2:3
+    printed 'bdb0c0e4:12  -'
+fi
+
+if test_case 'pieces of 4 GiB and more combine'; then
+    needs truncate
+    truncate -s 1G front
+    truncate -s 4G back
+    crcsum --with-size front back | crcsum --combine --with-size
+    printed '193838c3:5368709120  -'
+fi
+
+if test_case '--expect finds the algorithm of the pieces'; then
+    split_digits
+    crcsum -a crc32c --with-size front back | crcsum --combine --expect=e3069283
+    printed '-: OK'
+    said 'is crc32c'
+fi
+
+if test_case '--cksum combines pieces, but only if their algorithm is given'; then
+    crcsum -a crc32-cksum --with-size empty digits >list
+    crcsum -a crc32-cksum --combine --cksum <list
+    printed '930766865 9'
+    fails crcsum --combine --cksum list
+    said "needs the pieces' --algorithm"
+fi
+
+for line in 352441c2 352441c2: 9dd6:3 352441c2:-3 00000001:0 NSRBwg==-1:3 \
+    'CRC32C (letters) = 364b3fb7:3' 352441c2:18446744073709551615; do
+    if test_case "a bad line is refused by its number: $line"; then
+        printf '%s\n' cbf43926:9 "$line" cbf43926:9 >list
+        fails crcsum --combine <list
+        said '^crcsum: -:2: '
+    fi
 done
-check 'no line' 'crcsum --combine; crcsum --combine --files0-from=nil' '' 1 '(no line to combine.*){2}'
-check 'a piece that was lost' 'crcsum --with-size c >l; crcsum --combine l nil; crcsum --combine l gone' '' 1 \
-    'nil: no line.*gone: No such'
+
+if test_case 'it is an error to have no line to combine'; then
+    fails crcsum --combine
+    said 'no line to combine'
+    fails crcsum --combine --files0-from=empty
+    said 'no line to combine'
+fi
+
+if test_case 'there is no total if one of the lists is empty or gone'; then
+    crcsum --with-size digits >list
+    fails crcsum --combine list empty
+    said 'empty: no line'
+    fails crcsum --combine list gone
+    said 'gone: No such'
+fi

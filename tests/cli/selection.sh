@@ -1,40 +1,154 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # --exclude, -r with -c, several algorithms at once, and --json.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-setup='mkdir -p t/.git/o t/s/u; for f in a x.tmp .git/o/1 s/a s/u/a s/.y.tmp; do cp c t/$f; done
-    without() { crcsum -r "$@" t | cut -c 13- | xargs; }'
-check '--exclude, by name' 'without --exclude=.git --exclude="*.tmp"; without --exclude="[as]"' 'a s/a s/u/a\n.git/o/1 x.tmp\n'
-check '--exclude, by the end of the path' 'for glob in s/a "s/*/" ./t/s git/o; do without --exclude="*.tmp" --exclude="$glob"; done' \
-    '.git/o/1 a s/u/a\n.git/o/1 a\n.git/o/1 a\n.git/o/1 a s/a s/u/a\n'
-check 'what is excluded is not looked at' 'ln -s gone t/k; without -L --exclude=k --exclude=s' '.git/o/1 a x.tmp\n'
-check 'in an audit' 'crcsum t/a t/s/a | crcsum -c --quiet --audit=t --exclude=".*" --exclude=u' 't/x.tmp: NEW\n' 1 '1 new'
-check 'in an update' 'crcsum --quiet --update=l t; crcsum --update=l --exclude=u --exclude=.git t' \
-    't/.git/o/1: REMOVED\nt/s/u/a: REMOVED\n' 0 '2 removed'
-check 'without a walk' 'crcsum --exclude=a c' '' 1 '--exclude.*--recursive'
-check 'abbreviations keep their meaning' 'crcsum --ex=cbf43926 --j=2 c; crcsum c --e cbf43926 --j 2' 'c: OK\nc: OK\n'
+make_tree() {
+    mkdir -p tree/.git/objects tree/sub/nested
+    tee tree/{.git/objects/1,a,sub/.y.tmp,sub/a,sub/nested/a} <digits >tree/x.tmp
+}
 
-check 'every list in a tree' 'echo "A CBF43926" >t/s/l.SFV; echo "00000001  a" >t/s/u/l.crc; echo cbf43926 >t/a.crc32
-    echo "930766865 9 o/1" >t/.git/l.cksum; crcsum -rc t' 't/.git/o/1: OK\nt/a: OK\nt/s/a: OK\nt/s/u/a: FAILED\n' 1 'did NOT match'
-check 'a tree without a list' 'echo cbf43926 >t/s/a.crc; crcsum -rc t/s t/.git' 't/s/a: OK\n' 1 't/.git: no list'
+# The files that a walk of the tree finds, without the leading tree/.
+names() {
+    crcsum -r "$@" tree | cut -c 16-
+}
 
-check 'several algorithms' 'cat c | crcsum -a crc32c,xmodem; crcsum --no-names -a crc32,crc32c d' \
-    'CRC32C (-) = e3069283\nCRC16-XMODEM (-) = 31c3\n352441c2\n364b3fb7\n'
-check 'all of them, on a large file' 'seq 2000000 >big; names=$(crcsum --list-algorithms | cut -d " " -f 1)
-    for name in $names; do crcsum --tag -a $name big; done >want; crcsum -j 3 -a "$(echo $names | tr " " ,)" big | cmp - want &&
-    grep -c -e "^CRC32 (big) = c81dfe30" want' '1\n'
-check 'several, where one is needed' 'crcsum -a crc32,crc32c -c nil; crcsum -a crc32,nonsense c' '' 1 "several names.*unknown algorithm 'nonsense'"
+if test_case '--exclude leaves out files and directories by their name'; then
+    make_tree
+    names --exclude=.git --exclude='*.tmp'
+    printed a sub/a sub/nested/a
+    names --exclude='[as]' --exclude='[as]ub'
+    printed .git/objects/1 x.tmp
+fi
 
-check 'JSON values' 'crcsum --json c; crcsum --json --base64 -a crc32c c; crcsum --json --keyslot --string=foo' \
-    '{"name":"c","size":9,"algorithm":"crc32","value":"cbf43926"}
-{"name":"c","size":9,"algorithm":"crc32c","value":"4waSgw=="}
-{"name":"foo","size":3,"algorithm":"crc16-xmodem","value":"12182"}\n'
-check 'JSON names' 'n=$(printf "q\042\n\377"); cp c "$n"; crcsum --json "$n" | cut -d , -f 1,2' \
-    '{"name":"q\\"\\u000a\\ufffd","name_base64":"cSIK/w=="\n'
-check 'JSON verdicts' 'mkdir e; cp d e/n; printf "cbf43926  c\\n00000001  d\\n00000001  t\\n352441c2  e/m\\n" >l; crcsum --json -c --audit=e l' \
-    '{"name":"c","verdict":"ok","list":"l","expected":"cbf43926","found":"cbf43926"}
-{"name":"d","verdict":"failed","list":"l","expected":"00000001","found":"352441c2"}
-{"name":"t","verdict":"failed","list":"l","expected":"00000001","error":"Is a directory"}
-{"name":"e/m","verdict":"moved","to":"e/n"}\n' 1 '1 moved'
-check 'JSON from an update' 'crcsum --json --update=l.sfv c' '{"name":"c","verdict":"added","list":"l.sfv"}\n' 0 '1 added'
+if test_case 'a glob with a slash matches whole components at the end of the path'; then
+    make_tree
+    names --exclude='*.tmp' --exclude=sub/a
+    printed .git/objects/1 a sub/nested/a
+    names --exclude='*.tmp' --exclude='sub/*/'
+    printed .git/objects/1 a
+    names --exclude='*.tmp' --exclude=./tree/sub
+    printed .git/objects/1 a
+    names --exclude='*.tmp' --exclude=git/objects
+    printed .git/objects/1 a sub/a sub/nested/a
+fi
+
+if test_case 'what is excluded is not looked at'; then
+    make_tree
+    ln -s gone tree/dangling
+    names -L --exclude=dangling --exclude=sub
+    printed .git/objects/1 a x.tmp
+fi
+
+if test_case 'an audit does not call new what is excluded'; then
+    make_tree
+    crcsum tree/a tree/sub/a | fails crcsum -c --quiet --audit=tree --exclude='.*' --exclude=nested
+    printed 'tree/x.tmp: NEW'
+    said '1 new'
+fi
+
+if test_case 'an update removes the entries of what is excluded'; then
+    make_tree
+    crcsum --quiet --update=list tree
+    crcsum --update=list --exclude=nested --exclude=.git tree
+    printed 'tree/.git/objects/1: REMOVED' 'tree/sub/nested/a: REMOVED'
+    said '2 removed'
+fi
+
+if test_case '--exclude is refused without a walk'; then
+    fails crcsum --exclude=a digits
+    said '--exclude.*--recursive'
+fi
+
+if test_case 'the abbreviations of --expect and --jobs keep their meaning'; then
+    crcsum --ex=cbf43926 --j=2 digits
+    printed 'digits: OK'
+    crcsum digits --e cbf43926 --j 2
+    printed 'digits: OK'
+fi
+
+if test_case '-rc checks every list in a tree'; then
+    make_tree
+    echo '930766865 9 objects/1' >tree/.git/list.cksum
+    echo cbf43926 >tree/a.crc32
+    echo 'A CBF43926' >tree/sub/list.SFV
+    echo '00000001  a' >tree/sub/nested/list.crc
+    fails crcsum -rc tree
+    printed 'tree/.git/objects/1: OK' 'tree/a: OK' 'tree/sub/a: OK' 'tree/sub/nested/a: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case '-rc fails a tree that has no list'; then
+    make_tree
+    echo cbf43926 >tree/sub/a.crc
+    fails crcsum -rc tree/sub tree/.git
+    printed 'tree/sub/a: OK'
+    said 'tree/.git: no list'
+fi
+
+if test_case 'several algorithms give a tagged line each, even from a pipe'; then
+    printf 123456789 | crcsum -a crc32c,xmodem
+    printed 'CRC32C (-) = e3069283' 'CRC16-XMODEM (-) = 31c3'
+fi
+
+if test_case 'with --no-names they give a value each'; then
+    crcsum --no-names -a crc32,crc32c letters
+    printed 352441c2 364b3fb7
+fi
+
+if test_case 'all the algorithms at once give what each gives alone, on a large file'; then
+    seq 2000000 >big
+    crcsum --list-algorithms | cut -d ' ' -f 1 >algorithms
+    while read -r algorithm; do
+        crcsum --tag -a "$algorithm" big
+    done <algorithms >wanted
+    all=$(paste -s -d , algorithms)
+    crcsum -j 3 -a "$all" big | cmp - wanted
+    grep '^CRC32 (big)' wanted
+    printed 'CRC32 (big) = c81dfe30'
+fi
+
+if test_case 'several algorithms are refused where one is needed'; then
+    fails crcsum -a crc32,crc32c -c empty
+    said 'several names'
+fi
+
+if test_case 'an unknown algorithm among several is named'; then
+    fails crcsum -a crc32,nonsense digits
+    said "unknown algorithm 'nonsense'"
+fi
+
+if test_case '--json gives a value in the notation that was asked for'; then
+    crcsum --json digits
+    printed '{"name":"digits","size":9,"algorithm":"crc32","value":"cbf43926"}'
+    crcsum --json --base64 -a crc32c digits
+    printed '{"name":"digits","size":9,"algorithm":"crc32c","value":"4waSgw=="}'
+    crcsum --json --keyslot --string=foo
+    printed '{"name":"foo","size":3,"algorithm":"crc16-xmodem","value":"12182"}'
+fi
+
+if test_case '--json escapes a name, and adds it in base64 if it is not UTF-8'; then
+    cp digits $'q"\n\377'
+    crcsum --json $'q"\n\377' | cut -d , -f 1,2
+    printed '{"name":"q\"\u000a\ufffd","name_base64":"cSIK/w=="'
+fi
+
+if test_case '--json gives an object for each verdict of an audit'; then
+    mkdir tree album
+    cp letters album/new
+    printf '%s  %s\n' cbf43926 digits 00000001 letters 00000001 tree 352441c2 album/old >list
+    fails crcsum --json -c --audit=album list
+    failed='"verdict":"failed","list":"list","expected":"00000001"'
+    printed \
+        '{"name":"digits","verdict":"ok","list":"list","expected":"cbf43926","found":"cbf43926"}' \
+        '{"name":"letters",'"$failed"',"found":"352441c2"}' \
+        '{"name":"tree",'"$failed"',"error":"Is a directory"}' \
+        '{"name":"album/old","verdict":"moved","to":"album/new"}'
+    said '1 moved'
+fi
+
+if test_case '--json gives an object for what an update adds'; then
+    crcsum --json --update=list.sfv digits
+    printed '{"name":"digits","verdict":"added","list":"list.sfv"}'
+    said '1 added'
+fi

@@ -1,53 +1,222 @@
-#!/bin/sh
-# --expect, --part-size and the notations. Values not in lib.sh are from Python's zlib and base64.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# --expect, --part-size and the notations.
+# Values not in harness.sh are from Python's zlib and base64.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-seq 2000000 >"$scratch/big" # 14,888,896 bytes
-setup='ln ../big big'
+if is_first_pass; then
+    seq 2000000 >"$scratch/big" # 14,888,896 bytes
+fi
 
-check '--base64' 'crcsum --base64 c nil; crcsum --base64 --tag -a crc64-nvme c; crcsum --base64 -a crc24-openpgp c' \
-    'y/Q5Jg==  c\nAAAAAA==  nil\nCRC64-NVME (c) = rosUhgp5mIg=\nIc8C  c\n'
-check '--raw' '(crcsum --raw c d; crcsum --raw -a crc12-umts c) | od -An -tx1 | xargs' 'cb f4 39 26 35 24 41 c2 0d af\n'
-check '--no-names' 'cp c "a\\b"; crcsum --no-names a* d; crcsum --no-names --cksum c; crcsum -z --no-names d | tr "\\0" @' \
-    'cbf43926\n352441c2\n930766865 9\n352441c2@'
+link_big() {
+    ln "$scratch/big" big
+}
 
-check '--expect, as people paste it' 'for value in CBF43926 " 0xcbf43926	" y/Q5Jg== y_Q5Jg e3069283 31C3 rosUhgp5mIg= \
-    995dc9bbdf1939fa cbf43926:9; do crcsum --quiet --expect="$value" c || exit; done' ''
-check 'a number without its zeros' 'printf 33 | crcsum --expect=0xa6216d9' '-: OK\n'
-check 'it names the algorithm' 'crcsum --expect=e3069283 c' 'c: OK\n' 0 'c: the algorithm is crc32c'
-check 'a custom CRC' 'crcsum -a width=16,poly=0x1021,init=0xffff --expect=29b1 c' 'c: OK\n'
-check 'several inputs' 'crcsum --expect=cbf43926 c d gone' 'c: OK\nd: FAILED\ngone: FAILED open or read\n' 1 \
-    'd: expected cbf43926, but crc32 gives 352441c2 and crc32c gives 364b3fb7.*gone: No such'
-check 'both values, in the same notation' 'crcsum -a crc32 --expect=AAAAAQ== c' 'c: FAILED\n' 1 \
-    'expected AAAAAQ==, but crc32 gives y/Q5Jg=='
-check '--status' 'crcsum --status --expect=2639f4cb c' '' 1
-check 'nothing to verify' 'crcsum --expect=cbf43926 --ignore-missing gone' '' 1 'no file was verified'
-check 'swapped bytes, even on a pipe' 'cat c | crcsum --expect=2639f4cb' '-: FAILED\n' 1 'crc32 gives that value with its bytes swapped'
-check 'another CRC' 'crcsum --expect=4b37 c' 'c: FAILED\n' 1 'hint: -a crc16-modbus gives'
-check 'another CRC, swapped, of a range of standard input' '(echo x; cat c d) >f
-    (read -r _; crcsum --expect=374b --length=-3) <f' '-: FAILED\n' 1 'crc16-modbus gives that value with its bytes swapped'
-check 'a pipe is not read again' 'cat c | crcsum --expect=ffff 2>&1 | grep -c hint' '0\n' 1
-check 'no value' 'for value in "" " " cbf439 cbf439260 "cbf 43926" y/Q5Jg==-0; do
-    crcsum --expect="$value" nil 2>&1 | grep -c "is not 4, 8 or 16 hex digits"; done | uniq' '1\n'
-check 'no value of that algorithm' 'crcsum -a crc32 --expect=31c3 c' '' 1 'no value of crc32, which has 8 hex digits'
-check 'two values' 'crcsum --expect=00000001 --expect=cbf43926 c' '' 1 'only once'
+if test_case '--base64 prints the bytes of a value of any width'; then
+    crcsum --base64 digits empty
+    printed 'y/Q5Jg==  digits' 'AAAAAA==  empty'
+    crcsum --base64 --tag -a crc64-nvme digits
+    printed 'CRC64-NVME (digits) = rosUhgp5mIg='
+    crcsum --base64 -a crc24-openpgp digits
+    printed 'Ic8C  digits'
+fi
 
-check '--part-size' 'for size in 3 4; do crcsum --part-size=$size c; done; crcsum --part-size=4 --tag --with-size nil' \
-    'BECcDQ==-3  c\n+vEo6Q==-3  c\nCRC32 (nil) = IUTfHA==-1:0\n'
-check 'parts of any size, on any number of threads and on a pipe' 'for size in 1000 1500001 5M 15M; do
-    (crcsum -j 1 --part-size=$size; crcsum -j 3 --part-size=$size <big; cat big | crcsum --part-size=$size) <big | uniq
-    done' 'xM981w==-14889  -\njXzuMg==-10  -\nwOUXyw==-3  -\nKqXVSQ==-1  -\n'
-check 'parts of a range' 'crcsum --part-size=2M --offset=7 --length=-9 big' 'fmXfpg==-8  big\n'
-needs truncate
-check 'parts of a hole' 'cp c s; truncate -s 20M s; cat d >>s; crcsum --part-size=3M s' 'uuyhgA==-7  s\n'
-check 'no part size' 'crcsum --part-size=0 c' '' 1 'at least one byte'
-check 'composites and wholes in one list' 'printf "wOUXyw==-3  big\\nc81dfe30  big\\nwOUXyw==-4  big\\nwOUXyw==  big\\n" |
-    crcsum -c --part-size=5M' 'big: OK\nbig: OK\nbig: FAILED\nbig: FAILED\n' 1 '2 computed'
-check 'a composite in a list needs the size' 'echo "y/Q5Jg==-1  c" | crcsum -c' 'c: FAILED\n' 1 'needs --part-size'
-check '--expect with --part-size' 'for value in wOUXyw==-3 wOUXyw== c81dfe30 wOUXyw==-2; do
-    crcsum --part-size=5M --expect=$value big; done' 'big: OK\nbig: OK\nbig: OK\nbig: FAILED\n' 1 'crc32 gives wOUXyw==-3'
-check 'the part size is found, in one pass' 'crcsum --expect=wOUXyw==-3 big && cat big | crcsum --expect=ApOeng==-3 &&
-    crcsum --expect=KqXVSQ==-1 big' 'big: OK\n-: OK\nbig: OK\n' 0 'is 5 MiB.*is 6 MiB.*crc32c.*is 15 MiB or more'
-check 'or it is not' 'for value in jXzuMg==-10 wOUXyw==-4 wOUXyw==-99999999999; do crcsum --expect=$value big; done' \
-    'big: FAILED\nbig: FAILED\nbig: FAILED\n' 1 '(give --part-size.*){3}'
+if test_case '--raw writes only the bytes of each value'; then
+    crcsum --raw digits letters
+    printed_exactly '\xcb\xf4\x39\x26\x35\x24\x41\xc2'
+    crcsum --raw -a crc12-umts digits
+    printed_exactly '\x0d\xaf'
+fi
+
+if test_case '--no-names prints the value alone, with no mark of an escaped name'; then
+    cp digits 'back\slash'
+    crcsum --no-names 'back\slash' letters
+    printed cbf43926 352441c2
+    crcsum --no-names --cksum digits
+    printed '930766865 9'
+    crcsum -z --no-names letters
+    printed_exactly '352441c2\0'
+fi
+
+if test_case '--expect takes a value as people paste it'; then
+    for value in CBF43926 $' 0xcbf43926\t' y/Q5Jg== y_Q5Jg e3069283 31C3 rosUhgp5mIg= \
+        995dc9bbdf1939fa cbf43926:9; do
+        crcsum --quiet --expect="$value" digits
+    done
+fi
+
+if test_case '--expect takes a number without its leading zeros'; then
+    printf 33 | crcsum --expect=0xa6216d9
+    printed '-: OK'
+fi
+
+if test_case '--expect names the algorithm that it has found'; then
+    crcsum --expect=e3069283 digits
+    printed 'digits: OK'
+    said 'digits: the algorithm is crc32c'
+fi
+
+if test_case '--expect works with a custom CRC'; then
+    crcsum -a width=16,poly=0x1021,init=0xffff --expect=29b1 digits
+    printed 'digits: OK'
+fi
+
+if test_case '--expect gives each input a verdict, and each failure a reason'; then
+    fails crcsum --expect=cbf43926 digits letters gone
+    printed 'digits: OK' 'letters: FAILED' 'gone: FAILED open or read'
+    mismatch='letters: expected cbf43926, but crc32 gives 352441c2 and crc32c gives 364b3fb7'
+    said "$mismatch.*gone: No such"
+fi
+
+if test_case 'a mismatch shows both values in the same notation'; then
+    fails crcsum -a crc32 --expect=AAAAAQ== digits
+    printed 'digits: FAILED'
+    said 'expected AAAAAQ==, but crc32 gives y/Q5Jg=='
+fi
+
+if test_case 'with --status a mismatch is silent'; then
+    fails crcsum --status --expect=2639f4cb digits
+fi
+
+if test_case '--expect fails if no file was verified'; then
+    fails crcsum --expect=cbf43926 --ignore-missing gone
+    said 'no file was verified'
+fi
+
+if test_case 'swapped bytes are pointed out, even on a pipe'; then
+    printf 123456789 | fails crcsum --expect=2639f4cb
+    printed '-: FAILED'
+    said 'crc32 gives that value with its bytes swapped'
+fi
+
+if test_case 'a hint names another CRC that gives the value'; then
+    fails crcsum --expect=4b37 digits
+    printed 'digits: FAILED'
+    said 'hint: -a crc16-modbus gives'
+fi
+
+if test_case 'it does so for swapped bytes, and a range of standard input that is half read'; then
+    echo heading >input
+    cat digits letters >>input
+    {
+        read -r _
+        fails crcsum --expect=374b --length=-3
+    } <input
+    printed '-: FAILED'
+    said 'crc16-modbus gives that value with its bytes swapped'
+fi
+
+if test_case 'a pipe is not read again for a hint'; then
+    printf 123456789 | fails crcsum --expect=ffff 2>message
+    printed '-: FAILED'
+    fails grep hint message
+fi
+
+if test_case '--expect refuses what is no value'; then
+    for value in '' ' ' cbf439 cbf439260 'cbf 43926' y/Q5Jg==-0; do
+        fails crcsum --expect="$value" empty 2>message
+        grep -c 'is not 4, 8 or 16 hex digits' message
+        printed 1
+    done
+fi
+
+if test_case '--expect refuses a value of another width than the algorithm has'; then
+    fails crcsum -a crc32 --expect=31c3 digits
+    said 'no value of crc32, which has 8 hex digits'
+fi
+
+if test_case '--expect may be given only once'; then
+    fails crcsum --expect=00000001 --expect=cbf43926 digits
+    said 'only once'
+fi
+
+if test_case '--part-size prints the composite value and the number of parts'; then
+    crcsum --part-size=3 digits
+    printed 'BECcDQ==-3  digits'
+    crcsum --part-size=4 digits
+    printed '+vEo6Q==-3  digits'
+    crcsum --part-size=4 --tag --with-size empty
+    printed 'CRC32 (empty) = IUTfHA==-1:0'
+fi
+
+for row in 1000:xM981w==-14889 1500001:jXzuMg==-10 5M:wOUXyw==-3 15M:KqXVSQ==-1; do
+    size=${row%:*}
+    value=${row#*:}
+    if test_case "parts of $size give one value on any number of threads and on a pipe"; then
+        link_big
+        crcsum -j 1 --part-size="$size" <big
+        crcsum -j 3 --part-size="$size" <big
+        crcsum --part-size="$size" < <(cat big)
+        printed "$value  -" "$value  -" "$value  -"
+    fi
+done
+
+if test_case 'a range is cut into parts from its own start'; then
+    link_big
+    crcsum --part-size=2M --offset=7 --length=-9 big
+    printed 'fmXfpg==-8  big'
+fi
+
+if test_case 'a hole is cut into parts like any data'; then
+    needs truncate
+    cp digits sparse
+    truncate -s 20M sparse
+    cat letters >>sparse
+    crcsum --part-size=3M sparse
+    printed 'uuyhgA==-7  sparse'
+fi
+
+if test_case 'a part size of 0 is refused'; then
+    fails crcsum --part-size=0 digits
+    said 'at least one byte'
+fi
+
+if test_case 'one list may hold composites and wholes, and the number of parts counts'; then
+    link_big
+    printf '%s  big\n' wOUXyw==-3 c81dfe30 wOUXyw==-4 wOUXyw== | fails crcsum -c --part-size=5M
+    printed 'big: OK' 'big: OK' 'big: FAILED' 'big: FAILED'
+    said '2 computed'
+fi
+
+if test_case 'a composite in a list needs the part size'; then
+    echo 'y/Q5Jg==-1  digits' | fails crcsum -c
+    printed 'digits: FAILED'
+    said 'needs --part-size'
+fi
+
+if test_case '--expect with --part-size takes a composite, counted or not, or the whole'; then
+    link_big
+    for value in wOUXyw==-3 wOUXyw== c81dfe30; do
+        crcsum --part-size=5M --expect="$value" big
+        printed 'big: OK'
+    done
+fi
+
+if test_case '--expect with --part-size fails a wrong number of parts'; then
+    link_big
+    fails crcsum --part-size=5M --expect=wOUXyw==-2 big
+    printed 'big: FAILED'
+    said 'crc32 gives wOUXyw==-3'
+fi
+
+if test_case '--expect finds the part size, in one pass'; then
+    link_big
+    crcsum --expect=wOUXyw==-3 big
+    printed 'big: OK'
+    said 'is 5 MiB'
+    crcsum --expect=ApOeng==-3 < <(cat big)
+    printed '-: OK'
+    said 'is 6 MiB.*crc32c'
+    crcsum --expect=KqXVSQ==-1 big
+    printed 'big: OK'
+    said 'is 15 MiB or more'
+fi
+
+if test_case '--expect asks for a part size that it cannot find'; then
+    link_big
+    for value in jXzuMg==-10 wOUXyw==-4 wOUXyw==-99999999999; do
+        fails crcsum --expect="$value" big
+        printed 'big: FAILED'
+        said 'give --part-size'
+    done
+fi
