@@ -1,106 +1,484 @@
-#!/bin/sh
-# --endian, --check-trailer, --swap, --hex-lines and --identify. Values not in lib.sh are from
+#!/usr/bin/env bash
+# --endian, --check-trailer, --swap, --hex-lines and --identify. Values not in harness.sh are from
 # Python's zlib, the catalogue and the Modbus specification.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck disable=SC2002 # cat is there to make a pipe.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-seq 2000000 >"$scratch/big" # 14,888,896 bytes, with the crc32 c81dfe30
-setup='ln ../big big; (cat c; printf "\\046\\071\\364\\313") >fw
-    printf "01 03 00 00 00 0A C5 CD\\n\\n1103006b00037687 # read\\n# write\\n01 06 00 01 00 03 98 0B\\n" >log'
-all_ok='log:1: OK\nlog:3: OK\nlog:5: OK\n'
+big=$scratch/big # 14,888,896 bytes, with the crc32 c81dfe30
+if is_first_pass; then
+    seq 2000000 >"$big"
+fi
 
-check 'little-endian, in each notation' 'set -- --endian=little c; crcsum "$@"; crcsum --base64 --tag "$@"
-    crcsum --sfv "$@"; crcsum --raw "$@" | od -An -tx1 | xargs; crcsum --json "$@" | grep -c 2639f4cb' \
-    '2639f4cb  c\nCRC32 (c) = Jjn0yw==\nc 2639F4CB\n26 39 f4 cb\n1\n'
-check 'a CRC takes whole bytes' 'for order in little big; do crcsum -a crc12-umts --endian=$order c; done
-    crcsum -a crc12-umts --endian=little --expect=af0d c; crcsum -a crc3-gsm --endian=little c' \
-    'af0d  c\ndaf  c\nc: OK\n04  c\n'
-check 'bits beyond the width' 'crcsum -a crc12-umts --endian=little --expect=af1d c' '' 1 'no value of crc12-umts, which has 4'
-check 'little-endian lists' 'printf "2639f4cb  c\\nCRC32C (d) = tz9LNg==\\n" | crcsum -c --endian=little
-    cp c "a [2639F4CB]"; crcsum --check-embedded --endian=little a*' 'c: OK\nd: OK\na [2639F4CB]: OK\n'
-check 'decimal has no byte order' 'for value in 3421780262 0x2639f4cb "26 39 f4 cb"; do
-    crcsum --endian=little --expect="$value" --quiet c || exit; done; echo "930766865 9 c" | crcsum -c --endian=little' 'c: OK\n' 0 'crc32-cksum'
-check 'little-endian pieces' 'crcsum --endian=little --with-size --string=1234 --string=56789 |
-    crcsum --combine --endian=little' '2639f4cb  -\n'
-check 'the hint names the other order' 'cat c | crcsum --expect=2639f4cb; crcsum --endian=little --expect=cbf43926 c' \
-    '-: FAILED\nc: FAILED\n' 1 'swapped; give --endian=little.*but crc32 gives 2639f4cb.*swapped; give --endian=big'
-check 'no such order, or word' 'crcsum --endian=middle c || crcsum --swap=3 c || crcsum --swap= c' '' 1 'little or big.*2, 4 or 8.*2, 4 or 8'
-check 'a kept list has neither' 'crcsum --update=L --endian=little c || crcsum --update=L --swap=2 c' '' 1 'meaningless.*meaningless'
+# The digits, and their crc32 as a little-endian trailer.
+make_image() {
+    printf '123456789\046\071\364\313' >image
+}
 
-check 'trailers in their natural order' 'crcsum --check-trailer fw --quiet && crcsum -a xmodem --check-trailer --hex=31323334353637383931c3 &&
-    crcsum -a crc12-umts --check-trailer --hex=313233343536373839af0d' '31323334353637383931c3: OK\n313233343536373839af0d: OK\n'
-check 'a trailer that arrives a byte at a time' 'for byte in 141 142 143 302 101 044 065; do printf "\\$byte"; sleep 0.02; done |
-    crcsum --check-trailer' '-: OK\n'
-check 'a trailer within a range' '(printf HEAD; cat fw d) >f; for length in 13 -3; do
-    crcsum --check-trailer --offset=4 --length=$length f; cat f | crcsum --check-trailer --offset=4 --length=$length; done' \
-    'f: OK\n-: OK\nf: OK\n-: OK\n'
-check 'a large image, on any number of threads' '(cat big; printf "\\060\\376\\035\\310") >f
-    for jobs in 1 3; do crcsum -j $jobs --check-trailer f; done; cat f | crcsum --check-trailer --tee | cmp - f' 'f: OK\nf: OK\n' 0 '^-: OK $'
-needs truncate
-check 'a trailer in a hole' 'truncate -s 20M f; crcsum -a xmodem --check-trailer f; crcsum --check-trailer f' 'f: OK\nf: FAILED\n' 1 'expected 00000000'
-check 'too short, and only a trailer' 'crcsum --check-trailer d nil; crcsum --check-trailer --hex=00000000' \
-    'd: FAILED open or read\nnil: FAILED open or read\n00000000: OK\n' 0 'd: the input is shorter than its trailer.*nil: '
-check 'a damaged image' 'tr 5 6 <fw >f; crcsum --check-trailer f fw' 'f: FAILED\nfw: OK\n' 1 'f: expected cbf43926, but crc32 gives'
-check 'stray bits in a trailer' 'crcsum -a crc12-umts --check-trailer --hex=313233343536373839af1d' '*' 1 'expected 1daf'
-check 'a trailer of another order or CRC' 'cat fw | crcsum --check-trailer --endian=big; crcsum -a crc32c --check-trailer fw' \
-    '-: FAILED\nfw: FAILED\n' 1 'give --endian=little.*its trailer fits -a crc32 --endian=little'
-check 'no trailer was verified' 'crcsum --check-trailer --ignore-missing gone' '' 1 'no file was verified'
+# Modbus frames on lines 1, 3 and 5.
+make_log() {
+    printf '%s\n' '01 03 00 00 00 0A C5 CD' '' '1103006b00037687 # read' '# write' \
+        '01 06 00 01 00 03 98 0B' >log
+}
 
-check 'each size of word' 'for size in 2 4 8; do
-    (crcsum -j 1 --swap=$size <big; crcsum -j 3 --swap=$size <big; cat big | crcsum --swap=$size) | uniq; done' \
-    'f75495dc  -\n13c807a4  -\n7514a64b  -\n'
-check 'words start where the range does' 'for size in 2 4 8; do set -- --swap=$size --offset=3 --length=-5
-    (crcsum -j 3 "$@" <big; cat big | crcsum "$@") | uniq; done' '3f4a5644  -\n420e9d44  -\n9a77af4b  -\n'
-needs truncate
-check 'words across the ends of a hole' 'cp c s; truncate -s 20M s; cat d >>s; crcsum --swap=4 --offset=3 s' '0bdb00f1  s\n'
-check 'a partial word' 'crcsum --swap=4 c nil; crcsum --swap=8 --offset=1 big; echo "cbf43926  c" | crcsum -c --swap=2' \
-    '00000000  nil\nc: FAILED open or read\n' 1 'c: .* size is 9, .* multiple of 4.*big: .* 14888895.*c: .* size is 9, .* of 2'
-check 'a trailer is not swapped' '(cat big; printf "\\244\\007\\310\\023") >f; crcsum --swap=4 --check-trailer f' 'f: OK\n'
-check 'the hint finds a swap' 'crcsum --expect=13c807a4 big' 'big: FAILED\n' 1 'hint: -a crc32 --swap=4 gives'
-check 'the hint is for every width' 'crcsum --expect=0021cf02 c' 'c: FAILED\n' 1 'hint: -a crc24-openpgp gives'
+# Byte order.
 
-check 'but no narrow CRC is named by chance' 'crcsum --expect=00000004 c 2>&1 | grep -c hint' '0\n' 1
+if test_case '--endian=little applies to each notation'; then
+    crcsum --endian=little digits
+    printed '2639f4cb  digits'
+    crcsum --endian=little --base64 --tag digits
+    printed 'CRC32 (digits) = Jjn0yw=='
+    crcsum --endian=little --sfv digits
+    printed 'digits 2639F4CB'
+    crcsum --endian=little --raw digits | od -An -tx1 | xargs
+    printed '26 39 f4 cb'
+    crcsum --endian=little --json digits | grep -c 2639f4cb
+    printed 1
+fi
 
-check 'a name and parameters' 'for crc in "crc32c xorout=0" "CRC-16/XMODEM,init=0xffff" "crc12-dect refout=true check=0xdaf"; do
-    crcsum -a "$crc" c; done' '1cf96d7c  c\n29b1  c\ndaf  c\n'
-check 'a bad name, or parameter' 'for crc in "crc16 init=0" "modbos init=0" "modbus init=0x10000"; do crcsum -a "$crc" c; done' \
-    '' 1 'different CRCs.*did you mean crc16-modbus.*init.* more bits'
+if test_case 'a little-endian CRC takes whole bytes'; then
+    crcsum -a crc12-umts --endian=little digits
+    printed 'af0d  digits'
+    crcsum -a crc12-umts --endian=big digits
+    printed 'daf  digits'
+    crcsum -a crc12-umts --endian=little --expect=af0d digits
+    printed 'digits: OK'
+    crcsum -a crc3-gsm --endian=little digits
+    printed '04  digits'
+fi
 
-check 'values of frames' 'printf "01 02\\n0x03\\n{}\\n" | crcsum --hex-lines' 'b6cc4292  -:1\n4b0bbe37  -:2\n00000000  -:3\n'
-check 'a range is one of each frame' 'printf "01 02 03\\nff 02 ff\\n" | crcsum --hex-lines --offset=1 --length=-1 --no-names' '3c0c8ea1\n3c0c8ea1\n'
-check 'frames with trailers' 'crcsum -a modbus --hex-lines --check-trailer log' "$all_ok"
-for saving in 'sed "s/$/\\r/"' 'tr "\\n" "\\r"' 'iconv -t UTF-16' '(printf "\\357\\273\\277"; cat)' 'head -c -1' 'sed "s/^/ /; s/$/\\t/"'; do
-    [ "${saving%% *}" != iconv ] || needs_utf16
-    check "a log that went through $saving" "$saving <log >new; mv new log; crcsum -a modbus --hex-lines --check-trailer log" "$all_ok"
+if test_case 'a little-endian value with bits beyond the width is refused'; then
+    fails crcsum -a crc12-umts --endian=little --expect=af1d digits
+    said 'no value of crc12-umts, which has 4'
+fi
+
+if test_case '--endian=little applies to lists'; then
+    printf '%s\n' '2639f4cb  digits' 'CRC32C (letters) = tz9LNg==' | crcsum -c --endian=little
+    printed 'digits: OK' 'letters: OK'
+fi
+
+if test_case '--endian=little applies to a CRC in a name'; then
+    cp digits 'a [2639F4CB]'
+    crcsum --check-embedded --endian=little 'a [2639F4CB]'
+    printed 'a [2639F4CB]: OK'
+fi
+
+if test_case 'decimal has no byte order, as hex has'; then
+    for value in 3421780262 0x2639f4cb '26 39 f4 cb'; do
+        crcsum --endian=little --expect="$value" --quiet digits
+    done
+    said_nothing
+    echo '930766865 9 digits' | crcsum -c --endian=little
+    printed 'digits: OK'
+    said crc32-cksum
+fi
+
+if test_case 'little-endian pieces are combined'; then
+    crcsum --endian=little --with-size --string=1234 --string=56789 |
+        crcsum --combine --endian=little
+    printed '2639f4cb  -'
+fi
+
+if test_case 'the hint names the other byte order'; then
+    cat digits | fails crcsum --expect=2639f4cb
+    printed '-: FAILED'
+    said 'swapped; give --endian=little'
+    fails crcsum --endian=little --expect=cbf43926 digits
+    printed 'digits: FAILED'
+    said 'but crc32 gives 2639f4cb.*swapped; give --endian=big'
+fi
+
+if test_case 'an unknown byte order is refused'; then
+    fails crcsum --endian=middle digits
+    said 'little or big'
+fi
+
+if test_case 'an unknown size of word is refused'; then
+    fails crcsum --swap=3 digits
+    said '2, 4 or 8'
+    fails crcsum --swap= digits
+    said '2, 4 or 8'
+fi
+
+if test_case 'an update takes neither --endian nor --swap'; then
+    fails crcsum --update=list --endian=little digits
+    said meaningless
+    fails crcsum --update=list --swap=2 digits
+    said meaningless
+fi
+
+# Trailers.
+
+if test_case 'a trailer is read in the natural order of its CRC'; then
+    make_image
+    crcsum --check-trailer image --quiet
+    crcsum -a xmodem --check-trailer --hex=31323334353637383931c3
+    printed '31323334353637383931c3: OK'
+    crcsum -a crc12-umts --check-trailer --hex=313233343536373839af0d
+    printed '313233343536373839af0d: OK'
+fi
+
+if test_case 'a trailer may arrive a byte at a time'; then
+    for byte in 141 142 143 302 101 044 065; do
+        printf '%b' "\\0$byte"
+        sleep 0.02
+    done | crcsum --check-trailer
+    printed '-: OK'
+fi
+
+if test_case 'the trailer of a range is at the end of the range'; then
+    make_image
+    printf HEAD | cat - image letters >wrapped
+    for length in 13 -3; do
+        crcsum --check-trailer --offset=4 --length="$length" wrapped
+        cat wrapped | crcsum --check-trailer --offset=4 --length="$length"
+        printed 'wrapped: OK' '-: OK'
+    done
+fi
+
+if test_case 'a large image passes on any number of threads, and through --tee'; then
+    printf '\060\376\035\310' | cat "$big" - >image
+    for jobs in 1 3; do
+        crcsum -j "$jobs" --check-trailer image
+        printed 'image: OK'
+    done
+    said_nothing
+    cat image | crcsum --check-trailer --tee | cmp - image
+    said '^-: OK $'
+fi
+
+if test_case 'a trailer in a hole is read as zeros'; then
+    needs truncate
+    truncate -s 20M sparse
+    crcsum -a xmodem --check-trailer sparse
+    printed 'sparse: OK'
+    said_nothing
+    fails crcsum --check-trailer sparse
+    printed 'sparse: FAILED'
+    said 'expected 00000000'
+fi
+
+if test_case 'an input that is shorter than its trailer fails'; then
+    fails crcsum --check-trailer letters empty
+    printed 'letters: FAILED open or read' 'empty: FAILED open or read'
+    said 'letters: the input is shorter than its trailer.*empty: '
+fi
+
+if test_case 'an input may be only a trailer'; then
+    crcsum --check-trailer --hex=00000000
+    printed '00000000: OK'
+fi
+
+if test_case 'a damaged image fails, and the others go on'; then
+    make_image
+    tr 5 6 <image >damaged
+    fails crcsum --check-trailer damaged image
+    printed 'damaged: FAILED' 'image: OK'
+    said 'damaged: expected cbf43926, but crc32 gives'
+fi
+
+if test_case 'stray bits in a trailer fail it'; then
+    fails crcsum -a crc12-umts --check-trailer --hex=313233343536373839af1d
+    printed '313233343536373839af1d: FAILED'
+    said 'expected 1daf'
+fi
+
+if test_case 'a trailer of the other byte order gets a hint'; then
+    make_image
+    cat image | fails crcsum --check-trailer --endian=big
+    printed '-: FAILED'
+    said 'give --endian=little'
+fi
+
+if test_case 'a trailer of another CRC gets a hint'; then
+    make_image
+    fails crcsum -a crc32c --check-trailer image
+    printed 'image: FAILED'
+    said 'its trailer fits -a crc32 --endian=little'
+fi
+
+if test_case 'a run that verifies no trailer fails'; then
+    fails crcsum --check-trailer --ignore-missing gone
+    said 'no file was verified'
+fi
+
+# Swapped words.
+
+for example in '2 f75495dc' '4 13c807a4' '8 7514a64b'; do
+    size=${example% *} crc=${example#* }
+    if test_case "words of $size bytes are swapped on any number of threads, and on a pipe"; then
+        crcsum -j 1 --swap="$size" <"$big"
+        crcsum -j 3 --swap="$size" <"$big"
+        cat "$big" | crcsum --swap="$size"
+        printed "$crc  -" "$crc  -" "$crc  -"
+    fi
 done
-check 'bad lines fail, and the others go on' 'printf "0102\\nlost\\n010\\n01\\r02\\n0102\\n0103\\n" >f; crcsum --hex-lines --expect=b6cc4292 f' \
-    'f:1: OK\nf:5: OK\nf:6: FAILED\n' 1 "f:2: 'lost' is not hex.*f:3: .*odd.*f:4: .*another kind of line end"
-check 'a log without a frame' 'crcsum -a modbus --hex-lines --check-trailer --quiet log nil' '' 1 'nil: no frame'
-check 'many frames keep their numbers' 'yes 01030000000ac5cd | head -n 300000 | sed "77777s/a/b/; 200001s/.*//; 250000s/.*/x/" >f
-    for jobs in 1 3; do crcsum -j $jobs -a modbus --hex-lines --check-trailer f 2>&1 | grep -v ^crcsum:.WARN >out$jobs; done
-    cmp out1 out3 && grep -c OK out1 && grep -v -e OK -e hint out1 | tr -d "\\047" | cut -c 1-17; tail -n 1 out1' \
-    '299997\nf:77777: FAILED\ncrcsum: f:77777: \ncrcsum: f:250000:\nf:300000: OK\n'
-# The first line goes through the read path, and the others by the shortcut.
-check 'every frame is treated alike' 'for options in "" "--offset=1 --length=-3 --swap=2" "--offset=2 --length=4 --swap=4 --endian=little" \
-    "-a crc32,xmodem" --cksum --offset=9 --swap=8; do
-    yes "01 02:03-04 0x05,0607 08 09 0a # x" | head -n 3 | crcsum --hex-lines $options 2>&1 | sed "s/-:[123]//" | sort | uniq -c
-    done | awk "{ print \$1 }" | uniq' '3\n'
-check 'a frame settles the algorithm' 'printf "31 32 33 34 35 36 37 38 39\\n313233343536373839\\n" | crcsum --hex-lines --expect=e3069283' \
-    '-:1: OK\n-:2: OK\n' 0 'the algorithm is crc32c $'
-check 'a long frame' 'head -c 100000 big >f; od -An -v -tx1 f | tr -d "\\n" | crcsum --hex-lines --expect="$(gzip <f | tail -c 8 | od -An -N4 -tx1)" --endian=little' '-:1: OK\n'
 
-check 'a log is identified' 'crcsum --identify --hex-lines log' '-a crc16-modbus --endian=little\n'
-check 'a large sample, on a pipe' '(cat big; printf "\\023\\310\\007\\244") | crcsum --identify | head -n 1' \
-    '-a crc32 --endian=big --swap=4\n' 0 '.*'
-check 'by a value' 'for value in 21cf02 Jjn0yw== 930766865; do crcsum --identify --expect=$value c; done' \
-    '-a crc24-openpgp --endian=big\n-a crc32 --endian=little\n-a crc32-cksum --endian=big\n'
-check 'one byte has no order, and proves little' 'crcsum --identify --expect=f4 c' '-a crc8-smbus\n' 0 'too few to rule out chance'
-check 'a repeat proves nothing' 'head -n 1 log >f; cat f f f | crcsum --identify --hex-lines' '*' 0 'too few'
-check '--endian narrows the search' 'crcsum --identify --endian=big --hex-lines log' '' 1 'no catalogue CRC fits'
-check 'all samples but one' 'echo 0102030405060708 >>log; crcsum --identify --hex-lines log' '' 1 \
-    'nearest miss is -a crc16-modbus --endian=little, which fits 3 of 4 samples; the first that it misses is .?log:6.*RevEng'
-check 'but for its final XOR' 'crcsum --identify --hex=31323334353637383923f7 --hex=6162638fe2 --hex=001234' '' 1 \
-    "final XOR: -a crc16-xmodem,xorout=0x1234 --endian=big"
-check 'a sample that cannot be read fails the run' 'crcsum --identify gone fw | head -n 1; crcsum --identify --hex-lines log gone' \
-    '-a crc32 --endian=little\n-a crc16-modbus --endian=little\n' 1 'gone: No such'
-check 'no sample, and no value' 'crcsum --identify --files0-from=nil || crcsum --identify --expect=?? c' '' 1 'no sample.*no value of any'
+for example in '2 3f4a5644' '4 420e9d44' '8 9a77af4b'; do
+    size=${example% *} crc=${example#* }
+    if test_case "words of $size bytes start where the range does"; then
+        crcsum -j 3 --swap="$size" --offset=3 --length=-5 <"$big"
+        cat "$big" | crcsum --swap="$size" --offset=3 --length=-5
+        printed "$crc  -" "$crc  -"
+    fi
+done
+
+if test_case 'words may lie across the ends of a hole'; then
+    needs truncate
+    cp digits sparse
+    truncate -s 20M sparse
+    cat letters >>sparse
+    crcsum --swap=4 --offset=3 sparse
+    printed '0bdb00f1  sparse'
+fi
+
+if test_case 'a partial word is an error in a file, a range and a check'; then
+    fails crcsum --swap=4 digits empty
+    printed '00000000  empty'
+    said 'digits: .* size is 9, .* multiple of 4'
+    ln "$big" big
+    fails crcsum --swap=8 --offset=1 big
+    said 'big: .* 14888895'
+    echo 'cbf43926  digits' | fails crcsum -c --swap=2
+    printed 'digits: FAILED open or read'
+    said 'digits: .* size is 9, .* of 2'
+fi
+
+if test_case 'a trailer is not swapped'; then
+    printf '\244\007\310\023' | cat "$big" - >image
+    crcsum --swap=4 --check-trailer image
+    printed 'image: OK'
+fi
+
+if test_case 'the hint finds a swap'; then
+    ln "$big" big
+    fails crcsum --expect=13c807a4 big
+    printed 'big: FAILED'
+    said 'hint: -a crc32 --swap=4 gives'
+fi
+
+if test_case 'the hint finds a CRC of another width'; then
+    fails crcsum --expect=0021cf02 digits
+    printed 'digits: FAILED'
+    said 'hint: -a crc24-openpgp gives'
+fi
+
+if test_case 'the hint names no narrow CRC that fits by chance'; then
+    fails crcsum --expect=00000004 digits >report 2>&1
+    fails grep -c hint report
+    printed 0
+fi
+
+# Parameters.
+
+if test_case 'parameters may follow the name of a CRC'; then
+    crcsum -a 'crc32c xorout=0' digits
+    printed '1cf96d7c  digits'
+    crcsum -a CRC-16/XMODEM,init=0xffff digits
+    printed '29b1  digits'
+    crcsum -a 'crc12-dect refout=true check=0xdaf' digits
+    printed 'daf  digits'
+fi
+
+if test_case 'a bad name before parameters is refused, and so is a bad parameter'; then
+    fails crcsum -a 'crc16 init=0' digits
+    said 'different CRCs'
+    fails crcsum -a 'modbos init=0' digits
+    said 'did you mean crc16-modbus'
+    fails crcsum -a 'modbus init=0x10000' digits
+    said 'init.* more bits'
+fi
+
+# Frames.
+
+if test_case 'each line of hex is a frame with a value'; then
+    printf '%s\n' '01 02' 0x03 '{}' | crcsum --hex-lines
+    printed 'b6cc4292  -:1' '4b0bbe37  -:2' '00000000  -:3'
+fi
+
+if test_case 'a range applies to each frame'; then
+    printf '%s\n' '01 02 03' 'ff 02 ff' | crcsum --hex-lines --offset=1 --length=-1 --no-names
+    printed 3c0c8ea1 3c0c8ea1
+fi
+
+log_passes() {
+    crcsum -a modbus --hex-lines --check-trailer "$1"
+    printed "$1:1: OK" "$1:3: OK" "$1:5: OK"
+}
+
+if test_case 'the trailer of each frame is checked'; then
+    make_log
+    log_passes log
+fi
+
+if test_case 'the lines of a log may end in CRLF'; then
+    make_log
+    sed $'s/$/\r/' log >saved
+    log_passes saved
+fi
+
+if test_case 'the lines of a log may end in CR'; then
+    make_log
+    tr '\n' '\r' <log >saved
+    log_passes saved
+fi
+
+if test_case 'a log may be in UTF-16'; then
+    needs_utf16
+    make_log
+    iconv -t UTF-16 <log >saved
+    log_passes saved
+fi
+
+if test_case 'a log may start with a UTF-8 mark'; then
+    make_log
+    printf '\357\273\277' | cat - log >saved
+    log_passes saved
+fi
+
+if test_case 'a log may lack its last line end'; then
+    make_log
+    head -c -1 log >saved
+    log_passes saved
+fi
+
+if test_case 'the lines of a log may have blanks around them'; then
+    make_log
+    sed $'s/^/ /; s/$/\t/' log >saved
+    log_passes saved
+fi
+
+if test_case 'bad lines fail, and the others go on'; then
+    printf '%s\n' 0102 lost 010 $'01\r02' 0102 0103 >log
+    fails crcsum --hex-lines --expect=b6cc4292 log
+    printed 'log:1: OK' 'log:5: OK' 'log:6: FAILED'
+    said "log:2: 'lost' is not hex.*log:3: .*odd.*log:4: .*another kind of line end"
+fi
+
+if test_case 'a log without a frame fails'; then
+    make_log
+    fails crcsum -a modbus --hex-lines --check-trailer --quiet log empty
+    said 'empty: no frame'
+fi
+
+if test_case 'many frames keep their numbers and their order on any number of threads'; then
+    awk 'BEGIN { while (count++ < 300000) print "01030000000ac5cd" }' |
+        sed -e '77777s/a/b/' -e '200001s/.*//' -e '250000s/.*/x/' >log
+    fails crcsum -j 1 -a modbus --hex-lines --check-trailer log >serial 2>&1
+    fails crcsum -j 3 -a modbus --hex-lines --check-trailer log >parallel 2>&1
+    cmp serial parallel
+    grep -v '^crcsum: WARN' serial >report
+    grep -c OK report
+    printed 299997
+    grep -v -e OK -e hint report | tr -d "'" | cut -c 1-19
+    printed 'log:77777: FAILED' 'crcsum: log:77777: ' 'crcsum: log:250000:'
+    tail -n 1 report
+    printed 'log:300000: OK'
+fi
+
+# The first line goes through the read path, and the others by the shortcut.
+for options in '' '--offset=1 --length=-3 --swap=2' '-a crc32,xmodem' --cksum --offset=9 \
+    '--offset=2 --length=4 --swap=4 --endian=little' --swap=8; do
+    if test_case "every frame is treated alike with ${options:-no options}"; then
+        frame='01 02:03-04 0x05,0607 08 09 0a # x'
+        printf '%s\n' "$frame" "$frame" "$frame" >log
+        read -ra arguments <<<"--hex-lines $options"
+        status=0
+        if [[ $options == --swap=8 ]]; then
+            status=1 # Ten bytes end within a word.
+        fi
+        cat log | exits "$status" crcsum "${arguments[@]}" >report 2>&1
+        sed 's/-:[123]//' report | sort | uniq -c | awk '{ print $1 }' | uniq
+        printed 3
+    fi
+done
+
+if test_case 'a frame settles the algorithm'; then
+    printf '%s\n' '31 32 33 34 35 36 37 38 39' 313233343536373839 |
+        crcsum --hex-lines --expect=e3069283
+    printed '-:1: OK' '-:2: OK'
+    said 'the algorithm is crc32c $'
+fi
+
+if test_case 'a frame may be long'; then
+    head -c 100000 "$big" >frame
+    crc=$(gzip <frame | tail -c 8 | od -An -N4 -tx1)
+    od -An -v -tx1 frame | tr -d '\n' | crcsum --hex-lines --expect="$crc" --endian=little
+    printed '-:1: OK'
+fi
+
+# Identification.
+
+if test_case 'the CRC of a log is identified'; then
+    make_log
+    crcsum --identify --hex-lines log
+    printed '-a crc16-modbus --endian=little'
+fi
+
+if test_case 'the CRC of a large sample on a pipe is identified'; then
+    printf '\023\310\007\244' | cat "$big" - | crcsum --identify | sed -n 1p
+    printed '-a crc32 --endian=big --swap=4'
+fi
+
+if test_case 'a CRC is identified by a value in any notation'; then
+    crcsum --identify --expect=21cf02 digits
+    printed '-a crc24-openpgp --endian=big'
+    crcsum --identify --expect=Jjn0yw== digits
+    printed '-a crc32 --endian=little'
+    crcsum --identify --expect=930766865 digits
+    printed '-a crc32-cksum --endian=big'
+fi
+
+if test_case 'one byte has no order, and proves little'; then
+    crcsum --identify --expect=f4 digits
+    printed '-a crc8-smbus'
+    said 'too few to rule out chance'
+fi
+
+if test_case 'a repeated sample proves nothing more'; then
+    make_log
+    head -n 1 log >frame
+    cat frame frame frame | crcsum --identify --hex-lines
+    printed '-a crc16-modbus --endian=little'
+    said 'too few'
+fi
+
+if test_case '--endian narrows the search'; then
+    make_log
+    fails crcsum --identify --endian=big --hex-lines log
+    said 'no catalogue CRC fits'
+fi
+
+if test_case 'a CRC that fits all samples but one is named as the nearest miss'; then
+    make_log
+    echo 0102030405060708 >>log
+    fails crcsum --identify --hex-lines log
+    miss='nearest miss is -a crc16-modbus --endian=little, which fits 3 of 4 samples'
+    said "$miss; the first that it misses is .?log:6.*RevEng"
+fi
+
+if test_case 'a CRC that fits but for its final XOR is named with that XOR'; then
+    fails crcsum --identify --hex=31323334353637383923f7 --hex=6162638fe2 --hex=001234
+    said 'final XOR: -a crc16-xmodem,xorout=0x1234 --endian=big'
+fi
+
+if test_case 'a sample that cannot be read fails the run, and the others are identified'; then
+    make_image
+    fails crcsum --identify gone image | sed -n 1p
+    printed '-a crc32 --endian=little'
+    said 'gone: No such'
+    make_log
+    fails crcsum --identify --hex-lines log gone
+    printed '-a crc16-modbus --endian=little'
+    said 'gone: No such'
+fi
+
+if test_case '--identify fails without a sample'; then
+    fails crcsum --identify --files0-from=empty
+    said 'no sample'
+fi
+
+if test_case '--identify refuses what is no value of any CRC'; then
+    fails crcsum --identify --expect='??' digits
+    said 'no value of any'
+fi

@@ -1,101 +1,402 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # --check on the layouts, texts and algorithms of other tools, and --sfv and --cksum.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck disable=SC2002 # cat is there to make a pipe.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-both='c: OK\nd: OK\n'
-# The list passes as a file, and on a pipe a byte at a time, and fails once c has changed.
-reads() {
-    check "$1" "printf '$2' >l; ${3:-}
-        crcsum -c --strict l && dd bs=1 <l 2>/dev/null | crcsum -c --strict || exit 9
-        printf 123456780 >c; crcsum -c l" "$both${both}c: FAILED\nd: OK\n" 1 "${4:-^}.*1 computed checksum"
+# Usage: repeat COUNT LINE
+repeat() {
+    seq "$1" | sed "s/.*/$2/"
 }
 
-reads 'one space, a tab' 'cbf43926 c\n352441c2\td\n'
-reads 'base64 of both alphabets' 'y_Q5Jg==  c\nNSRBwg== *d\n'
-reads 'tags by any spelling' 'crc-32/iscsi (c) = 4waSgw== \nXModem(d)=9DD6\n'
-reads 'an SFV' '; made elsewhere\r\nc CBF43926\r\nd 352441c2\r\n'
-reads 'an SFV with columns, quotes and 0x' '"c"     0xCBF43926  \n d\t352441C2\n'
-reads 'an SFV with tagged lines' 'CRC32C (c) = e3069283\nd 352441C2\n'
-reads 'POSIX cksum' '930766865 9 c\n1219131554 3 d\n' '' 'l: the algorithm is crc32-cksum'
-reads 'cksum -a crc32b' '3421780262 9 c\n891568578 3 d\n'
-reads 'crc32c' 'e3069283  c\n364b3fb7  d\n' '' 'l: the algorithm is crc32c'
-reads 'crc16-xmodem' '31c3  c\n9dd6  d\n' '' 'algorithm is crc16-xmodem'
-reads 'crc64-nvme beside crc32' 'ae8b14860a799888  c\n352441c2  d\n' '' 'algorithm is crc64-nvme'
-reads 'crc64-xz' '995DC9BBDF1939FA  c\n2CD8094A1A277627  d\n' '' 'algorithm is crc64-xz'
-reads 'UTF-8 marks, as cat joins them' '\357\273\277cbf43926  c\n\357\273\277352441c2  d\n'
-reads 'CR' '\r# x\rcbf43926  c\r352441c2  d\r'
-reads 'NUL' 'cbf43926  c\000352441c2  d\000'
-reads 'blank lines and Ctrl-Z' '\n \t\nc CBF43926\n\r\nd 352441C2\032'
-reads 'a dated comment' '# build 20240101\nCRC32 (c) = cbf43926\n# 20240102\n352441c2  d\n'
-reads 'comments beyond those that are held' 'cbf43926  c\n352441c2  d\n' \
-    'seq 20240101 20240199 | sed "s/^/# on /" | cat - l >m; mv m l'
-for order in LE BE; do
-    needs iconv
-    needs_utf16
-    reads "UTF-16$order" '\357\273\277; \360\237\222\276\r\nc CBF43926\r\nd 352441C2\r\n' \
-        "iconv -f UTF-8 -t UTF-16$order l >m; mv m l"
+# Usage: said_algorithm LIST [ALGORITHM]    Without an algorithm there must be no message.
+said_algorithm() {
+    if (($# == 2)); then
+        said "$1: the algorithm is $2"
+    else
+        said_nothing
+    fi
+}
+
+# Usage: list_is_read [ALGORITHM]
+# The list passes as a file, and on a pipe a byte at a time, and fails once digits has changed.
+list_is_read() {
+    crcsum -c --strict list
+    printed 'digits: OK' 'letters: OK'
+    said_algorithm list "$@"
+    dd bs=1 <list 2>/dev/null | crcsum -c --strict
+    printed 'digits: OK' 'letters: OK'
+    said_algorithm "'standard input'" "$@"
+    printf 123456780 >digits
+    fails crcsum -c list
+    printed 'digits: FAILED' 'letters: OK'
+    said '1 computed checksum'
+}
+
+# Layouts, algorithms and texts.
+
+if test_case 'one space or a tab may follow the CRC'; then
+    printf 'cbf43926 digits\n352441c2\tletters\n' >list
+    list_is_read
+fi
+
+if test_case 'base64 may be of either alphabet'; then
+    printf '%s\n' 'y_Q5Jg==  digits' 'NSRBwg== *letters' >list
+    list_is_read
+fi
+
+if test_case 'a tag may have any spelling'; then
+    printf '%s\n' 'crc-32/iscsi (digits) = 4waSgw== ' 'XModem(letters)=9DD6' >list
+    list_is_read
+fi
+
+if test_case 'an SFV is read'; then
+    printf '%s\r\n' '; made elsewhere' 'digits CBF43926' 'letters 352441c2' >list
+    list_is_read
+fi
+
+if test_case 'an SFV may have columns, quotes and 0x'; then
+    printf '"digits"     0xCBF43926  \n letters\t352441C2\n' >list
+    list_is_read
+fi
+
+if test_case 'an SFV may have tagged lines'; then
+    printf '%s\n' 'CRC32C (digits) = e3069283' 'letters 352441C2' >list
+    list_is_read
+fi
+
+if test_case 'a list of POSIX cksum is read'; then
+    printf '%s\n' '930766865 9 digits' '1219131554 3 letters' >list
+    list_is_read crc32-cksum
+fi
+
+if test_case 'a list of cksum -a crc32b is read'; then
+    printf '%s\n' '3421780262 9 digits' '891568578 3 letters' >list
+    list_is_read
+fi
+
+if test_case 'crc32c is recognised'; then
+    printf '%s\n' 'e3069283  digits' '364b3fb7  letters' >list
+    list_is_read crc32c
+fi
+
+if test_case 'crc16-xmodem is recognised'; then
+    printf '%s\n' '31c3  digits' '9dd6  letters' >list
+    list_is_read crc16-xmodem
+fi
+
+if test_case 'crc64-nvme is recognised beside crc32'; then
+    printf '%s\n' 'ae8b14860a799888  digits' '352441c2  letters' >list
+    list_is_read crc64-nvme
+fi
+
+if test_case 'crc64-xz is recognised'; then
+    printf '%s\n' '995DC9BBDF1939FA  digits' '2CD8094A1A277627  letters' >list
+    list_is_read crc64-xz
+fi
+
+if test_case 'any line may start with a UTF-8 mark, as when cat joins lists'; then
+    printf '\357\273\277%s\n' 'cbf43926  digits' '352441c2  letters' >list
+    list_is_read
+fi
+
+if test_case 'lines may end in CR'; then
+    printf '%s\r' '' '# x' 'cbf43926  digits' '352441c2  letters' >list
+    list_is_read
+fi
+
+if test_case 'lines may end in NUL'; then
+    printf '%s\0' 'cbf43926  digits' '352441c2  letters' >list
+    list_is_read
+fi
+
+if test_case 'blank lines and a final Ctrl-Z are passed over'; then
+    printf '\n \t\ndigits CBF43926\n\r\nletters 352441C2\032' >list
+    list_is_read
+fi
+
+if test_case 'a comment that ends in a date is no SFV entry'; then
+    printf '%s\n' '# build 20240101' 'CRC32 (digits) = cbf43926' >list
+    printf '%s\n' '# 20240102' '352441c2  letters' >>list
+    list_is_read
+fi
+
+if test_case 'there may be more dated comments than are held back'; then
+    seq 20240101 20240199 | sed 's/^/# on /' >list
+    printf '%s\n' 'cbf43926  digits' '352441c2  letters' >>list
+    list_is_read
+fi
+
+for encoding in UTF-16LE UTF-16BE; do
+    if test_case "a list may be in $encoding"; then
+        needs iconv
+        needs_utf16
+        printf '\357\273\277; \360\237\222\276\r\ndigits CBF43926\r\nletters 352441C2\r\n' |
+            iconv -f UTF-8 -t "$encoding" >list
+        list_is_read
+    fi
 done
 
-check 'dropped zeros' 'printf 33 >z; printf "z A6216D9\\nnil 0\\n" | crcsum -c' 'z: OK\nnil: OK\n'
-check '-z says NUL' 'cp c "$(printf "a\\nb")"; crcsum -z a* | crcsum -cz' '\\a\\nb: OK\n'
-check 'a decimal line without a name' 'echo "930766865 9" >l; crcsum -c --quiet l <c' ''
-check 'the size is checked' 'echo "3421780262 8 c" | crcsum -c' 'c: FAILED\n' 1 'did NOT match'
+if test_case 'an SFV may drop leading zeros'; then
+    printf 33 >threes
+    printf '%s\n' 'threes A6216D9' 'empty 0' | crcsum -c
+    printed 'threes: OK' 'empty: OK'
+fi
 
-check 'a name like a digest' 'cp c "20240101 a"; echo "20240101 a CBF43926" | crcsum -c' '20240101 a: OK\n'
-check 'a name like a CRC' 'cp c "a 12345678"; echo "cbf43926  a 12345678" >l.sfv; crcsum -c l.sfv' \
-    'a 12345678: OK\n'
-check 'without files the extension decides, then sha256sum' \
-    'echo "20240101 a CBF43926" | tee l >l.SFV; crcsum -c l.SFV l' \
-    '20240101 a: FAILED open or read\na CBF43926: FAILED open or read\n' 1 'No such file'
-check 'a title does not decide' 'printf "Release 20240101\\ncbf43926  c\\n" | crcsum -cw' 'c: OK\n' 0 \
-    ': 1: improperly'
-check 'the layout is decided once' 'printf "cbf43926  c\\nd 352441C2\\n" | crcsum -c --strict' 'c: OK\n' 1 \
-    '1 line is improperly'
-check '# names a file in an SFV' 'cp c "#1"; printf "#0 CBF43926\\n#1 CBF43926\\n" | crcsum -c' \
-    '#0: FAILED open or read\n#1: OK\n' 1 'No such file'
-check '# alone makes an SFV only by the extension' 'echo "#0 CBF43926" | tee l >l.sfv; crcsum -c l l.sfv' \
-    '#0: FAILED open or read\n' 1 'l: no properly'
-check 'no # line of an SFV is lost' '(seq -f "#%g CBF43926" 40; echo c CBF43926) >l
-    crcsum -c --ignore-missing l && cat l | crcsum -c --ignore-missing' 'c: OK\nc: OK\n' 1 'fails an SFV'
-check 'a list on a pipe is streamed' 'mkfifo p; (echo c CBF43926; cat p) | crcsum -c | (head -n 1; : >p)' \
-    'c: OK\n'
+if test_case '-z says that lines end in NUL, though a line feed comes first'; then
+    cp digits $'a\nb'
+    crcsum -z $'a\nb' | crcsum -cz
+    printed '\a\nb: OK'
+fi
 
-check 'an empty file settles nothing' 'printf "00000000  nil\\ne3069283  c\\n352441c2  d\\n" | crcsum -c' \
-    'nil: OK\nc: OK\nd: FAILED\n' 1 'algorithm is crc32c'
-check 'the first match settles, at any -j' '(yes "00000000  nil" | head -n 500; echo "cbf43926  c"
-    yes "e3069283  c" | head -n 500) >l; for j in 1 8; do crcsum -c -j $j l | grep -c FAILED; done' \
-    '500\n500\n' 0 '500 computed'
-check 'each list settles for itself, quietly if asked' \
-    'echo "e3069283  c" >l; echo "cbf43926  c" >m; crcsum -c --quiet l m' ''
+if test_case 'a decimal line without a name is for standard input'; then
+    echo '930766865 9' >list
+    crcsum -c --quiet list <digits
+fi
 
-check 'a malformed line fails an SFV' 'printf "d 352441C2\\nc" | crcsum -c' 'd: OK\n' 1 ':2: .* fails an SFV'
-check 'a cut name is not a missing file' 'printf "d 352441C2\\nDisc 2" | crcsum -c --ignore-missing' \
-    'd: OK\n' 1 'fails an SFV'
-check 'a malformed line fails a decimal list' 'printf "930766865 9 c\\n12191" | crcsum -c --status' '' 1
-check 'stray NULs' 'printf "cbf43926  c\\n# \\000\\n352441c2  d\\000\\n" | crcsum -c --strict' 'c: OK\n' 1 \
-    '2 lines are improperly'
-check 'an empty NUL record' 'printf "cbf43926  c\\000\\000" | crcsum -c --strict' 'c: OK\n' 1 '1 line is'
-check 'LF lines hidden in a CR list' 'printf "c CBF43926\\r; x\\nd 00000001\\n" | crcsum -c' 'c: OK\n' 1 \
-    'fails an SFV'
-check 'Ctrl-Z ends nothing early' 'printf "c CBF43926\\n\\032\\nd 00000001\\n" | crcsum -c' \
-    'c: OK\nd: FAILED\n' 1 'did NOT match'
-needs_utf16
-check 'UTF-16 cut short' 'printf "\\377\\376;\\000\\n\\000c" | crcsum -c' '' 1 ':2: .*not valid UTF-16'
-check 'other digests are named' 'printf "%032d  a 12345678\\n" 0 >l; printf "SHA256 (c) = %064d\\n" 0 >m
-    crcsum -c l m' '' 1 'l: it has lines with MD5.*m: it has lines with SHA-256'
-check 'an unknown tag is not a name' 'printf "c CBF43926\\nADLER32 (c) = 091e01de\\n" | crcsum -c --ignore-missing' \
-    'c: OK\n' 1 'a tag that -a does not take.*fails an SFV'
-check 'the longest line, and a longer one' 'line() { printf "#%0${1}d\\r\\ncbf43926  c\\n" 0; }
-    line 65535 | crcsum -c && (line 9; line 65536) | crcsum -c' 'c: OK\nc: OK\n' 1 ':3: .*65,536 bytes'
-check 'an endless line' 'tr "\\0" x </dev/zero | crcsum -c' '' 1 '65,536'
+if test_case 'the size in a decimal line is checked'; then
+    echo '3421780262 8 digits' | fails crcsum -c
+    printed 'digits: FAILED'
+    said 'did NOT match'
+fi
 
-check '--sfv' 'cp c ";x"; cp c " y"; cp c "#z"; crcsum --sfv d ";x" " y" "#z" | tee l; crcsum -c --quiet l' \
-    'd 352441C2\n./;x CBF43926\n./ y CBF43926\n./#z CBF43926\n'
-check '--sfv, names that it cannot hold' 'cp c "$(printf "a\\nb")"; cp c "a "; cp c "a\\b"; crcsum --sfv a* d' \
-    'd 352441C2\n' 1 'holds a line end.*ends in a blank.*holds a backslash'
-check '--sfv, another algorithm' 'crcsum --sfv -a crc32c c' '' 1 '--sfv.*--algorithm'
-needs cksum
-check '--cksum' 'seq 2000000 >big; crcsum --cksum c nil big - <d >l; crcsum --cksum <c >>l
-    (cksum c nil big; echo "1219131554 3 -"; cksum <c) | cmp - l' ''
-check '--cksum -a crc32' 'crcsum --cksum -a crc32 c' '3421780262 9 c\n'
+# Lines that fit more than one layout.
+
+if test_case 'a name of hex digits is not taken for a CRC without its zeros'; then
+    cp digits cafe
+    cp letters beef
+    for text in 'cbf43926 cafe\n352441c2\tbeef\n' 'cbf43926  cafe\n352441c2  beef\n' \
+        'cafe CBF43926\r\nbeef 352441c2\r\n' '930766865 9 cafe\n1219131554 3 beef\n'; do
+        printf '%b' "$text" | crcsum -c --strict
+        printed 'cafe: OK' 'beef: OK'
+    done
+    said "^crcsum: 'standard input': the algorithm is crc32-cksum \$"
+fi
+
+if test_case 'a name in an SFV may start like a digest'; then
+    cp digits '20240101 a'
+    echo '20240101 a CBF43926' | crcsum -c
+    printed '20240101 a: OK'
+fi
+
+if test_case 'a name may end like a CRC, even in a list that is named as an SFV'; then
+    cp digits 'a 12345678'
+    echo 'cbf43926  a 12345678' >list.sfv
+    crcsum -c list.sfv
+    printed 'a 12345678: OK'
+fi
+
+if test_case 'without files the extension decides, and then the layout of sha256sum'; then
+    echo '20240101 a CBF43926' | tee list >list.SFV
+    fails crcsum -c list.SFV list
+    printed '20240101 a: FAILED open or read' 'a CBF43926: FAILED open or read'
+    said 'No such file'
+fi
+
+if test_case 'a title does not decide the layout'; then
+    printf '%s\n' 'Release 20240101' 'cbf43926  digits' | crcsum -cw
+    printed 'digits: OK'
+    said ': 1: improperly'
+fi
+
+if test_case 'the layout is decided once, even if a later name is of hex digits'; then
+    cp letters fad
+    for name in letters fad; do
+        printf '%s\n' 'cbf43926  digits' "$name 352441C2" | fails crcsum -c --strict
+        printed 'digits: OK'
+        said '1 line is improperly'
+    done
+fi
+
+if test_case 'a line that starts with # names a file in an SFV'; then
+    cp digits '#1'
+    printf '%s\n' '#0 CBF43926' '#1 CBF43926' | fails crcsum -c
+    printed '#0: FAILED open or read' '#1: OK'
+    said 'No such file'
+fi
+
+if test_case 'lines with # alone make an SFV only by the extension'; then
+    echo '#0 CBF43926' | tee list >list.sfv
+    fails crcsum -c list list.sfv
+    printed '#0: FAILED open or read'
+    said 'list: no properly'
+fi
+
+if test_case 'no # line of an SFV is lost: a file is read again, and a pipe fails'; then
+    seq -f '#%g CBF43926' 40 >list
+    echo 'digits CBF43926' >>list
+    crcsum -c --ignore-missing list
+    printed 'digits: OK'
+    said_nothing
+    cat list | fails crcsum -c --ignore-missing
+    printed 'digits: OK'
+    said 'fails an SFV'
+fi
+
+if test_case 'a list on a pipe is streamed'; then
+    # The list stays open until its first verdict has come.
+    mkfifo gate
+    {
+        echo 'digits CBF43926'
+        cat gate
+    } | crcsum -c | {
+        head -n 1
+        : >gate
+    }
+    printed 'digits: OK'
+fi
+
+# How the algorithm is settled.
+
+if test_case 'an empty file settles nothing'; then
+    printf '%s\n' '00000000  empty' 'e3069283  digits' '352441c2  letters' | fails crcsum -c
+    printed 'empty: OK' 'digits: OK' 'letters: FAILED'
+    said 'algorithm is crc32c'
+fi
+
+if test_case 'the first match settles the algorithm, on any number of threads'; then
+    {
+        repeat 500 '00000000  empty'
+        echo 'cbf43926  digits'
+        repeat 500 'e3069283  digits'
+    } >list
+    for jobs in 1 8; do
+        fails crcsum -c -j "$jobs" list | grep -c FAILED
+        printed 500
+        said '500 computed'
+    done
+fi
+
+if test_case 'each list settles for itself, quietly if asked'; then
+    echo 'e3069283  digits' >first
+    echo 'cbf43926  digits' >second
+    crcsum -c --quiet first second
+fi
+
+# Damaged lists.
+
+if test_case 'a malformed line fails an SFV, even if it could be a lone hex value'; then
+    printf 'letters 352441C2\nc' | fails crcsum -c
+    printed 'letters: OK'
+    said ':2: .* fails an SFV'
+fi
+
+if test_case 'a cut name is not a missing file'; then
+    printf 'letters 352441C2\nDisc 2' | fails crcsum -c --ignore-missing
+    printed 'letters: OK'
+    said 'fails an SFV'
+fi
+
+if test_case 'a malformed line fails a decimal list'; then
+    printf '930766865 9 digits\n12191' | fails crcsum -c --status
+fi
+
+if test_case 'a stray NUL makes a comment or an entry malformed'; then
+    printf 'cbf43926  digits\n# \000\n352441c2  letters\000\n' | fails crcsum -c --strict
+    printed 'digits: OK'
+    said '2 lines are improperly'
+fi
+
+if test_case 'an empty line is malformed where lines end in NUL'; then
+    printf 'cbf43926  digits\000\000' | fails crcsum -c --strict
+    printed 'digits: OK'
+    said '1 line is'
+fi
+
+if test_case 'a line feed makes a line malformed where lines end in CR'; then
+    # As an entry, the second line would pass.
+    cp digits $'two\nlines'
+    printf '%s\r' '352441c2  letters' $'cbf43926  two\nlines' >list
+    fails crcsum -cw list
+    printed 'letters: OK'
+    said 'list: 2: improperly' 'list:2: .* was not verified' '1 line is improperly'
+fi
+
+if test_case 'LF lines that hide in a comment of a CR list fail an SFV'; then
+    printf 'digits CBF43926\r; x\nletters 00000001\n' | fails crcsum -c
+    printed 'digits: OK'
+    said 'fails an SFV'
+fi
+
+if test_case 'Ctrl-Z does not end a list early'; then
+    printf 'digits CBF43926\n\032\nletters 00000001\n' | fails crcsum -c
+    printed 'digits: OK' 'letters: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case 'UTF-16 that is cut short fails'; then
+    needs_utf16
+    printf '\377\376;\000\n\000c' | fails crcsum -c
+    said ':2: .*not valid UTF-16'
+fi
+
+if test_case 'the digests of other tools are named'; then
+    printf '%032d  a 12345678\n' 0 >plain
+    printf 'SHA256 (digits) = %064d\n' 0 >tagged
+    fails crcsum -c plain tagged
+    said 'plain: it has lines with MD5.*tagged: it has lines with SHA-256'
+fi
+
+if test_case 'an unknown tag is not a name'; then
+    printf '%s\n' 'digits CBF43926' 'ADLER32 (digits) = 091e01de' | fails crcsum -c --ignore-missing
+    printed 'digits: OK'
+    said 'a tag that -a does not take.*fails an SFV'
+fi
+
+if test_case 'a line may have 65,536 bytes'; then
+    printf '#%065535d\r\ncbf43926  digits\n' 0 | crcsum -c
+    printed 'digits: OK'
+fi
+
+if test_case 'a longer line ends the list, and fails it'; then
+    printf '#%09d\r\ncbf43926  digits\n' 0 >list
+    printf '#%065536d\r\ncbf43926  digits\n' 0 >>list
+    # crcsum leaves the pipe unread, so its writer may fail.
+    fails crcsum -c < <(exec cat list 2>/dev/null)
+    printed 'digits: OK'
+    said ':3: .*65,536 bytes'
+fi
+
+if test_case 'an endless line is not read to its end'; then
+    fails crcsum -c < <(exec tr '\0' x </dev/zero 2>/dev/null)
+    said 65,536
+fi
+
+# Writing.
+
+if test_case '--sfv puts ./ before a name that would be misread'; then
+    tee ';x' ' y' <digits >'#z'
+    crcsum --sfv letters ';x' ' y' '#z' | tee list
+    printed 'letters 352441C2' './;x CBF43926' './ y CBF43926' './#z CBF43926'
+    crcsum -c --quiet list
+fi
+
+if test_case '--sfv refuses names that it cannot hold, and the others go on'; then
+    tee $'a\nb' 'a ' <digits >'a\b'
+    fails crcsum --sfv $'a\nb' 'a ' 'a\b' letters
+    printed 'letters 352441C2'
+    said 'holds a line end.*ends in a blank.*holds a backslash'
+fi
+
+if test_case '--sfv refuses another algorithm'; then
+    fails crcsum --sfv -a crc32c digits
+    said '--sfv.*--algorithm'
+fi
+
+if test_case '--cksum prints what cksum does'; then
+    needs cksum
+    seq 2000000 >big
+    crcsum --cksum digits empty big - <letters >ours
+    crcsum --cksum <digits >>ours
+    {
+        cksum digits empty big
+        echo '1219131554 3 -'
+        cksum <digits
+    } >theirs
+    cmp theirs ours
+fi
+
+if test_case '--cksum takes another algorithm'; then
+    crcsum --cksum -a crc32 digits
+    printed '3421780262 9 digits'
+fi

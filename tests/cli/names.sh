@@ -1,50 +1,219 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # How --check finds the files that a list names, and -C.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-setup='nfc=$(printf "caf\\303\\251"); nfd=$(printf "cafe\\314\\201"); mkdir -p Disc/In'
-nfc='caf\0303\0251'
+composed=$'caf\303\251'
+decomposed=$'cafe\314\201'
 respelled='1 listed file was found under another spelling'
-has_1252() { printf '\303\251' >"$scratch/$(printf '\303\251')" && printf '0e048d3e  \351\n' | crcsum -C "$scratch" -c; }
 
-check 'trailing blanks' 'printf "cbf43926  c \\t\\n" | crcsum -c' 'c: OK\n' 0 "$respelled"
-check 'backslashes' 'cp c Disc/In; printf "%s\\n" "cbf43926 *Disc\\In\\c" | crcsum -c' 'Disc/In/c: OK\n' 0 "$respelled"
-check 'a path with backslashes that is too long for a name' 'n=$(printf %0200d 0); mkdir $n; cp c $n/$n
-    printf "%s\\n" "$n\\$n CBF43926" | crcsum -c --quiet' '' 0 "$respelled"
-provided 'iconv has no Windows-1252 here' has_1252
-check 'Windows-1252' 'cp c "Disc/$nfc"; printf "Disc\\\\caf\\351 CBF43926\\n" | crcsum -c' "Disc/$nfc: OK\n" 0 "$respelled"
-provided 'needs utf8proc' test "${utf8proc:-}" != no
-check 'the other normalisation, step by step' 'mkdir $nfc; cp c $nfc/$nfd
-    echo "cbf43926  $nfd/$nfc" | crcsum -c' "$nfc/cafe\0314\0201: OK\n" 0 "$respelled"
-provided 'needs utf8proc' test "${utf8proc:-}" != no
-check 'the case of any letter' 'cp c $nfc; printf "CAF\\303\\211 CBF43926\\n" | crcsum -c' "$nfc: OK\n" 0 "$respelled"
-check 'case, in an SFV' 'cp c Disc/In; printf "%s\\n" "./DISC\\in\\..\\IN\\C CBF43926" | crcsum -c' \
-    './Disc/In/../In/c: OK\n' 0 "$respelled"
-check 'case, elsewhere' 'echo "cbf43926  C" | crcsum -c' 'C: FAILED open or read\n' 1 'No such file'
-check 'the exact name comes first' 'cp d C; cp d "c "; printf "352441c2  c \\n" | crcsum -c
-    echo "C CBF43926" | crcsum -c' 'c : OK\nC: FAILED\n' 1 'did NOT match'
-check 'two files that fit' 'cp c ab; cp c AB; printf "Ab CBF43926\\nc CBF43926\\n" | crcsum -c --ignore-missing' \
-    'Ab: FAILED open or read\nc: OK\n' 1 'more than one fits'
-check 'two folders, one file' 'mkdir disc; cp c Disc; echo "DISC/C CBF43926" | crcsum -c' 'Disc/c: OK\n' 0 "$respelled"
-check 'two ways to one file' 'ln -s Disc disc; cp c Disc; echo "DISC/C CBF43926" | crcsum -c' 'Disc/c: OK\n' 0 "$respelled"
-check 'links that double the paths' 'ln -s . ab; ln -s . AB; echo "$(yes Ab | head -n 30 | tr "\\n" /)x CBF43926" |
-    crcsum -c --status' '' 1 'more than one fits'
-needs strace
-provided 'strace cannot trace here' strace -o /dev/null true
-check 'a large folder is read once' 'seq -f Disc/f%g 3000 | xargs touch; seq -f "DISC/F%g 00000000" 3000 >l
-    ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=getdents64 crcsum -c --quiet -j 4 l; [ $(wc -l <trace) -lt 100 ]' '' 0 '3000 listed files'
+needs_utf8proc() {
+    provided 'needs utf8proc' test "${utf8proc:-}" != no
+}
 
-setup='mkdir -p "t/s b"; cp c "t/s b/in"; echo "cbf43926  in" >"t/s b/l"; echo "c CBF43926" >"t/s b/l.sfv"
-    follow_hint() { hint=$("$@" 2>&1 | sed -n "s/.*to check those: //p"); echo "$hint"; eval "$hint"; }'
-check 'an SFV is relative to itself, tagged lines too' '(yes "CRC32 (in) = cbf43926" | head -n 50
-    echo "TOO CBF43926"; echo "$PWD/c CBF43926") >t/s\ b/m; cp c t/s\ b/too; crcsum -c t/s\ b/m | uniq | sed "s|$PWD||"' \
-    'in: OK\ntoo: OK\n/c: OK\n' 0 "$respelled"
-check 'but not on standard input' 'crcsum -c <t/s\ b/l.sfv; crcsum -c /dev/stdin <t/s\ b/l.sfv' 'c: OK\nc: OK\n'
-check 'no falling back on the working directory' 'crcsum -c t/s\ b/l.sfv' 'c: FAILED open or read\n' 1 'No such file'
-check 'no falling back on the place of the list' 'crcsum -c t/s\ b/l' 'in: FAILED open or read\n' 1 'No such file'
-check 'the hint for an SFV' 'follow_hint crcsum -c t/s\ b/l.sfv' "crcsum -c < 't/s b/l.sfv'\nc: OK\n"
-check 'the hint for another list' 'follow_hint crcsum -a crc32 -C t -c --ignore-missing s\ b/l' \
-    "crcsum --algorithm=crc32 -C 't/s b' -c l\nin: OK\n"
-check '-C, in every mode' 'crcsum in -C t -C "" --directory="s b"; crcsum -C t/s\ b -c l' 'cbf43926  in\nin: OK\n'
-check '-C, no such directory' 'crcsum -C gone c' '' 1 "directory 'gone': No such file"
+converts_windows_1252() {
+    printf '\303\251' >$'\303\251'
+    printf '0e048d3e  \351\n' | crcsum -c
+}
+
+# Other spellings.
+
+if test_case 'a name is found without its trailing blanks'; then
+    printf 'cbf43926  digits \t\n' | crcsum -c
+    printed 'digits: OK'
+    said "$respelled"
+fi
+
+if test_case 'backslashes may stand for slashes'; then
+    mkdir -p Disc/In
+    cp digits Disc/In
+    printf '%s\n' 'cbf43926 *Disc\In\digits' | crcsum -c
+    printed 'Disc/In/digits: OK'
+    said "$respelled"
+fi
+
+if test_case 'a path with backslashes may be too long for a name'; then
+    long=$(printf %0200d 0)
+    mkdir "$long"
+    cp digits "$long/$long"
+    printf '%s\n' "$long\\$long CBF43926" | crcsum -c --quiet
+    said "$respelled"
+fi
+
+if test_case 'a name may be in Windows-1252'; then
+    provided 'iconv has no Windows-1252 here' converts_windows_1252
+    mkdir Disc
+    cp digits "Disc/$composed"
+    printf 'Disc\\caf\351 CBF43926\n' | crcsum -c
+    printed "Disc/$composed: OK"
+    said "$respelled"
+fi
+
+if test_case 'each step of a path may have the other normalisation'; then
+    needs_utf8proc
+    mkdir "$composed"
+    cp digits "$composed/$decomposed"
+    echo "cbf43926  $decomposed/$composed" | crcsum -c
+    printed "$composed/$decomposed: OK"
+    said "$respelled"
+fi
+
+if test_case 'an SFV may have the other case of any letter'; then
+    needs_utf8proc
+    cp digits "$composed"
+    printf 'CAF\303\211 CBF43926\n' | crcsum -c
+    printed "$composed: OK"
+    said "$respelled"
+fi
+
+if test_case 'an SFV may have another case in each step of a path'; then
+    mkdir -p Disc/In
+    cp digits Disc/In
+    printf '%s\n' './DISC\in\..\IN\DIGITS CBF43926' | crcsum -c
+    printed './Disc/In/../In/digits: OK'
+    said "$respelled"
+fi
+
+if test_case 'case matters in other lists'; then
+    echo 'cbf43926  DIGITS' | fails crcsum -c
+    printed 'DIGITS: FAILED open or read'
+    said 'No such file'
+fi
+
+if test_case 'the exact name comes before one without its blanks'; then
+    cp letters 'digits '
+    echo '352441c2  digits ' | crcsum -c
+    printed 'digits : OK'
+fi
+
+if test_case 'the exact name comes before one in another case, even if it fails'; then
+    cp letters DIGITS
+    echo 'DIGITS CBF43926' | fails crcsum -c
+    printed 'DIGITS: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case 'a name that two files fit fails, and does not count as missing'; then
+    cp digits twin
+    cp digits TWIN
+    printf '%s\n' 'Twin CBF43926' 'digits CBF43926' | fails crcsum -c --ignore-missing
+    printed 'Twin: FAILED open or read' 'digits: OK'
+    said 'more than one fits'
+fi
+
+if test_case 'two folders may fit if only one has the file'; then
+    mkdir Disc disc
+    cp digits Disc
+    echo 'DISC/DIGITS CBF43926' | crcsum -c
+    printed 'Disc/digits: OK'
+    said "$respelled"
+fi
+
+if test_case 'two paths may fit if they lead to one file'; then
+    mkdir Disc
+    ln -s Disc disc
+    cp digits Disc
+    echo 'DISC/DIGITS CBF43926' | crcsum -c
+    printed 'Disc/digits: OK'
+    said "$respelled"
+fi
+
+if test_case 'the search gives up where links double the paths at each step'; then
+    ln -s . loop
+    ln -s . LOOP
+    path=$(printf 'Loop/%.0s' {1..30})
+    echo "${path}gone CBF43926" | fails crcsum -c --status
+    said 'more than one fits'
+fi
+
+if test_case 'a large folder is read once'; then
+    needs strace
+    provided 'strace cannot trace here' strace -o /dev/null true
+    mkdir Disc
+    seq -f Disc/file%g 3000 | xargs touch
+    seq -f 'DISC/FILE%g 00000000' 3000 >list
+    ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=getdents64 crcsum -c --quiet -j 4 list
+    said '3000 listed files'
+    calls=$(wc -l <trace)
+    test "$calls" -lt 100
+fi
+
+# Where names start from.
+
+# Of its two lists, one names a file beside it, and the SFV a file in the working directory.
+make_tree() {
+    mkdir -p 'tree/sub dir'
+    cp digits 'tree/sub dir/inner'
+    echo 'cbf43926  inner' >'tree/sub dir/list'
+    echo 'digits CBF43926' >'tree/sub dir/list.sfv'
+}
+
+if test_case 'the names in an SFV are relative to it, on tagged lines too'; then
+    make_tree
+    cp digits 'tree/sub dir/too'
+    {
+        printf 'CRC32 (inner) = cbf43926\n%.0s' {1..50}
+        echo 'TOO CBF43926'
+        echo "$PWD/digits CBF43926"
+    } >'tree/sub dir/mixed'
+    crcsum -c 'tree/sub dir/mixed' | uniq
+    printed 'inner: OK' 'too: OK' "$PWD/digits: OK"
+    said "$respelled"
+fi
+
+if test_case 'the names in an SFV on standard input are relative to the working directory'; then
+    make_tree
+    crcsum -c <'tree/sub dir/list.sfv'
+    printed 'digits: OK'
+    crcsum -c /dev/stdin <'tree/sub dir/list.sfv'
+    printed 'digits: OK'
+fi
+
+if test_case 'an SFV does not fall back on the working directory'; then
+    make_tree
+    fails crcsum -c 'tree/sub dir/list.sfv'
+    printed 'digits: FAILED open or read'
+    said 'No such file'
+fi
+
+if test_case 'another list does not fall back on its own directory'; then
+    make_tree
+    fails crcsum -c 'tree/sub dir/list'
+    printed 'inner: FAILED open or read'
+    said 'No such file'
+fi
+
+if test_case 'an SFV whose files are in the working directory gets a hint that works'; then
+    make_tree
+    fails crcsum -c 'tree/sub dir/list.sfv' >report 2>&1
+    sed -n 's/.*to check those: //p' report | tee hint
+    printed "crcsum -c < 'tree/sub dir/list.sfv'"
+    sh hint
+    printed 'digits: OK'
+fi
+
+if test_case 'another list whose files are beside it gets a hint that works'; then
+    make_tree
+    fails crcsum -a crc32 -C tree -c --ignore-missing 'sub dir/list' >report 2>&1
+    sed -n 's/.*to check those: //p' report | tee hint
+    printed "crcsum --algorithm=crc32 -C 'tree/sub dir' -c list"
+    sh hint
+    printed 'inner: OK'
+fi
+
+if test_case 'each -C starts from the last, and applies to operands before it'; then
+    make_tree
+    crcsum inner -C tree -C '' --directory='sub dir'
+    printed 'cbf43926  inner'
+fi
+
+if test_case '-C applies to a list and to its names'; then
+    make_tree
+    crcsum -C 'tree/sub dir' -c list
+    printed 'inner: OK'
+fi
+
+if test_case '-C fails if there is no such directory'; then
+    fails crcsum -C gone digits
+    said "directory 'gone': No such file"
+fi

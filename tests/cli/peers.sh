@@ -1,37 +1,112 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Lists that real tools write, real tools on our lists, and a real server's slots.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-setup='mkdir s; cp c "s/a b"; cp c "$(printf "caf\\303\\251")"; cp d "#1"; cp d "20240101 x"; seq 400000 >big
-    set -- "20240101 x" "#1" big caf* nil s/*
-    all_pass() { crcsum -c --strict "$1" 2>&1 | grep -c ": OK$"; echo >>big; crcsum -c --status "$1" || echo caught; }'
-passed='6\ncaught\n'
+if is_first_pass; then
+    seq 400000 >"$scratch/big"
+fi
 
-for options in '' --simple '--crc32 --bsd' --crc32c '--crc32c --bsd' '--crc32 --simple --base64'; do
+# The first name starts like a digest, and the second like a comment.
+files=('20240101 x' '#1' big $'caf\303\251' empty 'sub/a b')
+
+make_files() {
+    mkdir sub
+    cp "$scratch/big" big
+    tee '20240101 x' <letters >'#1'
+    tee $'caf\303\251' <digits >'sub/a b'
+}
+
+# Usage: list_is_read LIST [ALGORITHM]
+# All six files pass, with a remark on the algorithm if one is given, and a change is caught.
+list_is_read() {
+    crcsum -c --strict "$1" | grep -c ': OK$'
+    printed 6
+    if (($# == 2)); then
+        said "the algorithm is $2"
+    fi
+    echo >>big
+    fails crcsum -c --status "$1"
+}
+
+for options in '' --simple '--crc32 --bsd' '--crc32c --bsd' '--crc32 --simple --base64'; do
+    if test_case "we read the list of rhash${options:+ $options}"; then
+        needs rhash
+        make_files
+        read -ra command <<<"rhash $options"
+        "${command[@]}" "${files[@]}" >list
+        list_is_read list
+    fi
+done
+
+if test_case 'we read the list of rhash --crc32c'; then
     needs rhash
-    check "rhash $options" "rhash $options"' "$@" >l; all_pass l' "$passed"
-done
-needs cksfv
-check 'cksfv' 'cksfv "$@" >l; all_pass l' "$passed"
-for method in crc32 crc64; do
-    needs 7zz
-    check "7-Zip, $method" "LC_ALL=C.UTF-8 7zz a -thash l.$method"' "$@" >/dev/null; all_pass l.*' "$passed"
-done
-needs cksum
-check 'cksum' 'cksum "$@" >l; all_pass l' "$passed"
+    make_files
+    rhash --crc32c "${files[@]}" >list
+    list_is_read list crc32c
+fi
 
-ours='cp c ";x"; cp c "*y"; cp c " z"; crcsum --sfv "$@" ";x" "*y" " z" >l.sfv'
-needs rhash
-check 'rhash reads our SFV' "$ours"'; rhash -c l.sfv >out && grep -c "  OK *$" out' '9\n'
-needs cksfv
-check 'cksfv reads our SFV' "$ours"'; cksfv -f l.sfv >out 2>&1 && grep -c "  OK$" out' '9\n'
-needs rhash
-check 'rhash reads our other lists' 'crcsum "$@" >l; crcsum -a crc32c --tag "$@" >m
-    rhash -c l m >out && grep -c "  OK *$" out' '12\n'
+if test_case 'we read the list of cksfv'; then
+    needs cksfv
+    make_files
+    cksfv "${files[@]}" >list
+    list_is_read list
+fi
+
+if test_case 'we read the crc32 list of 7-Zip'; then
+    needs 7zz
+    make_files
+    LC_ALL=C.UTF-8 7zz a -thash list.crc32 "${files[@]}" >/dev/null
+    list_is_read list.crc32
+fi
+
+if test_case 'we read the crc64 list of 7-Zip'; then
+    needs 7zz
+    make_files
+    LC_ALL=C.UTF-8 7zz a -thash list.crc64 "${files[@]}" >/dev/null
+    list_is_read list.crc64 crc64-xz
+fi
+
+if test_case 'we read the list of cksum'; then
+    needs cksum
+    make_files
+    cksum "${files[@]}" >list
+    list_is_read list crc32-cksum
+fi
+
+# With three more names that an SFV reader could misread.
+make_our_sfv() {
+    make_files
+    tee ';x' '*y' <digits >' z'
+    crcsum --sfv "${files[@]}" ';x' '*y' ' z' >list.sfv
+}
+
+if test_case 'rhash reads our SFV'; then
+    needs rhash
+    make_our_sfv
+    rhash -c list.sfv | grep -c '  OK *$'
+    printed 9
+fi
+
+if test_case 'cksfv reads our SFV'; then
+    needs cksfv
+    make_our_sfv
+    cksfv -f list.sfv 2>&1 | grep -c '  OK$'
+    printed 9
+fi
+
+if test_case 'rhash reads our other lists'; then
+    needs rhash
+    make_files
+    crcsum "${files[@]}" >plain
+    crcsum -a crc32c --tag "${files[@]}" >tagged
+    rhash -c plain tagged | grep -c '  OK *$'
+    printed 12
+fi
 
 # Keys of any bytes, thick with braces, as hex escapes for Redis and as octal ones for printf.
-cat >"$scratch/keys.awk" <<'END'
+make_keys_and_questions() {
+    cat >keys.awk <<'END'
 BEGIN {
     srand(1)
     for (key = 0; key < 10000; key++) {
@@ -46,27 +121,63 @@ BEGIN {
     }
 }
 END
-# Cluster mode insists on a port for its bus, which nothing here uses.
-needs redis-server redis-cli
-check '10,000 keys beside CLUSTER KEYSLOT' 'awk -f ../keys.awk | sh >keys
-    redis-server --port 0 --unixsocket socket --cluster-enabled yes --save "" \
-        --bind 127.0.0.1 --cluster-port $((20000 + $$ % 10000)) >log &
-    trap "kill $!; wait" EXIT; n=0
-    until [ -S socket ] || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done
-    redis-cli -s socket <questions >slots
-    crcsum --keyslot -z --no-names keys | tr "\\0" "\\n" | cmp - slots && grep -c "^[0-9]" slots' '10000\n'
+    awk -f keys.awk | sh >keys
+}
 
-# Both append a little-endian CRC. Each size is whole words, and the last is read in pieces.
-needs srec_cat
-check "srecord's trailers" 'for size in 4 1000 4200000; do seq 1000000 | head -c $size >f
-    srec_cat f -binary -crc32-l-e $size -o plain -binary; srec_cat f -binary -STM32 $size -o stm -binary
-    crcsum --check-trailer plain; crcsum -a crc32-mpeg-2 --swap=4 --endian=little --check-trailer stm
-    (cat f; crcsum -a crc32-mpeg-2 --swap=4 --endian=little --raw f) | cmp - stm; done | sort -u
-    crcsum --identify stm 2>/dev/null | head -n 1' 'plain: OK\nstm: OK\n-a crc32-mpeg-2 --endian=little --swap=4\n'
+# A subshell, so that the trap that stops the server leaves the harness's own in place.
+ask_redis() (
+    # Cluster mode insists on a port for its bus, which nothing here uses.
+    redis-server --port 0 --unixsocket socket --cluster-enabled yes --save '' \
+        --bind 127.0.0.1 --cluster-port $((20000 + $$ % 10000)) >log &
+    server=$!
+    trap 'kill "$server"; wait' EXIT
+    for _ in {1..100}; do
+        if [[ -S socket ]]; then
+            break
+        fi
+        sleep 0.1
+    done
+    redis-cli -s socket
+)
+
+if test_case '10,000 keys get the slots that CLUSTER KEYSLOT gives'; then
+    needs redis-server redis-cli
+    make_keys_and_questions
+    ask_redis <questions >slots
+    crcsum --keyslot -z --no-names keys | tr '\0' '\n' | cmp - slots
+    grep -c '^[0-9]' slots
+    printed 10000
+fi
+
+# Both filters append a little-endian CRC. Each size is whole words, and the last is read in pieces.
+if test_case "we check, write and identify srecord's trailers"; then
+    needs srec_cat
+    seq 1000000 >numbers
+    for size in 4 1000 4200000; do
+        head -c "$size" numbers >data
+        srec_cat data -binary -crc32-l-e "$size" -o plain -binary
+        crcsum --check-trailer plain
+        printed 'plain: OK'
+        srec_cat data -binary -STM32 "$size" -o stm -binary
+        crcsum -a crc32-mpeg-2 --swap=4 --endian=little --check-trailer stm
+        printed 'stm: OK'
+        crcsum -a crc32-mpeg-2 --swap=4 --endian=little --raw data >trailer
+        cat data trailer | cmp - stm
+    done
+    crcsum --identify stm | sed -n 1p
+    printed '-a crc32-mpeg-2 --endian=little --swap=4'
+    ignore_messages # A narrow CRC may also fit one sample, by chance.
+fi
 
 # The CRC comes first, in the target's byte order.
-needs mkenvimage
-check "U-Boot's environment images" 'printf "bootdelay=3\\nbaudrate=115200\\n" >text
-    mkenvimage -s 8192 -o little text; mkenvimage -b -s 8192 -o big text
-    for order in little big; do crcsum --offset=4 --endian=$order --expect="$(od -An -N4 -tx1 $order)" $order; done' \
-    'little: OK\nbig: OK\n'
+if test_case "U-Boot's environment images pass in either byte order"; then
+    needs mkenvimage
+    printf '%s\n' bootdelay=3 baudrate=115200 >text
+    mkenvimage -s 8192 -o little text
+    mkenvimage -b -s 8192 -o big text
+    for order in little big; do
+        crc=$(od -An -N4 -tx1 "$order")
+        crcsum --offset=4 --endian="$order" --expect="$crc" "$order"
+        printed "$order: OK"
+    done
+fi
