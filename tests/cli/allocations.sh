@@ -26,8 +26,8 @@ fail_each_allocation() {
     while rm struck 2>/dev/null; do
         cp before kept
         status=0
-        with_faults STRUCK=struck FAULT=malloc:ENOMEM:$((++number)) crcsum -j 1 "$@" >got 2>message ||
-            status=$?
+        with_faults STRUCK=struck FAULT=malloc:ENOMEM:$((++number)) \
+            crcsum -j 1 "$@" >got 2>message || status=$?
         echo "allocation $number" >"$scratch/.explanation"
         if ((status == 0)); then
             test "$wanted_status" -eq 0

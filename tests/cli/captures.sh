@@ -95,7 +95,7 @@ if test_case 'one blank frame among good ones spoils nothing'; then
     printed '-a crc16-xmodem --endian=big'
 fi
 
-if test_case 'the nearest miss is the guess that fits most frames, with the first that it misses'; then
+if test_case 'the nearest miss is the guess that fits most frames, with the first it misses'; then
     echo 00000ac5cd0d >log
     for _ in {1..333}; do
         printf '%s0d\n' "${modbus[@]}" >>log
@@ -165,7 +165,8 @@ fi
 mangled_log() {
     awk -v seed="$1" 'BEGIN {
         srand(seed)
-        count = split("\001|\002|\r|\n|#|# x|#\001|# \r| |\t|0x|-|[|g|0|\302\240|\357\273\277|\032", bits, "|")
+        count = split("\001|\002|\r|\n|#|# x|#\001|# \r| |\t|0x|-|[|g|0|" \
+            "\302\240|\357\273\277|\032", bits, "|")
         if (seed % 2) printf "# head\002000000: "
         for (line = 0; line < 300; line++) {
             text = rand() < 0.5 ? "01030000000ac5cd" : "11 03 00 6b 00 03 76 87"
@@ -189,7 +190,7 @@ outcome() {
 
 # A name that needs escapes on a terminal keeps every frame off the fast path.
 for line_end in '\n' '\r' '\000'; do
-    if test_case "the fast path and the slow one agree on mangled logs that end lines in $line_end"; then
+    if test_case "the fast and slow paths agree on mangled logs that end lines in $line_end"; then
         options=(--no-progress)
         [[ $line_end != '\000' ]] || options=(--zero)
         for seed in {1..6}; do

@@ -29,7 +29,7 @@ if test_case 'an edit, a deletion, a move and a new file each get their verdict'
     printed 'e0117757  tree/a' '46c5d8f5  tree/f' '32d70693  tree/g'
 fi
 
-if test_case 'the list is written only if something has changed, and lost precision is no change'; then
+if test_case 'the list is written only after a change, and lost precision is no change'; then
     make_tree_and_list
     ln list first
     update --quiet tree
@@ -238,8 +238,9 @@ if test_case '--json gives the CRC that an updated or removed entry had'; then
     cp letters tree/a
     rm tree/b
     update --json tree
-    printed \
-        '{"name":"tree/a","verdict":"updated","list":"list","expected":"cbf43926","found":"352441c2"}' \
+    updated='{"name":"tree/a","verdict":"updated","list":"list",'
+    updated+='"expected":"cbf43926","found":"352441c2"}'
+    printed "$updated" \
         '{"name":"tree/b","verdict":"removed","list":"list","expected":"352441c2"}'
     said '1 updated, 1 removed'
 fi

@@ -239,7 +239,7 @@ if test_case 'a mount point is recorded once, in a comment'; then
     crcsum -c --quiet --strict list
 fi
 
-if test_case 'a disk that is not mounted keeps its entries, gets no new ones, and fails the run'; then
+if test_case 'an unmounted disk keeps its entries, gets no new ones, and fails the run'; then
     make_list_with_disk
     mv tree/sub/e tree/sub/beneath
     for _ in 1 2; do

@@ -81,7 +81,7 @@ for call in write fchmod fsync rename; do
     fi
 done
 
-if test_case 'if only the directory cannot be synced, the changes are reported, and the run fails'; then
+if test_case 'if only the directory cannot be synced, the run reports its changes and fails'; then
     needs_faults
     make_tree_and_list
     rm tree/b
@@ -101,7 +101,8 @@ strike_every_call() {
     touch struck
     while rm struck 2>/dev/null; do
         cp before list
-        if with_faults STRUCK=struck FAULT="any:$1:$((++number))" crcsum -j 1 --update=list tree; then
+        if with_faults STRUCK=struck FAULT="any:$1:$((++number))" \
+            crcsum -j 1 --update=list tree; then
             cmp list after
         fi
         ignore_output
@@ -116,7 +117,7 @@ strike_every_call() {
 }
 
 for action in KILL EIO; do
-    if test_case "whichever call meets with $action, a whole list survives and the next run ends the work"; then
+    if test_case "$action at any call leaves a whole list, and the next run ends the work"; then
         needs_faults
         strike_every_call "$action"
     fi
@@ -142,7 +143,7 @@ if test_case 'an update works on an SMB share, however often it saves'; then
     crcsum -c --quiet --audit=tree list
 fi
 
-if test_case 'if a failed rename deletes the list, the new one is kept, and later runs spare it'; then
+if test_case 'if a failed rename deletes the list, the new one stays and later runs spare it'; then
     needs_faults
     make_tree_and_list
     cp digits tree/n

@@ -62,7 +62,7 @@ if test_case '-C warns once, under --quiet too, of absolute names that lie outsi
     crcsum -c --quiet list
 fi
 
-if test_case 'an audit of a copy with absolute names says so, and suggests no command that fails'; then
+if test_case 'an audit of a copy with absolute names says so, and suggests no failing command'; then
     make_tree
     crcsum -r "$PWD/tree" >list
     cp -R tree backup
