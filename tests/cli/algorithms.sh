@@ -1,31 +1,99 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Choosing algorithms and kernels.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-check 'names and aliases' 'for a in CRC_32C XModem CRC-64/NVME crc3-gsm; do crcsum -a $a <c; done' \
-    'e3069283  -\n31c3  -\nae8b14860a799888  -\n4  -\n'
-check 'values are padded to the width' 'crcsum -a crc17-can-fd c' '04f03  c\n'
-check 'an ambiguous name' 'crcsum -a crc16 c' '' 1 'different CRCs.*crc16-xmodem, crc16-arc'
-check 'a near miss' 'crcsum -a crc64-nvem c' '' 1 "unknown algorithm 'crc64-nvem'.*crc64-nvme"
-check 'too wide' 'crcsum -a CRC-82/DARC c' '' 1 'wider than 64 bits'
-check 'a custom CRC' 'crcsum -a "width=16 poly=0x1021 init=0xffff" c' '29b1  c\n'
-check 'a wrong check=' 'crcsum -a width=16,poly=0x1021,check=1 c' '' 1 'check=0x31c3'
-check 'a bad parameter' 'crcsum -a width=8,poly=0x107 c' '' 1 "'poly' has more bits"
-check 'a custom CRC has no tag' 'crcsum --tag -a width=8,poly=7 c' '' 1 '--tag.*custom'
-check 'each listed line is a custom CRC that passes its check' \
-    'crcsum --list-algorithms | sed "s/  aliases:.*//" | while read -r _ line; do
-        crcsum -a "$line" c; done | grep -c "  c$"' '112\n'
+if test_case 'an algorithm is found by its name or an alias, in any spelling'; then
+    for algorithm in CRC_32C XModem CRC-64/NVME crc3-gsm; do
+        crcsum -a "$algorithm" <digits
+    done
+    printed 'e3069283  -' '31c3  -' 'ae8b14860a799888  -' '4  -'
+fi
 
-check 'every runnable kernel' 'for k in $(crcsum -a crc32c --list-kernels |
-    awk "\$2 != \"unavailable\" { print \$1 }"); do crcsum -a crc32c -k $k c; done | uniq' \
-    'e3069283  c\n'
-check 'auto is the last runnable kernel' \
-    'crcsum --list-kernels | awk "\$2 != \"unavailable\" { s = \$2 } END { print s }"' 'selected\n'
-check '--debug' 'crcsum --debug -k portable c' 'cbf43926  c\n' 0 'crc32: using the portable kernel'
-check 'an unknown kernel' 'crcsum -k turbo c' '' 1 "unknown kernel 'turbo'.*auto, portable"
-provided 'needs the sse42 kernel' crcsum -a crc32c -k sse42
-check 'a kernel for another CRC' 'crcsum -k sse42 c' '' 1 'sse42 cannot be used for crc32.*CRC-32C'
-check '--benchmark' 'crcsum --benchmark -a crc32c >t && grep -c "portable" t &&
-    awk "\$2 > 0 && \$1 ~ /^[0-9]+\$/ { print \$1 }" t | xargs' \
-    '1\n3 16 31 64 131 255 517 1420 2041 8192 16384 262144\n'
+if test_case 'a value is padded to the width of its CRC'; then
+    crcsum -a crc17-can-fd digits
+    printed '04f03  digits'
+fi
+
+if test_case 'an ambiguous name is refused, with what it may mean'; then
+    fails crcsum -a crc16 digits
+    said 'different CRCs.*crc16-xmodem, crc16-arc'
+fi
+
+if test_case 'a misspelled name is refused, with the nearest one'; then
+    fails crcsum -a crc64-nvem digits
+    said "unknown algorithm 'crc64-nvem'.*crc64-nvme"
+fi
+
+if test_case 'a CRC wider than 64 bits is refused'; then
+    fails crcsum -a CRC-82/DARC digits
+    said 'wider than 64 bits'
+fi
+
+if test_case 'a custom CRC is given by its parameters'; then
+    crcsum -a 'width=16 poly=0x1021 init=0xffff' digits
+    printed '29b1  digits'
+fi
+
+if test_case 'a wrong check= is refused, with the right one'; then
+    fails crcsum -a width=16,poly=0x1021,check=1 digits
+    said 'check=0x31c3'
+fi
+
+if test_case 'a parameter with more bits than the width is refused'; then
+    fails crcsum -a width=8,poly=0x107 digits
+    said "'poly' has more bits"
+fi
+
+if test_case 'a custom CRC has no tag'; then
+    fails crcsum --tag -a width=8,poly=7 digits
+    said '--tag.*custom'
+fi
+
+if test_case 'each listed algorithm is a custom CRC that passes its check'; then
+    crcsum --list-algorithms | sed 's/  aliases:.*//' >algorithms
+    while read -r _ parameters; do
+        crcsum -a "$parameters" digits
+    done <algorithms >values
+    grep -c '  digits$' values
+    printed 112
+fi
+
+if test_case 'every runnable kernel gives the same value'; then
+    kernels=$(crcsum -a crc32c --list-kernels | awk '$2 != "unavailable" { print $1 }')
+    test -n "$kernels"
+    for kernel in $kernels; do
+        crcsum -a crc32c -k "$kernel" digits
+        printed 'e3069283  digits'
+    done
+fi
+
+if test_case 'auto is the last runnable kernel'; then
+    crcsum --list-kernels | awk '$2 != "unavailable" { print $2 }' | tail -n 1
+    printed selected
+fi
+
+if test_case '--debug names the kernel'; then
+    crcsum --debug -k portable digits
+    printed 'cbf43926  digits'
+    said 'crc32: using the portable kernel'
+fi
+
+if test_case 'an unknown kernel is refused, with the known ones'; then
+    fails crcsum -k turbo digits
+    said "unknown kernel 'turbo'.*auto, portable"
+fi
+
+if test_case 'a kernel for another CRC is refused'; then
+    provided 'needs the sse42 kernel' crcsum -a crc32c -k sse42
+    fails crcsum -k sse42 digits
+    said 'sse42 cannot be used for crc32.*CRC-32C'
+fi
+
+if test_case '--benchmark gives the portable kernel a speed at every size'; then
+    crcsum --benchmark -a crc32c >table
+    grep -c portable table
+    printed 1
+    awk '$2 > 0 && $1 ~ /^[0-9]+$/ { print $1 }' table
+    printed 3 16 31 64 131 255 517 1420 2041 8192 16384 262144
+fi

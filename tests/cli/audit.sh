@@ -1,47 +1,196 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # --audit and --check-embedded.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-setup='mkdir -p t/s; cp c t/same; echo 1 >t/edit; echo 2 >t/drop; echo 3 >t/s/move; : >t/empty; crcsum -r t >l'
+make_tree_and_list() {
+    mkdir -p tree/sub
+    cp digits tree/same
+    echo 1 >tree/edit
+    echo 2 >tree/drop
+    echo 3 >tree/sub/move
+    : >tree/empty
+    crcsum -r tree >list
+}
 
-check 'no change' 'crcsum -c --audit=t l | grep -c OK' '5\n' 0 '5 OK, 0 failed, 0 missing, 0 moved, 0 new'
-check 'every verdict' 'echo >>t/edit; rm t/drop; mv t/s/move t/there; cp d t/new; crcsum -c --audit=t l' \
-    't/edit: FAILED\nt/empty: OK\nt/same: OK\nt/drop: MISSING\nt/s/move: MOVED to t/there\nt/new: NEW\n' 1 \
-    '2 OK, 1 failed, 1 missing, 1 moved, 1 new'
-for change in 'cp d t/new' 'rm t/drop' 'mv t/drop t/s' 'echo >>t/edit' 'ln t/same t/link'; do
-    check "exit 1 after: $change" "$change; crcsum -c --status --audit=t l" '' 1
+if test_case 'a tree that has not changed passes its audit'; then
+    make_tree_and_list
+    crcsum -c --audit=tree list | grep -c OK
+    printed 5
+    said '5 OK, 0 failed, 0 missing, 0 moved, 0 new'
+fi
+
+if test_case 'each kind of change has its verdict and its count'; then
+    make_tree_and_list
+    echo >>tree/edit
+    rm tree/drop
+    mv tree/sub/move tree/there
+    cp letters tree/new
+    fails crcsum -c --audit=tree list
+    printed 'tree/edit: FAILED' 'tree/empty: OK' 'tree/same: OK' 'tree/drop: MISSING' \
+        'tree/sub/move: MOVED to tree/there' 'tree/new: NEW'
+    said '2 OK, 1 failed, 1 missing, 1 moved, 1 new'
+fi
+
+for change in 'cp letters tree/new' 'rm tree/drop' 'mv tree/drop tree/sub' 'echo >>tree/edit' \
+    'ln tree/same tree/link'; do
+    if test_case "one change is enough to fail an audit: $change"; then
+        make_tree_and_list
+        eval "$change"
+        fails crcsum -c --status --audit=tree list
+    fi
 done
-check 'an empty file never moves' 'mv t/empty t/void; crcsum -c --quiet --audit=t l' \
-    't/empty: MISSING\nt/void: NEW\n' 1 '0 moved'
-check 'a file moves once' 'cp t/drop t/x; mv t/drop t/y; crcsum -c --quiet --audit=t l' \
-    't/drop: MOVED to t/x\nt/y: NEW\n' 1 '1 moved'
-check 'moves by any algorithm' 'mkdir e; cp c e/1; cp d e/2; cp c e/3; cp c e/4
-    printf "e3069283  a\\nXMODEM (b) = 9dd6\\n" >l; printf "930766865 9 x\\n930766865 8 y\\n" >m
-    crcsum -c --audit=e l m' \
-    'a: MOVED to e/1\nb: MOVED to e/2\nx: MOVED to e/3\ny: MISSING\ne/4: NEW\n' 1 '3 moved'
-check 'a new file is read once, for both candidates' 'mkdir e; cp c e/1; cp c e/2
-    printf "e3069283  a\\ne3069283  b\\n" | crcsum -c --debug --audit=e 2>err; grep -c ": read$" err' \
-    'a: MOVED to e/1\nb: MOVED to e/2\n2\n'
-check 'not by an algorithm that has lost' 'mkdir e; cp c e/1; printf "e3069283  a\\n352441c2  d\\n" | crcsum -c --audit=e' \
-    'd: OK\na: MISSING\ne/1: NEW\n' 1 '0 moved'
-check 'every path to a file is one' 'ln -s t u; for tree in ./t/ "$PWD/t" u t/s/..; do
-    crcsum -c --quiet --audit="$tree" l || exit; done' ''
-check 'new names have no ./' 'cp d t/new; crcsum -c --quiet --audit=./t --audit=.//t l' 't/new: NEW\n' 1 '1 new'
-check 'the list and the report are not new' 'mv l t/l; crcsum -c --quiet --audit=t t/l >t/out &&
-    crcsum -c --quiet --audit=t <t/l >t/out' ''
-check 'nor is a file found under another spelling' 'printf "%s\\n" "S\\MOVE 55679ED1" >t/s.sfv
-    crcsum -c --audit=t/s t/s.sfv' 's/move: OK\n' 0 '0 new'
-check '-L' 'ln -s ../d t/link; crcsum -c --quiet --audit=t l && crcsum -cL --quiet --audit=t l' 't/link: NEW\n' 1 '1 new'
-check 'no tree' 'crcsum -c --quiet --audit=gone l' '' 1 'gone: No such file'
-check 'no list' 'crcsum -c --audit=t gone' '' 1 'called off'
-check '--audit without --check' 'crcsum --audit=t l' '' 1 '--audit.*--check'
 
-setup='mkdir "t [00000001]"; cd t*; cp ../c "a [1080p] (20240101) [cbf43926].mkv"; cp ../d "b_(352441C2)"; cd ..'
-check '--check-embedded -r' 'crcsum -C t* --check-embedded -r .' \
-    './a [1080p] (20240101) [cbf43926].mkv: OK\n./b_(352441C2): OK\n'
-check 'a wrong CRC' 'cp d "[CBF43926]"; crcsum --check-embedded --quiet t*/* ?CBF*' '[CBF43926]: FAILED\n' 1 'did NOT match'
-check 'no CRC' 'cp c t*/; cp c "CBF43926 [CBF43926) [CBF439260]"; crcsum --check-embedded --quiet -r t* CBF*' '' 1 \
-    "/c': no CRC in the name.*: no CRC in the name"
-check 'no file at all' 'mkdir e; crcsum --check-embedded -r e' '' 1 'no file was verified'
-check 'the report is left out' 'cd t*; crcsum --check-embedded -r . >out' ''
+if test_case 'an empty file never moves'; then
+    make_tree_and_list
+    mv tree/empty tree/void
+    fails crcsum -c --quiet --audit=tree list
+    printed 'tree/empty: MISSING' 'tree/void: NEW'
+    said '0 moved'
+fi
+
+if test_case 'a file moves once, and its other copy is new'; then
+    make_tree_and_list
+    cp tree/drop tree/first
+    mv tree/drop tree/second
+    fails crcsum -c --quiet --audit=tree list
+    printed 'tree/drop: MOVED to tree/first' 'tree/second: NEW'
+    said '1 moved'
+fi
+
+if test_case 'a move is found by any algorithm, and a listed size must fit'; then
+    mkdir tree
+    cp digits tree/1
+    cp letters tree/2
+    cp digits tree/3
+    cp digits tree/4
+    printf '%s\n' 'e3069283  plain' 'XMODEM (tagged) = 9dd6' >list
+    printf '%s\n' '930766865 9 sized' '930766865 8 shorter' >cksums
+    fails crcsum -c --audit=tree list cksums
+    printed 'plain: MOVED to tree/1' 'tagged: MOVED to tree/2' 'sized: MOVED to tree/3' \
+        'shorter: MISSING' 'tree/4: NEW'
+    said '3 moved'
+fi
+
+if test_case 'a new file is read once, for both candidate algorithms'; then
+    mkdir tree
+    cp digits tree/1
+    cp digits tree/2
+    printf '%s\n' 'e3069283  first' 'e3069283  second' |
+        fails crcsum -c --debug --audit=tree 2>messages
+    printed 'first: MOVED to tree/1' 'second: MOVED to tree/2'
+    grep -c ': read$' messages
+    printed 2
+fi
+
+if test_case 'no move is found by an algorithm that has lost'; then
+    mkdir tree
+    cp digits tree/1
+    printf '%s\n' 'e3069283  gone' '352441c2  letters' | fails crcsum -c --audit=tree
+    printed 'letters: OK' 'gone: MISSING' 'tree/1: NEW'
+    said '0 moved'
+fi
+
+if test_case 'every path to a listed file counts as that file'; then
+    make_tree_and_list
+    ln -s tree link
+    for path in ./tree/ "$PWD/tree" link tree/sub/..; do
+        crcsum -c --quiet --audit="$path" list
+    done
+fi
+
+if test_case 'a new file is named once, without ./'; then
+    make_tree_and_list
+    cp letters tree/new
+    fails crcsum -c --quiet --audit=./tree --audit=.//tree list
+    printed 'tree/new: NEW'
+    said '1 new'
+fi
+
+if test_case 'the list and the report are not new'; then
+    make_tree_and_list
+    mv list tree/list
+    crcsum -c --quiet --audit=tree tree/list >tree/report
+    crcsum -c --quiet --audit=tree <tree/list >tree/report
+fi
+
+if test_case 'a file that is listed under another spelling is not new'; then
+    make_tree_and_list
+    printf '%s\n' 'SUB\MOVE 55679ED1' >tree/list.sfv
+    crcsum -c --audit=tree/sub tree/list.sfv
+    printed 'sub/move: OK'
+    said '0 new'
+fi
+
+if test_case 'a symbolic link is new only under -L'; then
+    make_tree_and_list
+    ln -s ../letters tree/link
+    crcsum -c --quiet --audit=tree list
+    printed
+    said_nothing
+    fails crcsum -cL --quiet --audit=tree list
+    printed 'tree/link: NEW'
+    said '1 new'
+fi
+
+if test_case 'a tree that is gone fails the audit'; then
+    make_tree_and_list
+    fails crcsum -c --quiet --audit=gone list
+    said 'gone: No such file'
+fi
+
+if test_case 'a list that is gone calls the audit off'; then
+    make_tree_and_list
+    fails crcsum -c --audit=tree gone
+    said 'called off'
+fi
+
+if test_case '--audit is refused without --check'; then
+    make_tree_and_list
+    fails crcsum --audit=tree list
+    said '--audit.*--check'
+fi
+
+# The CRC in the directory's name belongs to none of its files.
+videos='videos [00000001]'
+
+make_videos() {
+    mkdir "$videos"
+    cp digits "$videos/a [1080p] (20240101) [cbf43926].mkv"
+    cp letters "$videos/b_(352441C2)"
+}
+
+if test_case '--check-embedded -r checks each file by the CRC in its name'; then
+    make_videos
+    crcsum -C "$videos" --check-embedded -r .
+    printed './a [1080p] (20240101) [cbf43926].mkv: OK' './b_(352441C2): OK'
+fi
+
+if test_case 'a file with a wrong CRC in its name fails'; then
+    make_videos
+    cp letters '[CBF43926]'
+    fails crcsum --check-embedded --quiet "$videos"/* '[CBF43926]'
+    printed '[CBF43926]: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case 'a file with no CRC in its own name fails'; then
+    make_videos
+    cp digits "$videos"
+    near_misses='CBF43926 [CBF43926) [CBF439260]'
+    cp digits "$near_misses"
+    fails crcsum --check-embedded --quiet -r "$videos" "$near_misses"
+    said "/digits': no CRC in the name.*: no CRC in the name"
+fi
+
+if test_case '--check-embedded fails if it finds no file at all'; then
+    mkdir tree
+    fails crcsum --check-embedded -r tree
+    said 'no file was verified'
+fi
+
+if test_case '--check-embedded leaves its own report out'; then
+    make_videos
+    cd "$videos"
+    crcsum --check-embedded -r . >report
+fi

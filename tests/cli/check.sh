@@ -1,34 +1,121 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # --check on the lists that sha256sum would read.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-setup='good() { printf "cbf43926  c\\n352441C2 *d\\n"; }; wrong() { echo "00000001  c"; }
-    gone() { echo "cbf43926  gone"; }; junk() { echo "not a line"; }'
-both='c: OK\nd: OK\n'
+good=('cbf43926  digits' '352441C2 *letters')
+wrong='00000001  digits'
+gone='cbf43926  gone'
+junk='not a line'
 
-check 'a good list' 'good >l; crcsum -c l' "$both"
-check 'CRLF, comments, no last line end' \
-    'printf "# x\\n\\n cbf43926 c\\r\\nCRC32(d)= 352441c2" | crcsum -c --strict' "$both"
-check 'tags choose the algorithm, -a the rest' \
-    'printf "CRC32C (c) = e3069283\\n9dd6  d\\n" | crcsum -c -a xmodem' "$both"
-check '-a is binding' 'good | crcsum -c -a crc32c' 'c: FAILED\nd: FAILED\n' 1 \
-    'WARNING: 2 computed checksums did NOT match'
-check 'escaped names' 'cp c "$(printf "a\\nb")"; crcsum a* | crcsum -c' '\\a\\nb: OK\n'
-check 'every kind of trouble' '(good; wrong; gone; junk) | crcsum -c' \
-    "${both}c: FAILED\ngone: FAILED open or read\n" 1 \
-    'gone: No such.* 1 line is improperly formatted.* 1 listed file could not be read.* 1 computed'
-check 'a malformed line only warns' '(good; junk) | crcsum -c' "$both" 0 'improperly formatted'
-check '--strict' '(good; junk) | crcsum -c --strict' "$both" 1 'improperly formatted'
-check '--warn' '(good; junk) >l; crcsum -cw l' "$both" 0 'l: 3: improperly formatted'
-check '--quiet' '(good; wrong) | crcsum -c --quiet' 'c: FAILED\n' 1 'did NOT match'
-check '--status' '(good; wrong; junk) | crcsum -c --status' '' 1
-check '--ignore-missing' '(gone; good) | crcsum -c --ignore-missing' "$both"
-check '--ignore-missing, nothing left' 'gone | crcsum -c --ignore-missing' '' 1 'no file was verified'
-check 'an empty list' 'crcsum -c nil' '' 1 'nil: no properly formatted checksum lines found'
-check 'a missing list' 'good >l; crcsum -c gone l' "$both" 1 'gone: No such file'
-check 'a dash in a list' 'echo "cbf43926  -" >l; crcsum -c l <c' '-: OK\n'
-check 'a dash in a list on standard input' 'echo "00000000  -" | crcsum -c' '' 1 'no properly'
-check '--tag with --check' 'crcsum -c --tag nil' '' 1 '--tag.*meaningless when verifying.*--check'
-provided 'needs /dev/full' test -c /dev/full
-check 'a lost warning is a failure' '(good; junk) | crcsum -c 2>/dev/full' "$both" 1
+lines() {
+    printf '%s\n' "$@"
+}
+
+if test_case 'a good list passes'; then
+    lines "${good[@]}" >list
+    crcsum -c list
+    printed 'digits: OK' 'letters: OK'
+fi
+
+if test_case 'a list may have CRLF, comments, blank lines and no last line end'; then
+    printf '# x\n\n cbf43926 digits\r\nCRC32(letters)= 352441c2' | crcsum -c --strict
+    printed 'digits: OK' 'letters: OK'
+fi
+
+if test_case 'a tag chooses the algorithm of its line, and -a that of the rest'; then
+    lines 'CRC32C (digits) = e3069283' '9dd6  letters' | crcsum -c -a xmodem
+    printed 'digits: OK' 'letters: OK'
+fi
+
+if test_case '-a is binding'; then
+    lines "${good[@]}" | fails crcsum -c -a crc32c
+    printed 'digits: FAILED' 'letters: FAILED'
+    said 'WARNING: 2 computed checksums did NOT match'
+fi
+
+if test_case 'an escaped name is read back'; then
+    cp digits $'a\nb'
+    crcsum $'a\nb' | crcsum -c
+    printed '\a\nb: OK'
+fi
+
+if test_case 'each kind of trouble is reported and counted'; then
+    lines "${good[@]}" "$wrong" "$gone" "$junk" | fails crcsum -c
+    printed 'digits: OK' 'letters: OK' 'digits: FAILED' 'gone: FAILED open or read'
+    counts=' 1 line is improperly formatted.* 1 listed file could not be read.* 1 computed'
+    said "gone: No such.*$counts"
+fi
+
+if test_case 'a malformed line only warns'; then
+    lines "${good[@]}" "$junk" | crcsum -c
+    printed 'digits: OK' 'letters: OK'
+    said 'improperly formatted'
+fi
+
+if test_case '--strict fails on a malformed line'; then
+    lines "${good[@]}" "$junk" | fails crcsum -c --strict
+    printed 'digits: OK' 'letters: OK'
+    said 'improperly formatted'
+fi
+
+if test_case '--warn says where a malformed line is'; then
+    lines "${good[@]}" "$junk" >list
+    crcsum -cw list
+    printed 'digits: OK' 'letters: OK'
+    said 'list: 3: improperly formatted'
+fi
+
+if test_case '--quiet prints only the failures'; then
+    lines "${good[@]}" "$wrong" | fails crcsum -c --quiet
+    printed 'digits: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case '--status prints nothing'; then
+    lines "${good[@]}" "$wrong" "$junk" | fails crcsum -c --status
+fi
+
+if test_case '--ignore-missing passes over a file that is gone'; then
+    lines "$gone" "${good[@]}" | crcsum -c --ignore-missing
+    printed 'digits: OK' 'letters: OK'
+fi
+
+if test_case '--ignore-missing fails if no file is left'; then
+    lines "$gone" | fails crcsum -c --ignore-missing
+    said 'no file was verified'
+fi
+
+if test_case 'an empty list fails'; then
+    fails crcsum -c empty
+    said 'empty: no properly formatted checksum lines found'
+fi
+
+if test_case 'a list that is gone fails the run, and the others go on'; then
+    lines "${good[@]}" >list
+    fails crcsum -c gone list
+    printed 'digits: OK' 'letters: OK'
+    said 'gone: No such file'
+fi
+
+if test_case 'a dash in a list is standard input'; then
+    echo 'cbf43926  -' >list
+    crcsum -c list <digits
+    printed '-: OK'
+fi
+
+if test_case 'a dash is malformed in a list that is itself on standard input'; then
+    echo '00000000  -' | fails crcsum -c
+    said 'no properly'
+fi
+
+if test_case '--tag is refused with --check'; then
+    fails crcsum -c --tag empty
+    said '--tag.*meaningless when verifying.*--check'
+fi
+
+if test_case 'a warning that cannot be written is a failure'; then
+    provided 'needs /dev/full' test -c /dev/full
+    lines "${good[@]}" "$junk" | fails crcsum -c 2>/dev/full
+    printed 'digits: OK' 'letters: OK'
+fi

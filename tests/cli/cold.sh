@@ -1,42 +1,169 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Storage that is slow or refuses hints, by slow_storage.c. Values are zlib's.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-seq 9000000 >"$scratch/big" # 70,888,896 bytes
-(cd "$scratch" && for i in $(seq 10 49); do mkdir -p "t/$i/a" "t/$i/b" && echo "t/$i/a" && echo "t/$i/b"; done |
-    awk '{ for (i = 1; i < 9; i++) { f = $0 "/" i; printf "123456789" >f; close(f); print "cbf43926  " f } }' >list)
-setup='ln ../big ../list .; ln -s ../t t
-    on() { s=$1; shift; STORAGE=$s LD_PRELOAD=$faults crcsum "$@"; }; seen() { . ./seen; echo $(($1)); }'
-big='2b72c422  big\n'
+if is_first_pass; then
+    seq 9000000 >"$scratch/big" # 70,888,896 bytes
+    mkdir -p "$scratch"/tree/{10..49}/{a,b}
+    for name in tree/{10..49}/{a,b}/{1..8}; do
+        printf 123456789 >"$scratch/$name"
+        echo "cbf43926  $name"
+    done >"$scratch/list"
+fi
 
-slow() {
+prepare_storage() {
     needs_faults
-    check "$@"
+    ln "$scratch/big" "$scratch/list" .
+    ln -s "$scratch/tree" tree
 }
+
 # Only where crcsum asks with preadv2 can the library call data cold.
-cold() {
+prepare_cold_storage() {
     provided 'needs preadv2' grep 'HAVE_DECL_PREADV2 1' "$builddir/config.h"
-    slow "$@"
+    prepare_storage
 }
 
-slow 'opens and listings overlap, and keep their order' 'on slow -r t | cmp - list && seen "opens >= 8 && listings >= 4"' '1\n'
-slow 'small files are asked for' 'on slow -c --quiet list && seen "asked > 9 * 600"' '1\n'
-slow '-j caps the threads' 'on slow -j 2 -c --quiet list && seen opens' '2\n'
-slow '-j 1 reads ahead without a thread' 'on slow -j 1 -c --quiet list && seen opens && seen "asked > 9 * 600"' '1\n1\n'
-slow 'errors and streams stay in place' 'set -- t/1*/*/* gone - t/2*/*/* big . t/3*/*/* big
-    crcsum -j 1 "$@" <d >want 2>&1; on slow "$@" <d 2>&1 | cmp - want && grep -c ^cbf43926 want' '480\n'
-slow 'an audit' 'cp -RL t u; mv u/20 u/z; sed "s| t/| u/|" list | on slow -c --quiet --audit=u | grep -c MOVED' '16\n' 0 '624 OK'
-slow 'a loop' 'cp -RL t u; ln -s ../.. u/30/a/up; on slow -rL u | grep -c .' '640\n' 0 'u/30/a/up: file system loop'
-slow 'few descriptors' 'for n in 6 16 40; do (ulimit -n $n; on slow -r t/1?) | grep -c .; done | uniq' '160\n'
-slow 'no threads to be had' 'FAULT=pthread_create:EAGAIN on slow -r t/1? | grep -c .' '160\n'
-slow 'refusals fail nothing' 'on refusing -r t/1? big | tail -n 1; on refusing --tee big 2>&1 >/dev/null' "$big$big"
-cold 'a large file is asked for once' 'for j in 1 8; do on slow -j $j big; seen asked; done' "${big}70888896\n${big}70888896\n"
-cold 'for a stream too' 'on slow --tee big 2>&1 >/dev/null; seen asked; on slow --lines big | tail -n 1 | cut -c 11-; seen asked' \
-    "${big}70888896\n9000000\n70888896\n"
-cold 'nothing past a range' 'on slow --offset=1000001 --length=9MB big; seen asked; seen asked_end' \
-    'fe800435  big\n9000000\n10000001\n'
-needs truncate
-cold 'no holes' 'cp c s; truncate -s 1T s; cat d >>s; on slow s; seen "asked < 1 << 22"' '75a4ab7c  s\n1\n'
+slow_crcsum() {
+    with_faults STORAGE=slow crcsum "$@"
+}
 
-check 'abbreviations keep their meaning' 'crcsum --no-n --j 2 c; crcsum --no-c --no-p c 2>/dev/null' 'cbf43926\ncbf43926  c\n'
+# Asserts a condition on the last run's figures: opens, listings, asked and asked_end.
+storage_saw() {
+    # shellcheck source=/dev/null
+    . ./seen
+    if ! (($1)); then
+        explain "wanted $1, and saw $(<seen)"
+        return 1
+    fi
+}
+
+if test_case 'opens and listings overlap, and keep their order'; then
+    prepare_storage
+    slow_crcsum -r tree | cmp - list
+    storage_saw 'opens >= 8'
+    storage_saw 'listings >= 4'
+fi
+
+if test_case 'small files are asked for ahead'; then
+    prepare_storage
+    slow_crcsum -c --quiet list
+    storage_saw 'asked > 9 * 600'
+fi
+
+if test_case '-j caps the threads that open files'; then
+    prepare_storage
+    slow_crcsum -j 2 -c --quiet list
+    storage_saw 'opens == 2'
+fi
+
+if test_case '-j 1 reads ahead without a thread'; then
+    prepare_storage
+    slow_crcsum -j 1 -c --quiet list
+    storage_saw 'opens == 1'
+    storage_saw 'asked > 9 * 600'
+fi
+
+if test_case 'errors and streams keep their place in the output'; then
+    prepare_storage
+    operands=(tree/1*/*/* gone - tree/2*/*/* big . tree/3*/*/* big)
+    fails crcsum -j 1 "${operands[@]}" <letters >wanted 2>&1
+    fails slow_crcsum "${operands[@]}" <letters 2>&1 | cmp - wanted
+    grep -c ^cbf43926 wanted
+    printed 480
+fi
+
+if test_case 'an audit of slow storage finds the files that have moved'; then
+    prepare_storage
+    cp -RL tree copy
+    mv copy/20 copy/moved
+    sed 's| tree/| copy/|' list | fails slow_crcsum -c --quiet --audit=copy | grep -c MOVED
+    printed 16
+    said '624 OK'
+fi
+
+if test_case 'a walk of slow storage reports a loop, and goes on'; then
+    prepare_storage
+    cp -RL tree copy
+    ln -s ../.. copy/30/a/up
+    fails slow_crcsum -rL copy | grep -c .
+    printed 640
+    said 'copy/30/a/up: file system loop'
+fi
+
+if test_case 'a walk of slow storage makes do with few descriptors'; then
+    prepare_storage
+    for limit in 6 16 40; do
+        (
+            ulimit -n "$limit"
+            slow_crcsum -r tree/1?
+        ) | grep -c .
+        printed 160
+    done
+fi
+
+if test_case 'a walk of slow storage goes on when no thread can be started'; then
+    prepare_storage
+    with_faults STORAGE=slow FAULT=pthread_create:EAGAIN crcsum -r tree/1? | grep -c .
+    printed 160
+fi
+
+if test_case 'a hint that is refused fails nothing'; then
+    prepare_storage
+    with_faults STORAGE=refusing crcsum -r tree/1? big | tail -n 1
+    printed '2b72c422  big'
+    said_nothing
+    with_faults STORAGE=refusing crcsum --tee big >/dev/null
+    said '^2b72c422  big $'
+fi
+
+if test_case 'a large file is asked for once'; then
+    prepare_cold_storage
+    for jobs in 1 8; do
+        slow_crcsum -j "$jobs" big
+        printed '2b72c422  big'
+        storage_saw 'asked == 70888896'
+    done
+fi
+
+if test_case 'a large file is asked for once under --tee'; then
+    prepare_cold_storage
+    slow_crcsum --tee big >/dev/null
+    said '^2b72c422  big $'
+    storage_saw 'asked == 70888896'
+fi
+
+if test_case 'a large file is asked for once under --lines'; then
+    prepare_cold_storage
+    slow_crcsum --lines big | tail -n 1 | cut -c 11-
+    printed 9000000
+    storage_saw 'asked == 70888896'
+fi
+
+if test_case 'nothing outside a range is asked for'; then
+    prepare_cold_storage
+    slow_crcsum --offset=1000001 --length=9MB big
+    printed 'fe800435  big'
+    storage_saw 'asked == 9000000'
+    storage_saw 'asked_end == 10000001'
+fi
+
+if test_case 'a hole is not asked for'; then
+    needs truncate
+    prepare_cold_storage
+    cp digits sparse
+    truncate -s 1T sparse
+    cat letters >>sparse
+    slow_crcsum sparse
+    printed '75a4ab7c  sparse'
+    storage_saw 'asked < 1 << 22'
+fi
+
+if test_case 'abbreviated options keep their meaning'; then
+    crcsum --no-n --j 2 digits
+    printed cbf43926
+    said_nothing
+    # Some file systems draw a remark from --no-cache.
+    crcsum --no-c --no-p digits 2>/dev/null
+    printed 'cbf43926  digits'
+fi

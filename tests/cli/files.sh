@@ -1,89 +1,321 @@
-#!/bin/sh
-# Large files, threads, faults and limits. Values not in lib.sh are from zlib, rhash and binascii.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# Large files, threads, faults and limits.
+# Values not in harness.sh are from zlib, rhash and binascii.
+# shellcheck disable=SC2002 # cat makes the input a pipe
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-seq 9000000 >"$scratch/big" # 70,888,896 bytes
-mkdir "$scratch/many"
-(cd "$scratch/many" && seq 1000 3999 | awk '{ printf "123456789" >$1; close($1) }')
-setup='ln ../big big; ln -s ../many t'
-big='2b72c422  big\n'
+if is_first_pass; then
+    seq 9000000 >"$scratch/big" # 70,888,896 bytes
+    mkdir "$scratch/many"
+    for name in {1000..3999}; do
+        printf 123456789 >"$scratch/many/$name"
+    done
+fi
 
-check 'any number of jobs' 'for a in crc32 crc32c xmodem; do
-    for j in 1 2 3 64; do crcsum -a $a -j $j big; done | uniq; done' \
-    "${big}413e25a0  big\nb7d4  big\n"
-check 'large standard input, from its offset to its end' \
-    '(read -r _; crcsum -j 4; wc -c | tr -d " ") <big' 'cd33e5c6  -\n0\n'
-check 'two candidates in one pass' 'for value in 2b72c422 413e25a0; do echo "$value  big" >l; echo "$value  -" >m
-    crcsum -c -j 3 l; cat big | crcsum -c m; done' 'big: OK\n-: OK\nbig: OK\n-: OK\n' 0 'is crc32c'
-check 'a pipe' 'cat big | crcsum' '2b72c422  -\n'
-check 'no number of jobs' 'crcsum -j 0 c; crcsum -j -1 c; crcsum -j 2x c' '' 1 "'0'.*'-1'.*'2x'"
-check '--debug says how a file is read' 'crcsum --debug big' "$big" 0 'big: (mapped|read)'
-check 'output and messages keep their order' 'set -- t/1* big gone t/2* big . t/3*
-    for name; do case $name in
-        big) echo "2b72c422  big" ;; t/*) echo "cbf43926  $name" ;; *) echo "crcsum: $name" ;;
-    esac; done >want
-    for j in 1 2 8; do crcsum -j $j "$@" 2>&1 | cut -d : -f 1,2 | cmp - want || exit; done' ''
-check 'verdicts and warnings keep their order' 'ls t/* | sed "s/^/cbf43926  /; 2000s/^/x/" >l
-    crcsum -cw -j 8 l 2>&1 | sed -n "1999,2001p; \$=" | cut -c 1-15' \
-    't/2998: OK\ncrcsum: l: 2000\nt/3000: OK\n3001\n'
-check 'streams are read in turn' 'cat d | crcsum -j 4 t/100? - /dev/stdin - | tail -n 3' \
-    '352441c2  -\n00000000  /dev/stdin\n00000000  -\n'
-check 'FIFOs are opened in turn' 'mkfifo p q; (cat c >p; cat d >q) &
-    crcsum -j 4 t/100? p q | tail -n 2' 'cbf43926  p\n352441c2  q\n'
-check 'parallel runs do not interleave' \
-    'ls t/* t/* t/* | xargs -P 4 -n 1500 crcsum | grep -c "^cbf43926  t/....$"' '9000\n'
-for jobs in 1 4; do
-    check "finished lines are not held behind a slow file, -j $jobs" "mkfifo p
-        crcsum -j $jobs t/100? p | (head -n 10 | tail -n 1; cat d >p; cat)" \
-        'cbf43926  t/1009\n352441c2  p\n'
-done
-check 'verdicts are not held behind a slow list' 'mkfifo p
-    (ls t/100? | sed "s/^/cbf43926  /"; cat p) | crcsum -c -j 4 | (head -n 10 | tail -n 1; : >p)' \
-    't/1009: OK\n'
-
-needs truncate
-check 'a hole of 1 TiB' 'cp c s; truncate -s 1T s; cat d >>s; crcsum s' '75a4ab7c  s\n'
-needs truncate
-check 'holes between data' 'truncate -s 9000001 s; cat big >>s; truncate -s +5000003 s; cat c >>s
-    truncate -s +7M s; [ "$(crcsum -j 3 <s)" = "$(cat s | crcsum)" ]' ''
-provided 'needs /proc and /sys' test -e /sys/devices/system/cpu/online
-check 'sizes that lie' 'for f in /proc/version /sys/devices/system/cpu/online; do
-    crcsum -j 2 t/100? $f | sed -n "\$s/ .*//p"; cat $f | crcsum | sed "s/ .*//"; done | uniq | wc -l |
-    tr -d " "' '2\n'
-
-# faults.c strikes at an exact moment, where a second process could only race.
-with_faults() {
-    needs_faults
-    title=$1 command=$2
-    shift 2
-    check "$title" "rm big; cp ../big big; strike() { f=\$1; shift
-        FAULT=\$f LD_PRELOAD='$faults' crcsum \"\$@\"; }; $command" "$@"
+# A test that changes big copies it instead.
+link_fixtures() {
+    ln "$scratch/big" big
+    ln -s "$scratch/many" many
 }
-shrank='big: the file shrank while it was read'
-for jobs in 1 4; do
-    with_faults "cut under a mapping, -j $jobs" "strike mmap:cut -j $jobs big d" \
-        '352441c2  d\n' 1 "$shrank"
-    with_faults "cut during reads, -j $jobs" "strike pread:cut -j $jobs big" '' 1 "$shrank"
-done
-with_faults 'cut within the last page' 'strike mmap:trim big' '' 1 "$shrank"
-with_faults 'cut, then grown back' 'strike pread:blink -j 1 big' '' 1 "$shrank"
-with_faults 'a small file is cut' 'seq 99 >big; strike read:cut big' '' 1 "$shrank"
-with_faults 'a cut is no final hole' 'cp c big; truncate -s 1G big; strike lseek:cut big' '' 1 "$shrank"
-with_faults 'a file that grows is read to its end' 'strike pread:grow big >out
-    [ "$(cat out)" = "$(cat big | crcsum | sed s/-/big/)" ] && tail -c 5 big' 'more\n'
-with_faults 'an I/O error in a piece' 'strike pread:EIO big d' '352441c2  d\n' 1 'big: I(nput)?/(O|output) error'
-with_faults 'an I/O error in a stream' 'cat big | strike read:EIO' '' 1 'I(nput)?/(O|output) error'
-with_faults 'a fault under a mapping falls back on reading' 'strike mmap:fault big' "$big"
-with_faults 'interrupted reads' 'strike pread:EINTR big; strike read:EINTR c' "${big}cbf43926  c\n"
-with_faults 'no threads to be had' 'strike pthread_create:EAGAIN -j 4 big t/* | cut -c 1-8 | uniq' \
-    '2b72c422\ncbf43926\n'
-with_faults 'a small file starts no thread' 'strike pthread_create:abort -j 4 --progress c' \
-    'cbf43926  c\n'
 
-provided 'the program needs more' sh -c 'ulimit -v 32768 && crcsum'
-check '32 MiB of address space' 'yes "cbf43926  c" | head -n 300000 >l
-    ulimit -v 32768; crcsum -j 64 big && crcsum -c -j 64 --quiet l' "$big"
-check 'few descriptors' 'for n in 6 12 16; do
-    (ulimit -n $n; crcsum -r -j 32 t big) | cut -c 1-8 | uniq -c | xargs; done | uniq' \
-    '3000 cbf43926 1 2b72c422\n'
+# Usage: strike FAULT ARGUMENT...
+# The library strikes at an exact moment, where a second process could only race.
+strike() {
+    with_faults FAULT="$1" crcsum "${@:2}"
+}
+
+if test_case 'any number of jobs gives the same value'; then
+    link_fixtures
+    for jobs in 1 2 3 64; do
+        crcsum -a crc32 -j "$jobs" big
+        crcsum -a crc32c -j "$jobs" big
+        crcsum -a xmodem -j "$jobs" big
+        printed '2b72c422  big' '413e25a0  big' 'b7d4  big'
+    done
+fi
+
+if test_case 'a large standard input is read from its offset, and left at its end'; then
+    link_fixtures
+    {
+        read -r _
+        crcsum -j 4
+        wc -c | tr -d ' '
+    } <big
+    printed 'cd33e5c6  -' 0
+fi
+
+if test_case 'a large file is checked by two candidate algorithms in one pass'; then
+    link_fixtures
+    echo '2b72c422  big' >list
+    crcsum -c -j 3 list
+    printed 'big: OK'
+    said_nothing
+    echo '413e25a0  big' >list
+    crcsum -c -j 3 list
+    printed 'big: OK'
+    said 'is crc32c'
+fi
+
+if test_case 'a pipe is checked by two candidate algorithms in one pass'; then
+    link_fixtures
+    echo '2b72c422  -' >list
+    cat big | crcsum -c list
+    printed '-: OK'
+    said_nothing
+    echo '413e25a0  -' >list
+    cat big | crcsum -c list
+    printed '-: OK'
+    said 'is crc32c'
+fi
+
+if test_case 'a pipe gives the same value as its file'; then
+    link_fixtures
+    cat big | crcsum
+    printed '2b72c422  -'
+fi
+
+if test_case '-j takes only a positive number'; then
+    for jobs in 0 -1 2x; do
+        fails crcsum -j "$jobs" digits
+        said "'$jobs'"
+    done
+fi
+
+if test_case '--debug says how a file is read'; then
+    link_fixtures
+    crcsum --debug big
+    printed '2b72c422  big'
+    said 'big: (mapped|read)'
+fi
+
+if test_case 'output and messages keep their order'; then
+    link_fixtures
+    {
+        printf 'cbf43926  %s\n' many/1*
+        printf '%s\n' '2b72c422  big' 'crcsum: gone'
+        printf 'cbf43926  %s\n' many/2*
+        printf '%s\n' '2b72c422  big' 'crcsum: .'
+        printf 'cbf43926  %s\n' many/3*
+    } >wanted
+    for jobs in 1 2 8; do
+        fails crcsum -j "$jobs" many/1* big gone many/2* big . many/3* >output 2>&1
+        cut -d : -f 1,2 output | cmp - wanted
+    done
+fi
+
+if test_case 'verdicts and warnings keep their order'; then
+    link_fixtures
+    printf 'cbf43926  %s\n' many/* | sed '2000s/^/x/' >list
+    crcsum -cw -j 8 list >output 2>&1
+    sed -n 1999,2001p output | cut -d : -f 1-3
+    printed 'many/2998: OK' 'crcsum: list: 2000' 'many/3000: OK'
+    sed -n '$=' output
+    printed 3001
+fi
+
+if test_case 'streams are read in turn'; then
+    link_fixtures
+    cat letters | crcsum -j 4 many/100? - /dev/stdin - | tail -n 3
+    printed '352441c2  -' '00000000  /dev/stdin' '00000000  -'
+fi
+
+if test_case 'FIFOs are opened in turn'; then
+    link_fixtures
+    mkfifo first second
+    {
+        cat digits >first
+        cat letters >second
+    } &
+    crcsum -j 4 many/100? first second | tail -n 2
+    printed 'cbf43926  first' '352441c2  second'
+    wait $!
+fi
+
+if test_case 'the lines of parallel runs do not interleave'; then
+    link_fixtures
+    printf '%s\n' many/* many/* many/* | xargs -P 4 -n 1500 crcsum |
+        grep -c '^cbf43926  many/....$'
+    printed 9000
+fi
+
+for jobs in 1 4; do
+    if test_case "finished lines are not held behind a slow file, -j $jobs"; then
+        link_fixtures
+        mkfifo slow
+        crcsum -j "$jobs" many/100? slow | {
+            head -n 10 | tail -n 1
+            cat letters >slow
+            cat
+        }
+        printed 'cbf43926  many/1009' '352441c2  slow'
+    fi
+done
+
+if test_case 'verdicts are not held behind a slow list'; then
+    link_fixtures
+    printf 'cbf43926  %s\n' many/100? >list
+    mkfifo slow
+    cat list slow | crcsum -c -j 4 | {
+        head -n 10 | tail -n 1
+        : >slow
+        cat
+    }
+    printed 'many/1009: OK'
+fi
+
+if test_case 'a hole of 1 TiB is summed without being read'; then
+    needs truncate
+    cp digits sparse
+    truncate -s 1T sparse
+    cat letters >>sparse
+    crcsum sparse
+    printed '75a4ab7c  sparse'
+fi
+
+if test_case 'holes between data give the same value as the zeros in a pipe'; then
+    needs truncate
+    truncate -s 9000001 sparse
+    cat "$scratch/big" >>sparse
+    truncate -s +5000003 sparse
+    cat digits >>sparse
+    truncate -s +7M sparse
+    cat sparse | crcsum >wanted
+    crcsum -j 3 <sparse | cmp - wanted
+fi
+
+if test_case 'a file whose size lies is read to its real end'; then
+    provided 'needs /proc and /sys' test -e /sys/devices/system/cpu/online
+    link_fixtures
+    for file in /proc/version /sys/devices/system/cpu/online; do
+        crcsum -j 2 many/100? "$file" | sed -n '$s/ .*//p' >>by_name
+        cat "$file" | crcsum | sed 's/ .*//' >>by_pipe
+    done
+    cmp by_name by_pipe
+    uniq by_name | grep -c .
+    printed 2
+fi
+
+shrank='big: the file shrank while it was read'
+
+for jobs in 1 4; do
+    if test_case "a file fails if it is cut under a mapping, -j $jobs"; then
+        needs_faults
+        cp "$scratch/big" big
+        fails strike mmap:cut -j "$jobs" big letters
+        printed '352441c2  letters'
+        said "$shrank"
+    fi
+
+    if test_case "a file fails if it is cut during reads, -j $jobs"; then
+        needs_faults
+        cp "$scratch/big" big
+        fails strike pread:cut -j "$jobs" big
+        said "$shrank"
+    fi
+done
+
+if test_case 'a file fails if it is cut within its last page'; then
+    needs_faults
+    cp "$scratch/big" big
+    fails strike mmap:trim big
+    said "$shrank"
+fi
+
+if test_case 'a file fails if it is cut and then grows back'; then
+    needs_faults
+    cp "$scratch/big" big
+    fails strike pread:blink -j 1 big
+    said "$shrank"
+fi
+
+if test_case 'a small file fails if it is cut'; then
+    needs_faults
+    seq 99 >big # the library knows no other name
+    fails strike read:cut big
+    said "$shrank"
+fi
+
+if test_case 'a cut is not taken for a final hole'; then
+    needs_faults
+    cp digits big
+    truncate -s 1G big
+    fails strike lseek:cut big
+    said "$shrank"
+fi
+
+if test_case 'a file that grows is read to its end'; then
+    needs_faults
+    cp "$scratch/big" big
+    strike pread:grow big >output
+    cat big | crcsum | sed s/-/big/ | cmp - output
+    tail -c 5 big
+    printed more
+fi
+
+if test_case 'an I/O error in a piece fails its file, and the others go on'; then
+    needs_faults
+    link_fixtures
+    fails strike pread:EIO big letters
+    printed '352441c2  letters'
+    said 'big: I(nput)?/(O|output) error'
+fi
+
+if test_case 'an I/O error in a stream fails it'; then
+    needs_faults
+    link_fixtures
+    # cat loses its reader.
+    { cat big 2>/dev/null || true; } | fails strike read:EIO
+    said 'I(nput)?/(O|output) error'
+fi
+
+if test_case 'a fault under a mapping falls back on reading'; then
+    needs_faults
+    cp "$scratch/big" big
+    strike mmap:fault big
+    printed '2b72c422  big'
+fi
+
+if test_case 'an interrupted read is tried again'; then
+    needs_faults
+    link_fixtures
+    strike pread:EINTR big
+    strike read:EINTR digits
+    printed '2b72c422  big' 'cbf43926  digits'
+fi
+
+if test_case 'the run goes on when no thread can be started'; then
+    needs_faults
+    link_fixtures
+    strike pthread_create:EAGAIN -j 4 big many/* | cut -c 1-8 | uniq
+    printed 2b72c422 cbf43926
+fi
+
+if test_case 'a small file starts no thread'; then
+    needs_faults
+    strike pthread_create:abort -j 4 --progress digits
+    printed 'cbf43926  digits'
+fi
+
+if test_case '32 MiB of address space is enough for a large file and a long list'; then
+    provided 'the program needs more' sh -c 'ulimit -v 32768 && crcsum'
+    link_fixtures
+    awk 'BEGIN { while (count++ < 300000) print "cbf43926  digits" }' >list
+    (
+        ulimit -v 32768
+        crcsum -j 64 big
+        crcsum -c -j 64 --quiet list
+    )
+    printed '2b72c422  big'
+fi
+
+if test_case 'many jobs make do with few descriptors'; then
+    link_fixtures
+    for limit in 6 12 16; do
+        (
+            ulimit -n "$limit"
+            crcsum -r -j 32 many big
+        ) | cut -c 1-8 | uniq -c | xargs
+        printed '3000 cbf43926 1 2b72c422'
+    done
+fi

@@ -1,34 +1,138 @@
-#!/bin/sh
-# --lines and --keyslot. Values not in lib.sh are from Python's zlib and binascii.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+#!/usr/bin/env bash
+# --lines and --keyslot. Values not in harness.sh are from Python's zlib and binascii.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-check '--lines' 'printf "abc\\r\\n\\na\\\\b\\nabc\\r" | crcsum --lines - c' \
-    '352441c2  abc\n00000000  \n03e66a29  a\\b\nd9ec14ed  abc\r\ncbf43926  123456789\n'
-check '-z, both ways' 'printf "a\\nb\\0abc\\r\\0" | crcsum --lines -z | tr "\\0" @' 'ef0790fb  a\nb@d9ec14ed  abc\r@'
-check 'no input, no line' 'crcsum --lines nil' ''
-check 'with other options' 'printf "xabc\\nabc\\ny" >f; set -- --lines --offset=1 --length=-1 f
-    for options in "--base64 --no-names" "--tag -a xmodem" --with-size --cksum; do crcsum $options "$@" | uniq; done' \
-    'NSRBwg==\nCRC16-XMODEM (abc) = 9dd6\n352441c2:3  abc\n1219131554 3 abc\n'
-check 'a failed input leaves nothing behind' 'printf "abc\\n\\n" >f; crcsum --lines --length=4 d f' '352441c2  abc\n' 1 'd: the range'
-needs cksum
-check 'many lines, on any number of threads and on a pipe' 'seq 2000000 >f; for options in --lines --keyslot "--lines --raw"; do
-    (crcsum $options -j 1 f | cksum; sed "s/\$/\\r/" f | crcsum $options -j 4 | cksum) | uniq; done' \
-    '2332235997 34888896\n755420619 27532713\n3065306658 8000000\n'
-check 'lines that swell' 'yes "" | head -n 500000 | crcsum --lines | uniq -c | xargs' '500000 00000000\n'
-check 'a line of many blocks' '(echo abc; head -c 5242880 /dev/zero | tr "\\0" x; echo; echo abc) >f
-    crcsum --lines f | cut -c 1-12; crcsum --lines f | wc -c | xargs' '352441c2  ab\n070433c4  xx\n352441c2  ab\n5242919\n'
-needs truncate
-check 'the longest line, and a longer one' 'truncate -s 512M f; printf "\\r\\n" >>f; truncate -s +512M f; echo x >>f
-    crcsum --lines --no-names f d' '6db88320\n352441c2\n' 1 'f:2: .*limit of 512 MiB'
-check 'an answer does not wait for the next key' 'mkfifo p; (echo foo; echo foo; cat p) | crcsum --keyslot | (head -n 2; : >p)' \
-    '12182  foo\n12182  foo\n'
-check 'parallel runs do not interleave' 'yes abc | head -n 200000 >f
-    (crcsum --lines f & crcsum --lines f; wait) | uniq -c | xargs' '400000 352441c2 abc\n'
-check 'the output is not the input' 'crcsum --lines c >>c' '' 1 'input is also the output'
+# Usage: repeat COUNT LINE
+repeat() {
+    awk -v count="$1" -v line="$2" 'BEGIN { while (count-- > 0) print line }'
+}
+
+if test_case '--lines sums each line without its LF or CRLF'; then
+    printf 'abc\r\n\na\\b\nabc\r' | crcsum --lines - digits
+    printed '352441c2  abc' '00000000  ' '03e66a29  a\b' $'d9ec14ed  abc\r' 'cbf43926  123456789'
+fi
+
+if test_case '-z ends the lines of both input and output with NUL'; then
+    printf 'a\nb\0abc\r\0' | crcsum --lines -z | tr '\0' @
+    printed_exactly 'ef0790fb  a\nb@d9ec14ed  abc\r@'
+fi
+
+if test_case 'an empty input has no line'; then
+    crcsum --lines empty
+fi
+
+if test_case '--lines works with a range and with each layout'; then
+    printf 'xabc\nabc\ny' >keys
+    arguments=(--lines --offset=1 --length=-1 keys)
+    crcsum --base64 --no-names "${arguments[@]}"
+    printed NSRBwg== NSRBwg==
+    crcsum --tag -a xmodem "${arguments[@]}"
+    printed 'CRC16-XMODEM (abc) = 9dd6' 'CRC16-XMODEM (abc) = 9dd6'
+    crcsum --with-size "${arguments[@]}"
+    printed '352441c2:3  abc' '352441c2:3  abc'
+    crcsum --cksum "${arguments[@]}"
+    printed '1219131554 3 abc' '1219131554 3 abc'
+fi
+
+if test_case 'a failed input leaves nothing behind for the next one'; then
+    printf 'abc\n\n' >keys
+    fails crcsum --lines --length=4 letters keys
+    printed '352441c2  abc'
+    said 'letters: the range'
+fi
+
+# Usage: test_many_lines CKSUM_OF_OUTPUT OPTION...
+test_many_lines() {
+    local wanted=$1
+    shift
+    if test_case "many lines give the same from a file and, on 4 threads, a CRLF pipe: $*"; then
+        needs cksum
+        seq 2000000 >keys
+        crcsum "$@" -j 1 keys | cksum
+        sed $'s/$/\r/' keys | crcsum "$@" -j 4 | cksum
+        printed "$wanted" "$wanted"
+    fi
+}
+
+test_many_lines '2332235997 34888896' --lines
+test_many_lines '755420619 27532713' --keyslot
+test_many_lines '3065306658 8000000' --lines --raw
+
+if test_case 'the output may be many times the size of the input'; then
+    repeat 500000 '' | crcsum --lines | uniq -c | xargs
+    printed '500000 00000000'
+fi
+
+if test_case 'a line may span many blocks'; then
+    {
+        echo abc
+        head -c 5242880 /dev/zero | tr '\0' x
+        echo
+        echo abc
+    } >keys
+    crcsum --lines keys >output
+    cut -c 1-12 output
+    printed '352441c2  ab' '070433c4  xx' '352441c2  ab'
+    wc -c <output | xargs
+    printed 5242919
+fi
+
+if test_case 'a line may have 512 MiB, and a longer one fails its file'; then
+    needs truncate
+    truncate -s 512M keys
+    printf '\r\n' >>keys
+    truncate -s +512M keys
+    echo x >>keys
+    fails crcsum --lines --no-names keys letters
+    printed 6db88320 352441c2
+    said 'keys:2: .*limit of 512 MiB'
+fi
+
+if test_case 'an answer does not wait for the next key'; then
+    mkfifo slow
+    {
+        echo foo
+        echo foo
+        cat slow
+    } | crcsum --keyslot | {
+        head -n 2
+        : >slow
+        cat
+    }
+    printed '12182  foo' '12182  foo'
+fi
+
+if test_case 'the lines of parallel runs do not interleave'; then
+    repeat 200000 abc >keys
+    {
+        crcsum --lines keys &
+        crcsum --lines keys
+        wait $!
+    } | uniq -c | xargs
+    printed '400000 352441c2 abc'
+fi
+
+if test_case '--lines refuses to write onto its input'; then
+    # shellcheck disable=SC2094 # that is the mistake under test
+    fails crcsum --lines digits >>digits
+    said 'input is also the output'
+fi
 
 # The slots are Valkey's.
-check 'hash tags' 'printf "%s\\n" "foo{hash_tag}" "foo{}{bar}" "foo{{bar}}zap" "{a" "a}b{c}" "" somekey |
-    crcsum --keyslot --no-names | xargs' '2515 8363 4015 10276 7365 0 11058\n'
-check '--keyslot of a string' 'crcsum --keyslot -a xmodem --string="{user:1000}.cart"' '1649  {user:1000}.cart\n'
-check '--keyslot, another algorithm' 'crcsum --keyslot -a crc32 c' '' 1 '--keyslot.*--algorithm'
+
+if test_case 'a key with a hash tag gets the slot of that tag'; then
+    printf '%s\n' 'foo{hash_tag}' 'foo{}{bar}' 'foo{{bar}}zap' '{a' 'a}b{c}' '' somekey >keys
+    crcsum --keyslot --no-names <keys
+    printed 2515 8363 4015 10276 7365 0 11058
+fi
+
+if test_case '--keyslot takes a string, and the name of its own algorithm'; then
+    crcsum --keyslot -a xmodem --string='{user:1000}.cart'
+    printed '1649  {user:1000}.cart'
+fi
+
+if test_case '--keyslot refuses another algorithm'; then
+    fails crcsum --keyslot -a crc32 digits
+    said '--keyslot.*--algorithm'
+fi

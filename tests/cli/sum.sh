@@ -1,49 +1,186 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Printing checksums as sha256sum does, and failing when it must.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck disable=SC2002 # cat makes the input a pipe
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-check 'files in order' 'crcsum d c nil d' '352441c2  d\ncbf43926  c\n00000000  nil\n352441c2  d\n'
-check 'standard input' 'crcsum <c; cat d | crcsum c - -' \
-    'cbf43926  -\ncbf43926  c\n352441c2  -\n00000000  -\n'
-check 'standard input from its offset' '(echo x; cat c) >f; (read -r _; crcsum; cat) <f' \
-    'cbf43926  -\n'
-check 'the last of -b and -t wins' 'crcsum -tb c; crcsum -bt c' 'cbf43926 *c\ncbf43926  c\n'
-check '--tag' 'crcsum --tag c; crcsum -t --tag -a xmodem c' \
-    'CRC32 (c) = cbf43926\nCRC16-XMODEM (c) = 31c3\n'
-check 'escaped names' 'n=$(printf "a\\nb\\\\\\r"); cp c "$n"; crcsum a*; crcsum --tag a*' \
-    '\\cbf43926  a\\nb\\\\\\r\n\\CRC32 (a\\nb\\\\\\r) = cbf43926\n'
-check '-z does not escape' 'cp c "a\\b"; crcsum -z a* d | tr "\\0" @' 'cbf43926  a\\b@352441c2  d@'
-needs gzip od
-check "gzip's trailer" 'seq 400000 >f; set -- $(gzip <f | tail -c 8 | od -An -tx1)
-    [ "$(crcsum <f)" = "$4$3$2$1  -" ]' ''
-needs truncate
-check 'a file above 4 GiB' 'truncate -s 5G f; crcsum f' '193838c3  f\n'
+# Usage: non_blocking STDIN|STDOUT COMMAND...
+non_blocking() {
+    perl -MFcntl -e "fcntl $1, F_SETFL, O_NONBLOCK; exec @ARGV" "${@:2}"
+}
 
-check 'a missing file' 'crcsum c gone d' 'cbf43926  c\n352441c2  d\n' 1 '^crcsum: gone: No such file'
-check 'a directory' 'crcsum . c' 'cbf43926  c\n' 1 'Is a directory'
-check 'names in messages are quoted' 'crcsum "a b" "$(printf "x\\033y")"' '' 1 \
-    "'a b': .* 'x'[\$]'.033''y': "
-check 'closed standard input' 'crcsum c - <&-' 'cbf43926  c\n' 1 'Bad file descriptor'
-check 'closed standard input, by name' 'crcsum /dev/stdin <&-' '' 1 '/dev/stdin'
-check 'closed standard output' 'crcsum c >&-' '' 1 'write error'
-provided 'needs /dev/full' test -c /dev/full
-check 'a full disk' 'crcsum c >/dev/full' '' 1 'write error: No space'
-provided 'needs /proc' test -e /proc/self/mem
-check 'a read error' 'crcsum /proc/self/mem c' 'cbf43926  c\n' 1 'I(nput)?/(O|output) error'
-needs perl
-check 'non-blocking standard input' '(printf 1234; sleep 0.2; printf 56789) |
-    perl -MFcntl -e "fcntl STDIN, F_SETFL, O_NONBLOCK; exec @ARGV" crcsum' 'cbf43926  -\n'
-needs perl
-check 'non-blocking standard output' '
-    perl -MFcntl -e "fcntl STDOUT, F_SETFL, O_NONBLOCK; exec @ARGV" crcsum $(yes c | head -n 9000) |
-    (sleep 0.3; grep -c "^cbf43926  c$")' '9000\n'
+if test_case 'files are summed in their order'; then
+    crcsum letters digits empty letters
+    printed '352441c2  letters' 'cbf43926  digits' '00000000  empty' '352441c2  letters'
+fi
 
-check 'an unknown option' 'crcsum --colour c' '' 1 "unrecognized option '--colour' Try"
-check 'an unknown letter' 'crcsum -Y' '' 1 "invalid option -- 'Y'"
-check 'an ambiguous option' 'crcsum --list' '' 1 'ambiguous.*--list-algorithms or --list-kernels'
-check 'a missing argument' 'crcsum -a' '' 1 'requires an argument'
-check 'a needless argument' 'crcsum --tag=x' '' 1 "doesn't allow an argument"
-check '--tag, then --text' 'crcsum --tag --text c' '' 1 '--text.*--tag'
-check '--quiet without --check' 'crcsum --quiet c' '' 1 'meaningful only when verifying checksums'
-check '--version' 'crcsum --version | grep -c "^crcsum [0-9]"' '1\n'
+if test_case 'standard input is read if no file is named'; then
+    crcsum <digits
+    printed 'cbf43926  -'
+fi
+
+if test_case 'a dash is standard input, which a second dash finds empty'; then
+    cat letters | crcsum digits - -
+    printed 'cbf43926  digits' '352441c2  -' '00000000  -'
+fi
+
+if test_case 'standard input is read from its offset, and left at its end'; then
+    printf 'x\n123456789' >input
+    {
+        read -r _
+        crcsum
+        cat
+    } <input
+    printed 'cbf43926  -'
+fi
+
+if test_case 'the last of -b and -t wins'; then
+    crcsum -tb digits
+    crcsum -bt digits
+    printed 'cbf43926 *digits' 'cbf43926  digits'
+fi
+
+if test_case '--tag names the algorithm'; then
+    crcsum --tag digits
+    crcsum -t --tag -a xmodem digits
+    printed 'CRC32 (digits) = cbf43926' 'CRC16-XMODEM (digits) = 31c3'
+fi
+
+if test_case 'a name with a line end or a backslash is escaped'; then
+    name=$'a\nb\\\r'
+    cp digits "$name"
+    crcsum "$name"
+    crcsum --tag "$name"
+    printed '\cbf43926  a\nb\\\r' '\CRC32 (a\nb\\\r) = cbf43926'
+fi
+
+if test_case '-z does not escape'; then
+    cp digits 'a\b'
+    crcsum -z 'a\b' letters | tr '\0' @
+    printed_exactly 'cbf43926  a\\b@352441c2  letters@'
+fi
+
+if test_case "the value is the one in gzip's trailer"; then
+    needs gzip od
+    seq 400000 >big
+    gzip <big | tail -c 8 | od -An -tx1 >trailer
+    read -ra bytes <trailer
+    crcsum <big
+    printed "${bytes[3]}${bytes[2]}${bytes[1]}${bytes[0]}  -"
+fi
+
+if test_case 'a file may be larger than 4 GiB'; then
+    needs truncate
+    truncate -s 5G big
+    crcsum big
+    printed '193838c3  big'
+fi
+
+if test_case 'a file that is gone fails the run, and the others go on'; then
+    fails crcsum digits gone letters
+    printed 'cbf43926  digits' '352441c2  letters'
+    said '^crcsum: gone: No such file'
+fi
+
+if test_case 'a directory fails the run, and the others go on'; then
+    fails crcsum . digits
+    printed 'cbf43926  digits'
+    said 'Is a directory'
+fi
+
+if test_case 'names in messages are quoted'; then
+    fails crcsum 'a b' $'x\033y'
+    said "'a b': .* 'x'[\$]'.033''y': "
+fi
+
+if test_case 'a closed standard input fails'; then
+    fails crcsum digits - <&-
+    printed 'cbf43926  digits'
+    said 'Bad file descriptor'
+fi
+
+if test_case 'a closed standard input fails by name too'; then
+    fails crcsum /dev/stdin <&-
+    said /dev/stdin
+fi
+
+if test_case 'a closed standard output fails'; then
+    fails crcsum digits >&-
+    said 'write error'
+fi
+
+if test_case 'a full disk fails the run'; then
+    provided 'needs /dev/full' test -c /dev/full
+    fails crcsum digits >/dev/full
+    said 'write error: No space'
+fi
+
+if test_case 'a read error fails the run, and the others go on'; then
+    provided 'needs /proc' test -e /proc/self/mem
+    fails crcsum /proc/self/mem digits
+    printed 'cbf43926  digits'
+    said 'I(nput)?/(O|output) error'
+fi
+
+if test_case 'a non-blocking standard input is waited for'; then
+    needs perl
+    {
+        printf 1234
+        sleep 0.2
+        printf 56789
+    } | non_blocking STDIN crcsum
+    printed 'cbf43926  -'
+fi
+
+if test_case 'a non-blocking standard output is waited for'; then
+    needs perl
+    names=()
+    for _ in {1..9000}; do
+        names+=(digits)
+    done
+    non_blocking STDOUT crcsum "${names[@]}" | {
+        sleep 0.3
+        grep -c '^cbf43926  digits$'
+    }
+    printed 9000
+fi
+
+if test_case 'an unknown option is refused'; then
+    fails crcsum --colour digits
+    said "unrecognized option '--colour' Try"
+fi
+
+if test_case 'an unknown letter is refused'; then
+    fails crcsum -Y
+    said "invalid option -- 'Y'"
+fi
+
+if test_case 'an ambiguous option is refused, with what it may mean'; then
+    fails crcsum --list
+    said 'ambiguous.*--list-algorithms or --list-kernels'
+fi
+
+if test_case 'an option without its argument is refused'; then
+    fails crcsum -a
+    said 'requires an argument'
+fi
+
+if test_case 'an option with a needless argument is refused'; then
+    fails crcsum --tag=x
+    said "doesn't allow an argument"
+fi
+
+if test_case '--text is refused after --tag'; then
+    fails crcsum --tag --text digits
+    said '--text.*--tag'
+fi
+
+if test_case '--quiet is refused without --check'; then
+    fails crcsum --quiet digits
+    said 'meaningful only when verifying checksums'
+fi
+
+if test_case '--version gives the name and a number'; then
+    crcsum --version | grep -c '^crcsum [0-9]'
+    printed 1
+fi

@@ -1,43 +1,132 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Progress, and names on a terminal.
-# shellcheck disable=SC2016 source=tests/cli/lib.sh
-. "${srcdir:-.}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
 
-# `stalled` gives its input only after it has seen a progress line in the file `seen`.
-setup='on_terminal() { SHELL=/bin/sh script -qefc "$1" seen >/dev/null; }
-    echo "cat c; n=0; until grep -qs \"0 files, .*B/s\" seen || [ \$((n += 1)) -gt 100 ]; do
-        sleep 0.1; done" >stalled'
+# A tree that would take minutes to read, and lists that would too.
+if is_first_pass; then
+    mkdir "$scratch/tree"
+    seq 9000000 >"$scratch/tree/big"
+    for number in {1..500}; do
+        ln "$scratch/tree/big" "$scratch/tree/$number"
+    done
+    for _ in {1..5000}; do
+        echo tree/big
+    done >"$scratch/names"
+fi
 
-terminal_check() {
+needs_terminal() {
     provided "needs util-linux's script" script -qefc true /dev/null
-    check "$@"
 }
 
-check '--progress, while input stalls' 'sh stalled | crcsum --progress 2>seen; tr "\\r" "\\n" <seen |
-    sed -n "2s/[0-9]* B\\/s/RATE/p"' 'cbf43926  -\n9 B, 0 files, RATE\n'
-terminal_check 'the line is erased before output' 'on_terminal "sh stalled | crcsum"
-    tr "\\r" @ <seen | grep -c "B/s *@  *@cbf43926  -@$"' '1\n'
-terminal_check 'the line fits the width' 'on_terminal "stty cols 8; sleep 1.4 | crcsum"
-    tr "\\r" "\\n" <seen | grep "^0 B" | uniq' '0 B, 0 \n'
-terminal_check 'no progress where it is not wanted' 'crcsum c >l; echo "
-    sleep 1.4 | crcsum --no-progress &
-    (sleep 1.4; cat l) | crcsum -c --quiet &
-    sleep 1.4 | crcsum 2>&1 | cat; wait" >job; on_terminal "sh job"; grep -c B/s seen' '0\n' 1
-# Each of these would take minutes. It is stopped once the time left has been seen.
-time_left() {
-    check "the time left: $1" 'mkdir t; seq 9000000 >t/f; (cd t; for i in $(seq 500); do ln f $i; done); yes t/f | head -n 5000 >names
-        sed "s/^/2b72c422  /" names >l; tr "\\n" "\\0" <names >names0
-        crcsum --progress -j 1 -k portable -a crc32-autosar '"$1"' >out 2>seen & n=0
-        until grep -qs left seen || [ $((n += 1)) -gt 100 ]; do sleep 0.1; done; kill $!; wait
-        tr "\\r" "\\n" <seen | grep -Eq "%, [0-9:]+:[0-9][0-9] left" && tr "\\r" @ <seen | grep -c "@  *@$"' '1\n'
+# Runs the steps on standard input, each of which must succeed. "seen" gets what they show.
+on_terminal() {
+    cat >steps
+    SHELL=$BASH script -qefc 'bash -e -o pipefail steps' seen </dev/null >/dev/null
 }
-time_left '$(cat names)'
-time_left '-r t'
-time_left '-c l'
-time_left --files0-from=names0
-check 'no pipe is consumed for the total' '(crcsum c; sleep 1.3; crcsum d; sleep 0.3; crcsum c) | crcsum -c --progress 2>seen' \
-    'c: OK\nd: OK\nc: OK\n'
-terminal_check 'control characters are shown, and can be read back' 'cp c "$(printf "e\\033[2J\\302\\233")"
-    on_terminal "crcsum e* >l; crcsum e*; crcsum -c l"; grep "^\\\\" seen | tr -d "\\r"
-    grep cbf43926 seen | crcsum -c --quiet' \
-    '\\cbf43926  e\\x1b[2J\\xc2\\x9b\n\\e\\x1b[2J\\xc2\\x9b: OK\n'
+
+# Waits for the pattern to appear in "seen". It gives up after 10 seconds, for an assertion to fail.
+await() {
+    for _ in {1..100}; do
+        if grep -qs "$1" seen; then
+            break
+        fi
+        sleep 0.1
+    done
+}
+
+# Gives the digits, and ends only when it has seen a progress line.
+stalled_input() {
+    cat digits
+    await '0 files, .*B/s'
+}
+
+export -f await stalled_input
+
+if test_case '--progress shows a line while the input stalls'; then
+    stalled_input | crcsum --progress 2>seen
+    printed 'cbf43926  -'
+    tr '\r' '\n' <seen | sed -n '2s|[0-9]* B/s|RATE|p'
+    printed '9 B, 0 files, RATE'
+fi
+
+if test_case 'the progress line is erased before output'; then
+    needs_terminal
+    on_terminal <<<'stalled_input | crcsum'
+    tr '\r' @ <seen | grep -c 'B/s *@  *@cbf43926  -@$'
+    printed 1
+fi
+
+if test_case 'the progress line fits the width of the terminal'; then
+    needs_terminal
+    on_terminal <<'END'
+        stty cols 8
+        sleep 1.4 | crcsum
+END
+    tr '\r' '\n' <seen | grep '^0 B' | uniq
+    printed '0 B, 0 '
+fi
+
+# The three run at once, to share the wait.
+if test_case 'no progress is shown under --no-progress or --quiet, or into a pipe'; then
+    needs_terminal
+    crcsum digits >list
+    on_terminal <<'END'
+        sleep 1.4 | crcsum --no-progress &
+        no_progress=$!
+        {
+            sleep 1.4
+            cat list
+        } | crcsum -c --quiet &
+        quiet=$!
+        sleep 1.4 | crcsum 2>&1 | cat
+        wait "$no_progress"
+        wait "$quiet"
+END
+    fails grep -c B/s seen
+    printed 0
+fi
+
+for inputs in operands '-r tree' '-c list' --files0-from=names0; do
+    if test_case "the time left is shown, and erased when the run is stopped: $inputs"; then
+        ln -s "$scratch/tree" tree
+        sed 's/^/2b72c422  /' "$scratch/names" >list
+        tr '\n' '\0' <"$scratch/names" >names0
+        if [[ $inputs == operands ]]; then
+            inputs=$(tr '\n' ' ' <"$scratch/names")
+        fi
+        read -ra arguments <<<"$inputs"
+        crcsum --progress -j 1 -k portable -a crc32-autosar "${arguments[@]}" >output 2>seen &
+        await left
+        kill $!
+        exits 143 wait $! 2>/dev/null # some shells report the signal
+        tr '\r' '\n' <seen >progress
+        grep -Eq '%, [0-9:]+:[0-9][0-9] left' progress
+        tr '\r' @ <seen | grep -c '@  *@$'
+        printed 1
+    fi
+done
+
+if test_case 'a list on a pipe is not consumed for the total'; then
+    {
+        crcsum digits
+        sleep 1.3
+        crcsum letters
+        sleep 0.3
+        crcsum digits
+    } | crcsum -c --progress 2>seen
+    printed 'digits: OK' 'letters: OK' 'digits: OK'
+fi
+
+if test_case 'control characters in a name are shown escaped, and can be read back'; then
+    needs_terminal
+    cp digits $'e\033[2J\302\233'
+    on_terminal <<'END'
+        crcsum e*2J* >list
+        crcsum e*2J*
+        crcsum -c list
+END
+    grep '^[\]' seen | tr -d '\r'
+    printed '\cbf43926  e\x1b[2J\xc2\x9b' '\e\x1b[2J\xc2\x9b: OK'
+    grep cbf43926 seen | crcsum -c --quiet
+fi
