@@ -1,3 +1,4 @@
+/* Base64 encoding, as in RFC 4648. */
 #ifndef BASE_BASE64_H
 #define BASE_BASE64_H
 
@@ -5,7 +6,7 @@
 
 #define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
-/* Four digits for every three bytes, padded. Returns where it ended. */
+/* Writes four digits for every three bytes, padded with "=". Returns the end of the digits. */
 char *base64_put(char *at, struct span bytes);
 
 #endif

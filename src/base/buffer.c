@@ -1,3 +1,4 @@
+/* A growing array of bytes. */
 #include "base/buffer.h"
 
 #include <stdint.h>

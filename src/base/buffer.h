@@ -1,4 +1,4 @@
-/* A growing run of bytes. A failed allocation sticks, so a series of additions is checked once. */
+/* A growing array of bytes. It remembers a failed allocation, so one check covers many appends. */
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
@@ -10,7 +10,7 @@
 /* The arguments are the positions of the format and of the first value. */
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
-/* Bytes that belong to someone else. */
+/* A pointer and a size. It does not own the bytes. */
 struct span {
     const char *data;
     size_t size;

@@ -1,3 +1,4 @@
+/* The time, for measuring intervals and for timeouts. */
 #ifndef BASE_CLOCK_H
 #define BASE_CLOCK_H
 
@@ -8,7 +9,7 @@ enum {
     NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000
 };
 
-/* Since some fixed moment. */
+/* The monotonic clock, which starts at an arbitrary moment. */
 static inline uint64_t clock_nanoseconds(void)
 {
     struct timespec now;
@@ -16,7 +17,7 @@ static inline uint64_t clock_nanoseconds(void)
     return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-/* For pthread_cond_timedwait; less than a second ahead. */
+/* The time so many nanoseconds from now, less than a second, for pthread_cond_timedwait. */
 static inline struct timespec clock_deadline(long nanoseconds)
 {
     struct timespec time;

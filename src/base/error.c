@@ -1,3 +1,4 @@
+/* The messages for crcsum's own error codes. */
 #include "base/error.h"
 
 #include <string.h>

@@ -21,12 +21,11 @@ enum {
     ERROR_STRANDED = -13,
 };
 
-/* What has gone wrong with a file: an error, or else a text about one of its lines or about it all.
- */
+/* What is wrong with a file: an error code, or else a message about the file or one line of it. */
 struct problem {
     int error;
     const char *text;
-    uint64_t line; /* or 0 */
+    uint64_t line; /* 0 if it concerns the whole file */
 };
 
 static inline bool is_problem(struct problem problem)

@@ -1,9 +1,8 @@
+/* Writes JSON strings. */
 #include "base/json.h"
 
 #include "base/base64.h"
 #include "base/utf8.h"
-
-#include <stdint.h>
 
 /* Controls are escaped even where JSON does not demand it, so that a terminal obeys none. */
 static void add_characters(struct buffer *out, struct span text)
@@ -14,22 +13,23 @@ static void add_characters(struct buffer *out, struct span text)
             buffer_add_string(out, "\\ufffd");
             size = 1;
         } else if (utf8_printable_length(text.data, text.size) == 0) {
-            buffer_printf(out, "\\u%04x", (uint8_t)text.data[size - 1]);
+            buffer_printf(out, "\\u%04x", (unsigned char)text.data[size - 1]);
         } else {
-            buffer_add_string(out, *text.data == '"' || *text.data == '\\' ? "\\" : "");
+            if (*text.data == '"' || *text.data == '\\')
+                buffer_add_char(out, '\\');
             buffer_add(out, text.data, size);
         }
     }
 }
 
-void json_add_text(struct buffer *out, const char *key, struct span text)
+void json_add_text(struct buffer *out, const char *name, struct span text)
 {
     buffer_add_string(out, out->size > 0 && out->data[out->size - 1] == '{' ? "\"" : ",\"");
-    buffer_add_string(out, key);
+    buffer_add_string(out, name);
     buffer_add_string(out, "\":\"");
     add_characters(out, text);
     if (!utf8_is_valid(text.data, text.size)) {
-        buffer_printf(out, "\",\"%s_base64\":\"", key);
+        buffer_printf(out, "\",\"%s_base64\":\"", name);
         char *at = buffer_open(out, (text.size / 3 + 1) * 4);
         if (!at)
             return;

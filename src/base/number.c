@@ -1,3 +1,4 @@
+/* Formats and parses unsigned numbers. */
 #include "base/number.h"
 
 char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case)
@@ -41,8 +42,8 @@ uint64_t number_change_base(uint64_t number, unsigned written, unsigned read)
 
 bool number_skip_0x(struct span *text)
 {
-    if (text->size <= 2 || text->data[0] != '0' || (text->data[1] | ' ') != 'x')
+    if (text->size <= 2 || text->data[0] != '0' || (text->data[1] != 'x' && text->data[1] != 'X'))
         return false;
-    *text = span_at(text->data + 2, text->size - 2);
+    *text = span_after(*text, 2);
     return true;
 }

@@ -17,8 +17,7 @@ enum {
 char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case);
 char *number_put_decimal(char *at, uint64_t number);
 
-/* The value of a hex digit; UINT_MAX for any other byte. A branch on digit or letter is a coin
- * toss. */
+/* The value of a hex digit, or UINT_MAX. A table avoids a branch that cannot be predicted. */
 static inline unsigned number_digit_of(char c)
 {
     static const uint8_t one_more[256] = {
@@ -28,10 +27,10 @@ static inline unsigned number_digit_of(char c)
     return one_more[(uint8_t)c] - 1U;
 }
 
-/* Digits alone, at least one, that fit 64 bits. Reading stops at the first byte that is none. */
+/* False unless the text is one or more digits, and nothing else, whose value fits 64 bits. */
 bool number_read(struct span text, unsigned base, uint64_t *number);
 
-/* The number's digits in one base, read in another; 0 if they cannot be. */
+/* Writes the number in base `written`, 10 or 16, and reads that in base `read`. 0 on failure. */
 uint64_t number_change_base(uint64_t number, unsigned written, unsigned read);
 
 /* Takes 0x or 0X off the text, if more follows. */

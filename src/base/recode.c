@@ -1,3 +1,4 @@
+/* Converts text to UTF-8. */
 #include "base/recode.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Small helpers for sizes and counts. */
 #ifndef BASE_SIZES_H
 #define BASE_SIZES_H
 

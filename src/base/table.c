@@ -1,3 +1,4 @@
+/* A hash table with chained buckets. */
 #include "base/table.h"
 
 #include <stdbool.h>
@@ -6,13 +7,13 @@
 
 struct table_node {
     struct table_node *next;
-    const char *key; /* it follows the value */
+    const char *key; /* stored in this allocation, after the value */
     size_t key_size;
     uint64_t hash;
     uint64_t value[];
 };
 
-/* FNV-1a, with its better half mixed into the bits that choose the bucket. */
+/* FNV-1a. Its high half is better mixed, so that is folded into the bits that pick the bucket. */
 uint64_t table_hash(const void *key, size_t size)
 {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
@@ -78,8 +79,10 @@ static bool grow(struct table *table)
 void *table_add(struct table *table, const void *key, size_t key_size, size_t value_size)
 {
     void *value = table_find(table, key, key_size);
-    if (value || (table->count == table->bucket_count && !grow(table)))
+    if (value)
         return value;
+    if (table->count == table->bucket_count && !grow(table))
+        return NULL;
     struct table_node *node = calloc(1, sizeof *node + value_size + key_size);
     if (!node)
         return NULL;

@@ -1,10 +1,11 @@
+/* Validates UTF-8. */
 #include "base/utf8.h"
 
 #include <stdint.h>
 
 size_t utf8_length(const char *text, size_t size)
 {
-    static const uint32_t smallest[] = {[2] = 0x80, 0x800, 0x10000};
+    static const uint32_t lowest_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const uint8_t lead = (uint8_t)text[0];
     if (lead < 0x80)
         return 1;
@@ -19,15 +20,15 @@ size_t utf8_length(const char *text, size_t size)
         code = code << 6 | ((uint8_t)text[i] & 0x3f);
     }
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+    return code >= lowest_code[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 size_t utf8_printable_length(const char *text, size_t size)
 {
     const uint8_t lead = (uint8_t)text[0];
     const size_t length = utf8_length(text, size);
-    const bool c1 = length == 2 && lead == 0xc2 && (uint8_t)text[1] < 0xa0;
-    return lead < ' ' || lead == 0x7f || c1 ? 0 : length;
+    const bool is_c1_control = length == 2 && lead == 0xc2 && (uint8_t)text[1] < 0xa0;
+    return lead < ' ' || lead == 0x7f || is_c1_control ? 0 : length;
 }
 
 bool utf8_is_valid(const char *text, size_t size)

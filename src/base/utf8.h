@@ -1,4 +1,4 @@
-/* Questions about bytes that may or may not be UTF-8. The locale plays no part. */
+/* Validates UTF-8, whatever the locale. */
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
 

@@ -1,6 +1,6 @@
+/* Detects CPU features on x86-64 and AArch64. */
 #include "crc/cpu.h"
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -55,8 +55,9 @@ uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
 
     const uint32_t family = (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
     if (registers->leaf0_ebx == VENDOR_AMD)
-        features |= CPU_SLOW_MULTIPLIER |
-                    (family >= FAMILY_ZEN5 ? CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS : 0);
+        features |= CPU_SLOW_MULTIPLIER;
+    if (registers->leaf0_ebx == VENDOR_AMD && family >= FAMILY_ZEN5)
+        features |= CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS;
     return features;
 }
 
@@ -115,42 +116,30 @@ static uint32_t detect(void)
 #endif
 }
 
-#elif defined(__aarch64__) && defined(__linux__)
-
-static uint32_t detect(void)
-{
-    return cpu_decode_arm((uint32_t)getauxval(AT_HWCAP));
-}
-
-#elif defined(__aarch64__) && defined(__FreeBSD__)
-
-static uint32_t detect(void)
-{
-    unsigned long hwcap = 0;
-    return elf_aux_info(AT_HWCAP, &hwcap, sizeof hwcap) == 0 ? cpu_decode_arm((uint32_t)hwcap) : 0;
-}
-
-#elif defined(__aarch64__) && defined(__APPLE__)
-
-static uint32_t detect(void)
-{
-    return if_sysctl("hw.optional.armv8_crc32", CPU_ARM_CRC32) |
-           if_sysctl("hw.optional.arm.FEAT_PMULL", CPU_PMULL) |
-           if_sysctl("hw.optional.arm.FEAT_SHA3", CPU_SHA3);
-}
-
 #else
 
 static uint32_t detect(void)
 {
+#if defined(__aarch64__) && defined(__linux__)
+    return cpu_decode_arm((uint32_t)getauxval(AT_HWCAP));
+#elif defined(__aarch64__) && defined(__FreeBSD__)
+    unsigned long hwcap = 0;
+    return elf_aux_info(AT_HWCAP, &hwcap, sizeof hwcap) == 0 ? cpu_decode_arm((uint32_t)hwcap) : 0;
+#elif defined(__aarch64__) && defined(__APPLE__)
+    return if_sysctl("hw.optional.armv8_crc32", CPU_ARM_CRC32) |
+           if_sysctl("hw.optional.arm.FEAT_PMULL", CPU_PMULL) |
+           if_sysctl("hw.optional.arm.FEAT_SHA3", CPU_SHA3);
+#else
     return 0;
+#endif
 }
 
 #endif
 
 uint32_t cpu_features(void)
 {
-    const uint32_t known = UINT32_C(1) << 31;
+    const uint32_t known = UINT32_C(1)
+                           << 31; /* keeps the cache nonzero on a CPU with no features */
     static _Atomic uint32_t cache;
     if (cache == 0)
         cache = detect() | known;

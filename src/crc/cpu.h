@@ -40,7 +40,7 @@ uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers);
 /* From AT_HWCAP, whose bits Linux and FreeBSD share. */
 uint32_t cpu_decode_arm(uint32_t hwcap);
 
-/* This machine's features, asked for once: CPUID traps in a virtual machine. */
+/* This machine's features. They are cached, because CPUID is slow in a virtual machine. */
 uint32_t cpu_features(void);
 
 /* NULL for anything but a single feature. */

@@ -59,7 +59,7 @@ struct crc_parse_error {
     const char *parameter; /* not terminated */
     size_t parameter_length;
     const char *problem;
-    uint64_t meant_poly; /* if the poly was given with its leading term: without that; else 0 */
+    uint64_t meant_poly; /* a poly that was given with its leading term, less that term; or 0 */
 };
 
 /*
@@ -85,13 +85,13 @@ struct crc_engine;
 typedef uint64_t crc_update_fn(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                                size_t size);
 
-/* crc_extend in the shape of the library's named calls, so that they can jump straight to it. */
+/* Like crc_extend, with the arguments of crcsum_crc32 and the like, which jump straight here. */
 typedef uint32_t crc_extend32_fn(uint32_t crc, const uint8_t *data, size_t size,
                                  const struct crc_engine *engine);
 typedef uint16_t crc_extend16_fn(uint16_t crc, const uint8_t *data, size_t size,
                                  const struct crc_engine *engine);
 
-/* a b mod G; for a reflected model, times x, as a carry-less product of reflected words is. */
+/* Returns a b mod G. For a reflected model it is a b x mod G, as carry-less multiplies give. */
 typedef uint64_t crc_multiply_fn(const struct crc_engine *engine, uint64_t a, uint64_t b);
 
 /* The caller owns it. It is immutable after init, so threads may share it. */
@@ -101,16 +101,16 @@ struct crc_engine {
     crc_extend32_fn *extend32; /* only for crc32 and crc32c */
     crc_extend16_fn *extend16; /* only for crc16-xmodem */
 
-    /* The rest is private; src/README gives the mathematics. */
+    /* The rest is private; src/crc/README gives the mathematics. */
     crc_update_fn *update;
-    size_t bulk_from;          /* `update` hands on inputs of this many bytes or more: */
-    crc_update_fn *near, *far; /* those that a cache may hold, and the others */
+    size_t bulk_from;          /* `update` passes inputs of at least this size to near or far */
+    crc_update_fn *near, *far; /* for inputs that may fit in a CPU cache, and for longer ones */
     uint64_t start;
     uint64_t generator; /* G without its x^64 term, in the state's bit order */
     unsigned value_shift;
     bool value_reflected;
     crc_multiply_fn *multiply;
-    uint64_t powers[64]; /* `multiply` by powers[k] passes 2^k zero bytes */
+    uint64_t powers[64]; /* multiplying a state by powers[k] appends 2^k zero bytes */
     union {
         struct {
             uint64_t inverse[2], half_inverse[2], divisor[2], odd_mask;
@@ -192,7 +192,7 @@ static inline uint64_t crc_swap_bytes(uint64_t value, unsigned width)
 /* The inverse of crc_finish, to go on from a value. */
 uint64_t crc_resume(const struct crc_engine *engine, uint64_t value);
 
-/* The value of the bytes that gave `value`, followed by these. */
+/* Continues the CRC `value` over more bytes. */
 uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void *data, size_t size);
 
 /* The state after `count` more zero bytes, in O(log count). */
@@ -204,20 +204,21 @@ uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, ui
 /* Several CRCs in one pass */
 
 /*
- * Multiplies a model's generator by another's, if they have one bit order and at most 64 bits
- * between them. A product starts as all zeros.
+ * Multiplies the generator of `product`, which starts as all zeros, by that of `factor`. Returns
+ * false if their bit orders differ, or if their widths add up to more than 64.
  */
 bool crc_model_multiply(struct crc_model *product, const struct crc_model *factor);
 
 /*
- * crc_update for `skipped` bytes and then these, at least 8. The skipped ones are known only by the
- * state that they gave, from 0, for a product of this engine's generator.
+ * Like crc_update over `skipped` bytes and then `data`, which has at least 8. The skipped bytes are
+ * not read. `product_state` stands for them: it is their state, started from 0, under a product
+ * that has this engine's generator as a factor.
  */
 uint64_t crc_update_after_product(const struct crc_engine *engine, uint64_t state,
                                   uint64_t product_state, uint64_t skipped, const void *data,
                                   size_t size);
 
-/* An engine that does the work of two, if they have one bit order and 64 bits between them. */
+/* Makes one engine for two CRCs. False unless their bit orders agree and their widths total 64. */
 bool crc_pair_init(struct crc_engine *pair, const struct crc_engine *const engines[2]);
 
 /* crc_update for both, on at least 8 bytes. It calls crc_zeros, so it is for long inputs. */

@@ -88,7 +88,7 @@ static void add_reason(struct crc_kernel_report *report, const char *text)
     strncat(report->reason, text, sizeof report->reason - 1 - strlen(report->reason));
 }
 
-static void name_features(struct crc_kernel_report *report, uint32_t missing)
+static void add_missing_features(struct crc_kernel_report *report, uint32_t missing)
 {
     add_reason(report, "this CPU lacks ");
     while (missing) {
@@ -105,16 +105,13 @@ bool crc_kernel_describe(size_t index, const struct crc_model *model,
     if (index >= KERNEL_COUNT)
         return false;
     const struct crc_kernel *kernel = kernels[index];
-    *report = (struct crc_kernel_report){
-        .name = kernel->name,
-        .status = usability(kernel, model, cpu_features()),
-        .reason = "",
-    };
-    if (report->status == CRC_KERNEL_NOT_BUILT)
+    const enum crc_status status = usability(kernel, model, cpu_features());
+    *report = (struct crc_kernel_report){.name = kernel->name, .status = status};
+    if (status == CRC_KERNEL_NOT_BUILT)
         add_reason(report, "the compiler could not build it");
-    else if (report->status == CRC_CPU_LACKS_FEATURE)
-        name_features(report, kernel->features & ~cpu_features());
+    else if (status == CRC_CPU_LACKS_FEATURE)
+        add_missing_features(report, kernel->features & ~cpu_features());
     else
-        add_reason(report, report->status == CRC_OK ? kernel->method : kernel->limit);
+        add_reason(report, status == CRC_OK ? kernel->method : kernel->limit);
     return true;
 }

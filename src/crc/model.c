@@ -5,12 +5,12 @@
 #include <string.h>
 
 enum {
-    KEY_SIZE = 32,    /* room for the longest name, and a few typing errors */
+    NAME_SIZE = 32,   /* room for the longest name, and a few typing errors */
     NEAR_DISTANCE = 2 /* edits that still make a near match */
 };
 
 static const struct {
-    const char *key;
+    const char *name; /* in normal form */
     const char *meanings[CRC_MAX_SUGGESTIONS];
 } ambiguous_names[] = {
     {"crc16", {"crc16-xmodem", "crc16-arc", "crc16-modbus", "crc16-kermit", "crc16-ibm-3740"}},
@@ -22,41 +22,42 @@ static const struct {
     {"cksum", {"crc32-cksum", "crc32"}},
 };
 
-/* A name's key is the name in lower case, without ASCII punctuation. */
-static void make_key(char key[KEY_SIZE], const char *name, size_t length)
+/* Names are compared in a normal form: in lower case, and without ASCII punctuation. */
+static void normalize(char normal[NAME_SIZE], const char *name, size_t length)
 {
     size_t used = 0;
-    for (size_t i = 0; i < length && used < KEY_SIZE - 1; i++) {
+    for (size_t i = 0; i < length && used < NAME_SIZE - 1; i++) {
         const unsigned char c = (unsigned char)name[i];
         if (c >= 'A' && c <= 'Z')
-            key[used++] = (char)(c - 'A' + 'a');
+            normal[used++] = (char)(c - 'A' + 'a');
         else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80)
-            key[used++] = (char)c;
+            normal[used++] = (char)c;
     }
-    key[used] = '\0';
+    normal[used] = '\0';
 }
 
-typedef size_t distance_fn(const char *wanted, const char *key);
+typedef size_t distance_fn(const char *wanted, const char *normal);
 
-static size_t inequality(const char *wanted, const char *key)
+/* 0 for equal names, and 1 for any others. */
+static size_t exact_distance(const char *wanted, const char *normal)
 {
-    return strcmp(wanted, key) != 0;
+    return strcmp(wanted, normal) != 0;
 }
 
 /* Levenshtein's distance, but a part of a name, such as "nvme", is one edit away from it. */
-static size_t edit_distance(const char *wanted, const char *key)
+static size_t edit_distance(const char *wanted, const char *normal)
 {
-    if (strlen(wanted) > NEAR_DISTANCE && strstr(key, wanted))
+    if (strlen(wanted) > NEAR_DISTANCE && strstr(normal, wanted))
         return 1;
 
-    const size_t length = strlen(key);
-    size_t row[KEY_SIZE] = {0};
+    const size_t length = strlen(normal);
+    size_t row[NAME_SIZE] = {0};
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
     for (const char *c = wanted; *c; c++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (*c != key[j - 1]);
+            const size_t replaced = diagonal + (*c != normal[j - 1]);
             diagonal = row[j];
             row[j] = (size_t)smaller(replaced, smaller(row[j], row[j - 1]) + 1);
         }
@@ -70,9 +71,9 @@ static size_t closest(const char *wanted, const char *names, distance_fn *distan
     size_t best = SIZE_MAX;
     while (*names) {
         const size_t length = strcspn(names, " ");
-        char key[KEY_SIZE];
-        make_key(key, names, length);
-        best = (size_t)smaller(best, distance(wanted, key));
+        char normal[NAME_SIZE];
+        normalize(normal, names, length);
+        best = (size_t)smaller(best, distance(wanted, normal));
         names += length + (names[length] == ' ');
     }
     return best;
@@ -87,15 +88,15 @@ static size_t model_distance(const char *wanted, const struct crc_model *model,
 
 const struct crc_model *crc_model_find(const char *name)
 {
-    /* Our own spelling is the usual one, and start-up time counts. */
+    /* Try the catalogue's own spelling first. It is the usual one, and this saves start-up time. */
     for (size_t i = 0; i < crc_catalogue_size; i++)
         if (strcmp(name, crc_catalogue[i].name) == 0)
             return &crc_catalogue[i];
 
-    char wanted[KEY_SIZE];
-    make_key(wanted, name, strlen(name));
+    char wanted[NAME_SIZE];
+    normalize(wanted, name, strlen(name));
     for (size_t i = 0; i < crc_catalogue_size; i++)
-        if (model_distance(wanted, &crc_catalogue[i], inequality) == 0)
+        if (model_distance(wanted, &crc_catalogue[i], exact_distance) == 0)
             return &crc_catalogue[i];
     return NULL;
 }
@@ -106,13 +107,13 @@ enum crc_status crc_model_suggest(const char *name,
     for (size_t i = 0; i <= CRC_MAX_SUGGESTIONS; i++)
         suggestions[i] = NULL;
 
-    char wanted[KEY_SIZE];
-    make_key(wanted, name, strlen(name));
+    char wanted[NAME_SIZE];
+    normalize(wanted, name, strlen(name));
     if (strcmp(wanted, "crc82darc") == 0)
         return CRC_TOO_WIDE;
 
     for (size_t i = 0; i < COUNT_OF(ambiguous_names); i++) {
-        if (strcmp(wanted, ambiguous_names[i].key) != 0)
+        if (strcmp(wanted, ambiguous_names[i].name) != 0)
             continue;
         for (size_t j = 0; j < CRC_MAX_SUGGESTIONS && ambiguous_names[i].meanings[j]; j++)
             suggestions[j] = crc_model_find(ambiguous_names[i].meanings[j]);

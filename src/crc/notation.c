@@ -39,7 +39,7 @@ static bool is_word(const char *text, size_t length, const char *word)
     return strlen(word) == length && strncasecmp(text, word, length) == 0;
 }
 
-/* Each reader returns NULL, or what is wrong. */
+/* Each read_ function that returns a string returns NULL, or else what is wrong. */
 
 static const char *read_boolean(const char *text, size_t length, uint64_t *value)
 {
@@ -60,14 +60,14 @@ static const char *read_number(const char *text, size_t length, uint64_t *value)
 
 static size_t find_parameter(const char *text, size_t length)
 {
-    size_t key = 0;
-    while (key < PARAMETER_COUNT && !is_word(text, length, parameter_names[key]))
-        key++;
-    return key;
+    size_t which = 0;
+    while (which < PARAMETER_COUNT && !is_word(text, length, parameter_names[which]))
+        which++;
+    return which;
 }
 
-/* Reads the name that stands before the first "key=", if any does, and moves past it. */
-static enum crc_status read_base(const char **text, struct parameters *read,
+/* Reads the name that stands before the first "parameter=", if any does, and moves past it. */
+static enum crc_status read_base(const char **text, struct parameters *parsed,
                                  struct crc_parse_error *error)
 {
     size_t length = strcspn(*text, "=");
@@ -86,108 +86,112 @@ static enum crc_status read_base(const char **text, struct parameters *read,
         const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
         return crc_model_suggest(name, suggestions);
     }
-    *read = (struct parameters){.has_base = true,
-                                .values = {[WIDTH] = base->width,
-                                           [POLY] = base->poly,
-                                           [INIT] = base->init,
-                                           [XOROUT] = base->xorout,
-                                           [REFIN] = base->refin,
-                                           [REFOUT] = base->refout}};
+    parsed->has_base = true;
+    parsed->values[WIDTH] = base->width;
+    parsed->values[POLY] = base->poly;
+    parsed->values[INIT] = base->init;
+    parsed->values[XOROUT] = base->xorout;
+    parsed->values[REFIN] = base->refin;
+    parsed->values[REFOUT] = base->refout;
     *text += length;
     return CRC_OK;
 }
 
-/* Reads the "key=value" at *text and moves past it. */
-static const char *read_parameter(const char **text, size_t key_length, struct parameters *read)
+/* Reads the "parameter=value" at *text and moves past it. */
+static const char *read_parameter(const char **text, size_t name_length, struct parameters *parsed)
 {
-    const size_t key = find_parameter(*text, key_length);
-    if (key == PARAMETER_COUNT)
+    const size_t which = find_parameter(*text, name_length);
+    if (which == PARAMETER_COUNT)
         return "is none of width, poly, init, refin, refout, xorout, check, residue and name";
-    if ((*text)[key_length] != '=')
+    if ((*text)[name_length] != '=')
         return "needs '=' and a value";
-    if (read->given[key])
+    if (parsed->given[which])
         return "is given twice";
-    read->given[key] = true;
+    parsed->given[which] = true;
 
-    const char *value = *text + key_length + 1;
+    const char *value = *text + name_length + 1;
     const char *quote = *value == '"' ? strchr(value + 1, '"') : NULL;
     const size_t length = quote ? (size_t)(quote + 1 - value) : strcspn(value, SEPARATORS);
     *text = value + length;
 
-    if (key == POLY)
-        read->poly_text = value;
-    if (key == NAME)
+    if (which == POLY)
+        parsed->poly_text = value;
+    if (which == NAME)
         return NULL;
-    if (key == REFIN || key == REFOUT)
-        return read_boolean(value, length, &read->values[key]);
-    return read_number(value, length, &read->values[key]);
+    if (which == REFIN || which == REFOUT)
+        return read_boolean(value, length, &parsed->values[which]);
+    return read_number(value, length, &parsed->values[which]);
 }
 
-static enum crc_status blame(struct crc_parse_error *error, size_t key, const char *problem)
+static enum crc_status bad_parameter(struct crc_parse_error *error, size_t which,
+                                     const char *problem)
 {
     *error = (struct crc_parse_error){
-        .parameter = parameter_names[key],
-        .parameter_length = strlen(parameter_names[key]),
+        .parameter = parameter_names[which],
+        .parameter_length = strlen(parameter_names[which]),
         .problem = problem,
-        .meant_poly = key == POLY ? error->meant_poly : 0,
+        .meant_poly = which == POLY ? error->meant_poly : 0,
     };
     return CRC_BAD_PARAMETER;
 }
 
-static enum crc_status validate(const struct parameters *read, struct crc_parse_error *error)
+static enum crc_status validate(const struct parameters *parsed, struct crc_parse_error *error)
 {
-    for (size_t key = WIDTH; key <= POLY; key++)
-        if (!read->given[key] && !read->has_base)
-            return blame(error, key, "is required");
-    if (read->values[WIDTH] == 0)
-        return blame(error, WIDTH, "must be at least 1");
-    for (size_t key = POLY; key <= RESIDUE; key++)
-        if (read->values[key] >> (read->values[WIDTH] - 1) > 1)
-            return blame(error, key, "has more bits than the width");
+    for (size_t which = WIDTH; which <= POLY; which++)
+        if (!parsed->given[which] && !parsed->has_base)
+            return bad_parameter(error, which, "is required");
+    if (parsed->values[WIDTH] == 0)
+        return bad_parameter(error, WIDTH, "must be at least 1");
+    for (size_t which = POLY; which <= RESIDUE; which++)
+        if (parsed->values[which] >> (parsed->values[WIDTH] - 1) > 1)
+            return bad_parameter(error, which, "has more bits than the width");
     return CRC_OK;
 }
 
-/* It works on the text, since the leading term of a 64-bit poly does not fit a number. */
-static uint64_t without_leading_term(const struct parameters *read)
+/*
+ * If the poly was given with its x^width term, returns it without that term, and otherwise 0. A
+ * 64-bit poly with that term overflows a number, so it is recognised by its text.
+ */
+static uint64_t without_leading_term(const struct parameters *parsed)
 {
-    const char *text = read->poly_text;
-    const uint64_t width = read->values[WIDTH];
+    const char *text = parsed->poly_text;
+    const uint64_t width = parsed->values[WIDTH];
     if (text && strncasecmp(text, "0x1", 3) == 0 && strspn(text + 3, HEX_DIGITS) == 16)
         return strtoull(text + 3, NULL, 16);
-    return width > 0 && width < 64 && read->values[POLY] >> width == 1
-               ? read->values[POLY] ^ UINT64_C(1) << width
-               : 0;
+    if (width > 0 && width < 64 && parsed->values[POLY] >> width == 1)
+        return parsed->values[POLY] & crc_mask((unsigned)width);
+    return 0;
 }
 
 enum crc_status crc_model_parse(const char *text, struct crc_model *model,
                                 struct crc_parse_error *error)
 {
-    struct parameters read = {0};
+    struct parameters parsed = {0};
     *error = (struct crc_parse_error){0};
     text += strspn(text, SEPARATORS);
-    const enum crc_status naming = read_base(&text, &read, error);
+    const enum crc_status naming = read_base(&text, &parsed, error);
     if (naming != CRC_OK)
         return naming;
     for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
         error->parameter = text;
         error->parameter_length = strcspn(text, "=" SEPARATORS);
-        error->problem = read_parameter(&text, error->parameter_length, &read);
-        error->meant_poly = without_leading_term(&read);
+        error->problem = read_parameter(&text, error->parameter_length, &parsed);
+        error->meant_poly = without_leading_term(&parsed);
         if (error->problem)
             return CRC_BAD_PARAMETER;
-        if (read.values[WIDTH] > 64)
+        if (parsed.values[WIDTH] > 64)
             return CRC_TOO_WIDE;
     }
-    if (validate(&read, error) != CRC_OK)
+    if (validate(&parsed, error) != CRC_OK)
         return CRC_BAD_PARAMETER;
 
     *model = (struct crc_model){
-        .width = (unsigned)read.values[WIDTH],
-        .refin = read.values[REFIN],
-        .refout = read.values[read.given[REFOUT] || read.has_base ? REFOUT : REFIN],
-        .poly = read.values[POLY],
-        .init = read.values[INIT],
-        .xorout = read.values[XOROUT],
+        .width = (unsigned)parsed.values[WIDTH],
+        .refin = parsed.values[REFIN],
+        .refout = parsed.values[parsed.given[REFOUT] || parsed.has_base ? REFOUT : REFIN],
+        .poly = parsed.values[POLY],
+        .init = parsed.values[INIT],
+        .xorout = parsed.values[XOROUT],
         .aliases = "",
     };
 
@@ -196,5 +200,5 @@ enum crc_status crc_model_parse(const char *text, struct crc_model *model,
     if (status != CRC_OK)
         return status;
     model->check = crc_compute(&engine, "123456789", 9);
-    return read.given[CHECK] && read.values[CHECK] != model->check ? CRC_WRONG_CHECK : CRC_OK;
+    return parsed.given[CHECK] && parsed.values[CHECK] != model->check ? CRC_WRONG_CHECK : CRC_OK;
 }

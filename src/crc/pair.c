@@ -1,4 +1,4 @@
-/* Several CRCs for the price of one: a remainder modulo P Q holds those modulo P and modulo Q. */
+/* Several CRCs in one pass. The remainder modulo P Q determines those modulo P and modulo Q. */
 #include "crc/kernels/kernel.h"
 
 bool crc_model_multiply(struct crc_model *product, const struct crc_model *factor)
@@ -6,13 +6,12 @@ bool crc_model_multiply(struct crc_model *product, const struct crc_model *facto
     const struct crc_model a = *product;
     if (a.width > 0 && (a.width + factor->width > 64 || a.refin != factor->refin))
         return false;
-    /* The product of the two leading terms is the implied one. */
+    /* The leading terms are not stored: (x^m + a)(x^n + f) = x^(m + n) + f x^m + a (x^n + f). */
     uint64_t poly = factor->poly << a.width;
     for (unsigned bit = 0; a.width > 0 && bit <= factor->width; bit++)
         if (bit == factor->width || factor->poly >> bit & 1)
             poly ^= a.poly << bit;
     *product = (struct crc_model){
-        .name = NULL,
         .width = a.width + factor->width,
         .refin = factor->refin,
         .refout = factor->refin,

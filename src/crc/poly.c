@@ -1,3 +1,4 @@
+/* Polynomial arithmetic, and the operations on CRCs that follow from it. See src/crc/README. */
 #include "crc/poly.h"
 
 #include <string.h>
@@ -89,8 +90,7 @@ void poly_prepare_folding(struct crc_engine *engine, crc_multiply_fn *multiply)
 
     poly_prepare_powers(engine, multiply);
 
-    /* Along a row the distances differ by 8 bytes. The rows' products do not wait for each other.
-     */
+    /* Each weight is its neighbour in the row, which is 8 bytes nearer the end, times x^64. */
     memset(engine->fold.weights, 0, sizeof engine->fold.weights);
     for (unsigned distance = 1; distance <= CRC_WEIGHT_SPAN; distance++) {
         uint64_t *weight = &engine->fold.weights[distance % 8][CRC_WEIGHT_SPAN / 8 - distance / 8];
@@ -99,21 +99,21 @@ void poly_prepare_folding(struct crc_engine *engine, crc_multiply_fn *multiply)
     }
 }
 
-static uint64_t multiply_by_bits(const struct crc_engine *engine, uint64_t a, uint64_t b)
+uint64_t poly_multiply_portable(const struct crc_engine *engine, uint64_t a, uint64_t b)
 {
     return poly_shift(engine, poly_multiply(engine, a, b), engine->model.refin);
 }
 
-/* A reflected power is one x short, and so is its square by `multiply`. */
+/* A reflected power lacks one factor x. Squaring keeps it so, because `multiply` supplies one. */
 void poly_prepare_powers(struct crc_engine *engine, crc_multiply_fn *multiply)
 {
-    engine->multiply = multiply ? multiply : multiply_by_bits;
+    engine->multiply = multiply;
     engine->powers[0] = poly_shift(engine, poly_one(engine), 8 - engine->model.refin);
     for (size_t k = 1; k < 64; k++)
         engine->powers[k] = engine->multiply(engine, engine->powers[k - 1], engine->powers[k - 1]);
 }
 
-/* state x^(8 count): a multiplication for each bit of the count */
+/* Computes state x^(8 count), with one multiplication for each bit that is set in the count. */
 uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count)
 {
     for (; count > 0; count &= count - 1)
@@ -134,7 +134,7 @@ uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void 
     return crc_finish(engine, crc_update(engine, crc_resume(engine, value), data, size));
 }
 
-/* B's state holds start x^(8 size_b), where A's state should stand in place of the start. */
+/* B's state includes the term start x^(8 size_b). Replace `start` in that term by A's state. */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b)
 {
     const uint64_t correction = crc_zeros(engine, crc_resume(engine, a) ^ engine->start, size_b);

@@ -12,18 +12,21 @@ static inline uint64_t poly_one(const struct crc_engine *engine)
     return engine->model.refin ? UINT64_C(1) << 63 : 1;
 }
 
-/* a x^exponent, a bit at a time */
+/* Returns a x^exponent mod G, computed a bit at a time. */
 uint64_t poly_shift(const struct crc_engine *engine, uint64_t a, unsigned exponent);
 
 uint64_t poly_multiply(const struct crc_engine *engine, uint64_t a, uint64_t b);
 
+/* The crc_multiply_fn for kernels that have no carry-less multiply. */
+crc_multiply_fn poly_multiply_portable;
+
 /* Sets the start state, the generator and the value's place in the state. */
 void poly_prepare(struct crc_engine *engine);
 
-/* Sets what crc_zeros needs. NULL is a multiplication in plain C. */
+/* Sets engine->multiply and engine->powers, which crc_zeros needs. */
 void poly_prepare_powers(struct crc_engine *engine, crc_multiply_fn *multiply);
 
-/* Sets that too, and engine->fold. */
+/* Does the same, and also sets the constants in engine->fold. */
 void poly_prepare_folding(struct crc_engine *engine, crc_multiply_fn *multiply);
 
 /*

@@ -1,4 +1,4 @@
-/* Any CRC, behind a handle. */
+/* The library's calls for any CRC: a `struct crcsum` wraps one engine. */
 #include "config.h"
 
 #include "lib/crcsum.h"

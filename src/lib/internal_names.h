@@ -34,6 +34,7 @@
 #define kernel_extend16 crcsum_internal_kernel_extend16
 #define kernel_extend32 crcsum_internal_kernel_extend32
 #define poly_multiply crcsum_internal_poly_multiply
+#define poly_multiply_portable crcsum_internal_poly_multiply_portable
 #define poly_prepare crcsum_internal_poly_prepare
 #define poly_prepare_folding crcsum_internal_poly_prepare_folding
 #define poly_prepare_powers crcsum_internal_poly_prepare_powers

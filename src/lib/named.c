@@ -1,7 +1,7 @@
 /*
- * The calls that name their CRC. On a few bytes a layer costs more than the CRC does, so each is
- * one jump through a pointer: at first to a function that makes the engine, and from then on to
- * the kernel's own entry point.
+ * The library's named calls: crcsum_crc32, crcsum_crc32c and crcsum_crc16_xmodem. On a few bytes an
+ * extra call costs more than the CRC, so each is one jump through a pointer. That leads at first to
+ * a function that sets up the engine, and afterwards to the kernel's entry point.
  */
 #include "config.h"
 
@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* The engine is written once, before the release of the pointer that leads to it. */
+/* The release store publishes the finished engine to every thread that loads the new pointer. */
 #define DEFINE_NAMED_CALL(name, algorithm, bits)                                                   \
     static struct crc_engine name##_engine;                                                        \
     static crc_extend##bits##_fn name##_first_use;                                                 \

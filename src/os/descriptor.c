@@ -1,3 +1,4 @@
+/* Reads, writes and syncs file descriptors. */
 #include "config.h"
 
 #include "os/descriptor.h"
@@ -89,7 +90,7 @@ int descriptor_sync(int fd)
 #ifdef F_FULLFSYNC
     if (fcntl(fd, F_FULLFSYNC) == 0)
         return 0;
-    /* Only a file system that lacks it is to fall back. */
+    /* Fall back to fsync only if the file system lacks F_FULLFSYNC. */
     if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL)
         return errno;
 #endif

@@ -1,4 +1,4 @@
-/* System calls on descriptors, without their interruptions and short counts. */
+/* System calls on file descriptors, retried after interruptions and short writes. */
 #ifndef OS_DESCRIPTOR_H
 #define OS_DESCRIPTOR_H
 

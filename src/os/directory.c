@@ -1,3 +1,4 @@
+/* Reads and sorts a directory's entries. */
 #include "config.h"
 
 #include "os/directory.h"
@@ -16,7 +17,8 @@ static int collect(struct directory *directory, DIR *stream, size_t most_bytes)
             return directory->text.failed ? ENOMEM : errno;
         if (!entry || strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
-        directory->text.failed |= directory->text.size > most_bytes;
+        if (directory->text.size > most_bytes)
+            directory->text.failed = true;
         if (directory->text.failed)
             continue;
         buffer_add_char(&directory->text, (char)entry->d_type);
@@ -25,7 +27,7 @@ static int collect(struct directory *directory, DIR *stream, size_t most_bytes)
     }
 }
 
-static int by_bytes(const void *a, const void *b)
+static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -37,9 +39,9 @@ static int sort(struct directory *directory)
         return ENOMEM;
     for (size_t i = 0, at = 1; i < directory->count; i++) {
         directory->names[i] = directory->text.data + at;
-        at += strlen(directory->names[i]) + 2;
+        at += strlen(directory->names[i]) + 2; /* its NUL, and the next name's type */
     }
-    qsort(directory->names, directory->count, sizeof *directory->names, by_bytes);
+    qsort(directory->names, directory->count, sizeof *directory->names, compare_names);
     return 0;
 }
 

@@ -1,3 +1,4 @@
+/* Maps part of a file, and recovers from SIGBUS while it is read. */
 #include "config.h"
 
 #include "os/mapping.h"
@@ -8,13 +9,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static _Thread_local sigjmp_buf *volatile escape;
+static _Thread_local sigjmp_buf *volatile recovery_point;
 
 /* Setting a flag would not do: on return, the faulting instruction runs again. */
 static void on_bus_error(int number)
 {
-    if (escape)
-        siglongjmp(*escape, 1);
+    if (recovery_point)
+        siglongjmp(*recovery_point, 1);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -37,12 +38,12 @@ static bool use_guarded(struct span bytes, mapping_fn *use, void *context)
 
     sigjmp_buf here;
     if (sigsetjmp(here, 1) != 0) {
-        escape = NULL;
+        recovery_point = NULL;
         return false;
     }
-    escape = &here;
+    recovery_point = &here;
     use(context, bytes);
-    escape = NULL;
+    recovery_point = NULL;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Bytes of a file through a memory mapping, without dying of SIGBUS. */
+/* Reads a file through a memory mapping, and survives SIGBUS. */
 #ifndef OS_MAPPING_H
 #define OS_MAPPING_H
 

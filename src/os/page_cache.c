@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    LARGEST_FOLIO = 2 * MEBIBYTE, /* the cache drops none that a range covers only in part */
+    LARGEST_FOLIO = 2 * MEBIBYTE, /* the cache keeps a folio that a range covers only in part */
     PAGES_AT_ONCE = 4096,
 };
 
@@ -47,7 +47,7 @@ enum {
     TYPE_ISO_9660 = 0x9660,
 };
 
-/* On a file server the question costs a round trip, so the last answer is kept. */
+/* On a network file system fstatfs costs a round trip, so the last result is cached. */
 static long file_system_type(int fd, const struct stat *status)
 {
     static _Thread_local dev_t device;
@@ -61,11 +61,11 @@ static long file_system_type(int fd, const struct stat *status)
 }
 
 /* The offset is a multiple of the page size. */
-static enum cache_bypass look_for_pages(int fd, const struct stat *status, uint64_t offset,
-                                        uint64_t size)
+static enum cache_bypass check_pages_dropped(int fd, const struct stat *status, uint64_t offset,
+                                             uint64_t size)
 {
 #ifdef SYS_cachestat
-    /* It needs no mapping, but does not see through a file system that is stacked on another. */
+    /* cachestat needs no mapping, but is wrong for a file system that is stacked on another. */
     const long type = file_system_type(fd, status);
     const uint64_t range[] = {offset, size};
     uint64_t counts[5]; /* the first is that of the cached pages */
@@ -73,7 +73,7 @@ static enum cache_bypass look_for_pages(int fd, const struct stat *status, uint6
         syscall(SYS_cachestat, fd, range, counts, 0) == 0)
         return counts[0] > 0 ? BYPASS_IN_USE : BYPASS_PROVEN;
 #endif
-    /* mincore calls every page of another user's file cached. */
+    /* For another user's file, mincore reports every page as cached. */
     if (geteuid() != 0 && geteuid() != status->st_uid)
         return BYPASS_UNTOLD;
     const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
@@ -99,7 +99,7 @@ static enum cache_bypass look_for_pages(int fd, const struct stat *status, uint6
  * server, or where there is no device at all. The evidence is a map of the file's extents, which
  * overlayfs passes on, or else a file system that is known to keep plain blocks.
  */
-static enum cache_bypass look_for_blocks(int fd, const struct stat *status, uint64_t offset)
+static enum cache_bypass check_on_device(int fd, const struct stat *status, uint64_t offset)
 {
     struct extent extent;
     if (S_ISBLK(status->st_mode))
@@ -114,16 +114,16 @@ static enum cache_bypass look_for_blocks(int fd, const struct stat *status, uint
 
 #else
 
-/* Elsewhere dropping is only advice, or is not to be had. */
+/* Other systems cannot drop cached pages, or treat the request only as advice. */
 
-static enum cache_bypass look_for_pages(int fd, const struct stat *status, uint64_t offset,
-                                        uint64_t size)
+static enum cache_bypass check_pages_dropped(int fd, const struct stat *status, uint64_t offset,
+                                             uint64_t size)
 {
     (void)fd, (void)status, (void)offset, (void)size;
     return BYPASS_UNSUPPORTED;
 }
 
-static enum cache_bypass look_for_blocks(int fd, const struct stat *status, uint64_t offset)
+static enum cache_bypass check_on_device(int fd, const struct stat *status, uint64_t offset)
 {
     (void)fd, (void)status, (void)offset;
     return BYPASS_UNSUPPORTED;
@@ -131,32 +131,31 @@ static enum cache_bypass look_for_blocks(int fd, const struct stat *status, uint
 
 #endif
 
-static enum cache_bypass drop_and_look(int fd, const struct stat *status, uint64_t offset,
-                                       uint64_t size)
+static enum cache_bypass drop_and_check(int fd, const struct stat *status, uint64_t offset,
+                                        uint64_t size)
 {
     const uint64_t start = offset - offset % LARGEST_FOLIO;
     const uint64_t span = offset + size - start;
-    return page_cache_drop(fd, start, span + LARGEST_FOLIO)
-               ? look_for_pages(fd, status, start, span)
-               : BYPASS_UNSUPPORTED;
+    if (!page_cache_drop(fd, start, span + LARGEST_FOLIO))
+        return BYPASS_UNSUPPORTED;
+    return check_pages_dropped(fd, status, start, span);
 }
 
-/* fsync makes the device flush its own cache even for a clean file, so it is the second resort. */
+/* fsync makes the device flush its cache even for a clean file, so first try without it. */
 int page_cache_evict(int fd, const struct stat *status, uint64_t offset, uint64_t size,
                      enum cache_bypass *bypass)
 {
-    *bypass = drop_and_look(fd, status, offset, size);
+    *bypass = drop_and_check(fd, status, offset, size);
     if (*bypass != BYPASS_PROVEN) {
         const int error = descriptor_sync(fd);
-        *bypass = drop_and_look(fd, status, offset, size);
-        /* A file system that has turned read-only can still be read, but not flush what it holds.
-         */
+        *bypass = drop_and_check(fd, status, offset, size);
+        /* A file system that has turned read-only gives EROFS. That matters if pages remain. */
         const bool has_nothing_to_flush =
             error == EINVAL || error == ENOTSUP || (error == EROFS && *bypass != BYPASS_IN_USE);
         if (error && !has_nothing_to_flush)
             return error;
     }
-    const enum cache_bypass blocks = look_for_blocks(fd, status, offset);
+    const enum cache_bypass blocks = check_on_device(fd, status, offset);
     if (blocks != BYPASS_PROVEN)
         *bypass = blocks;
     return 0;

@@ -8,8 +8,8 @@
 
 enum cache_bypass {
     BYPASS_PROVEN,
-    BYPASS_UNTOLD, /* the system will not say what is cached; only counting the reads can prove it
-                    */
+    /* The system will not say what is cached. Only counting the reads can prove a bypass. */
+    BYPASS_UNTOLD,
 
     /* Why the bytes may come from memory. */
     BYPASS_STREAM,

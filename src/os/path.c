@@ -1,14 +1,12 @@
+/* Opens paths that are too long for the kernel, and compares and joins paths. */
 #include "config.h"
 
 #include "os/path.h"
 
 #include "base/sizes.h"
 
-#include <errno.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Flags to open a directory only as the start of other paths, which needs no right to read it. */
@@ -22,8 +20,10 @@ enum {
     DEEP_PATH = 512 /* bytes; more than two names of the greatest length */
 };
 
-/* fstatat, or openat if `status` is NULL. */
-static int reach(int directory, const char *path, int flags, struct stat *status)
+/* In place of a `status` to fill in, this selects openat rather than fstatat. */
+#define JUST_OPEN NULL
+
+static int open_or_stat(int directory, const char *path, int flags, struct stat *status)
 {
     int result;
     do
@@ -46,10 +46,11 @@ static size_t leading_directories(const char *path, size_t limit)
 static int descend(int directory, const char **path)
 {
     char prefix[PATH_MAX];
-    for (size_t length = sizeof prefix; (length = leading_directories(*path, length)) > 0;) {
+    for (size_t length = leading_directories(*path, sizeof prefix); length > 0;
+         length = leading_directories(*path, length)) {
         memcpy(prefix, *path, length);
         prefix[length] = '\0';
-        const int next = reach(directory, prefix, PATH_SEARCH, NULL);
+        const int next = open_or_stat(directory, prefix, PATH_SEARCH, JUST_OPEN);
         if (next >= 0 || errno != ELOOP) {
             *path += length;
             return next;
@@ -58,11 +59,11 @@ static int descend(int directory, const char **path)
     return -1;
 }
 
-static int reach_in_stages(int start, const char *path, int flags, struct stat *status)
+static int open_or_stat_in_stages(int start, const char *path, int flags, struct stat *status)
 {
     int directory = start;
     for (;;) {
-        const int result = reach(directory, path, flags, status);
+        const int result = open_or_stat(directory, path, flags, status);
         const bool too_far = result < 0 && (errno == ENAMETOOLONG || errno == ELOOP);
         const int next = too_far ? descend(directory, &path) : -1;
         if (directory != start) {
@@ -78,12 +79,12 @@ static int reach_in_stages(int start, const char *path, int flags, struct stat *
 
 int path_open(int directory, const char *path, int flags)
 {
-    return reach_in_stages(directory, path, flags, NULL);
+    return open_or_stat_in_stages(directory, path, flags, JUST_OPEN);
 }
 
 int path_stat(int directory, const char *path, struct stat *status, int flags)
 {
-    return reach_in_stages(directory, path, flags, status);
+    return open_or_stat_in_stages(directory, path, flags, status);
 }
 
 bool path_is_within(struct span path, struct span directory)
@@ -111,7 +112,8 @@ int path_compare(struct span a, struct span b)
 char *path_resolve_directory(const char *path)
 {
     char prefix[PATH_MAX];
-    for (size_t length = sizeof prefix; (length = leading_directories(path, length)) > 0;) {
+    for (size_t length = leading_directories(path, sizeof prefix); length > 0;
+         length = leading_directories(path, length)) {
         memcpy(prefix, path, length);
         prefix[length] = '\0';
         char *resolved = realpath(prefix, NULL);
@@ -145,9 +147,9 @@ static void open_cached(struct dirfd_cache *cache, const char *path, size_t size
     const bool on_the_way =
         cache->open && known < size && memcmp(path, cache->directory.data, known) == 0;
     const char *directory = buffer_set(&cache->directory, span_at(path, size));
-    const int fd = directory ? path_open(on_the_way ? cache->fd : AT_FDCWD,
-                                         directory + (on_the_way ? known : 0), PATH_SEARCH)
-                             : -1;
+    const int start = on_the_way ? cache->fd : AT_FDCWD;
+    const size_t skipped = on_the_way ? known : 0;
+    const int fd = directory ? path_open(start, directory + skipped, PATH_SEARCH) : -1;
     if (cache->open)
         close(cache->fd);
     cache->fd = fd;

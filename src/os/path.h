@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* For reading. Both return -1 and set errno on failure. */
+/* path_open opens for reading. Both return -1 and set errno on failure. */
 int path_open(int directory, const char *path, int flags);
 int path_stat(int directory, const char *path, struct stat *status, int flags);
 
@@ -68,7 +68,7 @@ int path_compare(struct span a, struct span b);
 /* realpath of the nearest directory above the path that exists. From malloc, or NULL. */
 char *path_resolve_directory(const char *path);
 
-/* Goes on from the path to the name, as cd would: an absolute name replaces it. */
+/* Appends the name to the path as cd would: an absolute name replaces the path. */
 void path_append(struct buffer *path, const char *name);
 
 /* The directory of recent paths, kept open so that the kernel need not find it each time. */

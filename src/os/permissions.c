@@ -1,4 +1,4 @@
-/* Gives one file the owner, mode and access control list of another. */
+/* Copies permissions, with the ACL calls of each system. */
 #include "config.h"
 
 #include "os/permissions.h"
@@ -17,7 +17,7 @@ enum {
     LARGEST_ATTRIBUTE = 64 * 1024
 };
 
-/* The new file may have inherited a list from its directory, though the old one has none. */
+/* The new file may have inherited an ACL from its directory, though the old one has none. */
 static int copy_attribute(int from_fd, int to_fd, const char *name, char *value)
 {
     const ssize_t size = fgetxattr(from_fd, name, value, LARGEST_ATTRIBUTE);
@@ -45,10 +45,10 @@ static int copy_acl(int from_fd, int to_fd)
 static int copy_acl(int from_fd, int to_fd)
 {
     acl_t acl = acl_get_fd(from_fd);
+    if (!acl && (errno == ENOENT || errno == EOPNOTSUPP || errno == ENOTSUP || errno == EINVAL))
+        return 0;
     if (!acl)
-        return errno == ENOENT || errno == EOPNOTSUPP || errno == ENOTSUP || errno == EINVAL
-                   ? 0
-                   : errno;
+        return errno;
     const int error = acl_set_fd(to_fd, acl) == 0 ? 0 : errno;
     acl_free(acl);
     return error;
@@ -65,7 +65,7 @@ static int copy_acl(int from_fd, int to_fd)
 
 #endif
 
-/* With a list, the mode's group bits are its mask. So the mode alone could give the group more. */
+/* With an ACL, the mode's group bits are its mask, so the mode alone could grant too much. */
 int permissions_copy(int from_fd, int to_fd)
 {
     struct stat old;

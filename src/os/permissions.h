@@ -2,7 +2,7 @@
 #ifndef OS_PERMISSIONS_H
 #define OS_PERMISSIONS_H
 
-/* As far as the user may, and the file system has them. Returns an error or 0. */
+/* Copies what the user may set and the file system supports. Returns 0 or an errno value. */
 int permissions_copy(int from_fd, int to_fd);
 
 #endif

@@ -1,4 +1,4 @@
-/* Replaces a file atomically and durably, under a lock. */
+/* Replaces a file by writing a temporary one and renaming it, with flock against other writers. */
 #include "config.h"
 
 #include "os/replacement.h"
@@ -24,8 +24,10 @@ static int follow_links(struct buffer *path)
     char target[PATH_MAX];
     for (int links = 0; buffer_string(path); links++) {
         const ssize_t size = readlink(path->data, target, sizeof target - 1);
-        if (size < 0 || links == MOST_LINKS)
-            return size < 0 ? 0 : ELOOP;
+        if (size < 0)
+            return 0;
+        if (links == MOST_LINKS)
+            return ELOOP;
         target[size] = '\0';
         path->size = path_directory_size(path->data);
         path_append(path, target);
@@ -34,7 +36,7 @@ static int follow_links(struct buffer *path)
 }
 
 /* EAGAIN if the path no longer leads to this file. */
-static int check_named(int fd, const char *path)
+static int check_still_at_path(int fd, const char *path)
 {
     struct stat opened;
     struct stat named;
@@ -67,26 +69,26 @@ static int open_locked(const char *path, int flags, mode_t mode, int *fd)
     if (*fd < 0)
         return errno;
     const bool is_held = flock(*fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    const int error = is_held ? ERROR_LOCKED : check_named(*fd, path);
+    const int error = is_held ? ERROR_LOCKED : check_still_at_path(*fd, path);
     if (error)
         close_if_open(fd);
     return error;
 }
 
-/* One that a killed process has left is removed first. */
+/* A temporary file that a killed process has left behind is removed first. */
 int replacement_begin(struct replacement *replacement)
 {
     const bool is_first = replacement->fd < 0;
     const char *path = is_first ? replacement->first_version.data : replacement->next_version.data;
+    const mode_t mode = is_first ? 0666 : 0600;
     replacement->temporary = path;
     for (int tries = 0; replacement->temporary_fd < 0; tries++) {
-        int error =
-            open_locked(path, O_CREAT | O_EXCL, is_first ? 0666 : 0600, &replacement->temporary_fd);
+        int error = open_locked(path, O_CREAT | O_EXCL, mode, &replacement->temporary_fd);
+        if (error == ENOENT)
+            return error;
         int stale = -1;
         if (error == EEXIST)
             error = open_locked(path, 0, 0, &stale);
-        else if (error == ENOENT)
-            return error;
         if (stale >= 0) {
             error = unlink(path) == 0 ? 0 : errno;
             close(stale);
@@ -97,7 +99,7 @@ int replacement_begin(struct replacement *replacement)
     return 0;
 }
 
-static void discard(struct replacement *replacement)
+static void discard_temporary(struct replacement *replacement)
 {
     if (replacement->temporary_fd >= 0 && !replacement->is_stranded)
         unlink(replacement->temporary);
@@ -121,7 +123,7 @@ static int find_paths(struct replacement *replacement, const char *name)
     return lacked_memory ? ENOMEM : 0;
 }
 
-/* An empty file is no better than none. */
+/* ERROR_STRANDED if the file is missing or empty while its next version holds data. */
 static int check_not_stranded(struct replacement *replacement)
 {
     struct stat status = {0};
@@ -150,7 +152,7 @@ int replacement_look(struct replacement *replacement, const char *name)
     return error ? error : check_not_stranded(replacement);
 }
 
-/* A process that is just replacing the file has let go of it, and holds only the next version. */
+/* During its rename, another process has closed the file and locks only the next version. */
 static bool is_being_replaced(const struct replacement *replacement)
 {
     int fd = -1;
@@ -170,7 +172,7 @@ static int try_lock(struct replacement *replacement)
     if (error)
         return error;
     if (replacement->fd >= 0)
-        return check_named(replacement->fd, path);
+        return check_still_at_path(replacement->fd, path);
     error = replacement_begin(replacement);
     return !error && access(path, F_OK) == 0 ? EAGAIN : error;
 }
@@ -184,7 +186,7 @@ int replacement_lock(struct replacement *replacement, const char *name)
         error = try_lock(replacement);
         if (error != EAGAIN)
             return error;
-        discard(replacement);
+        discard_temporary(replacement);
         close_if_open(&replacement->fd);
     }
     return ERROR_LOCKED;
@@ -246,7 +248,7 @@ bool replacement_owns(const struct replacement *replacement, const char *path)
 
 void replacement_free(struct replacement *replacement)
 {
-    discard(replacement);
+    discard_temporary(replacement);
     close_if_open(&replacement->fd);
     buffer_free(&replacement->path);
     buffer_free(&replacement->directory);

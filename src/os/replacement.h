@@ -14,8 +14,8 @@ struct replacement {
     struct buffer directory;
 
     /*
-     * The temporary file has one name if there is no old version, and another if there is. So a
-     * next version without an old one is never a first attempt that was cut short.
+     * The temporary file is named first_version if the file does not exist yet, else next_version.
+     * So a next_version found alone is never an interrupted first attempt.
      */
     struct buffer first_version, next_version;
 
@@ -31,13 +31,13 @@ int replacement_lock(struct replacement *replacement, const char *name);
 /* The same, but only for reading: it creates nothing and takes no lock. */
 int replacement_look(struct replacement *replacement, const char *name);
 
-/* Write the new version to temporary_fd between these two. */
+/* Creates the temporary file. Write the new version to temporary_fd, and then commit it. */
 int replacement_begin(struct replacement *replacement);
 
-/* After an error the old version is in place, unless `is_stranded` says otherwise. */
+/* Renames the new version into place. After an error the old one remains, unless `is_stranded`. */
 int replacement_commit(struct replacement *replacement);
 
-/* After that: makes the new name last through a power cut. */
+/* After a commit, syncs the directory so that the rename survives a power cut. */
 int replacement_sync(const struct replacement *replacement);
 
 /* Whether the path leads to the file, to the link that names it, or to a temporary version. */

@@ -1,3 +1,4 @@
+/* Finds the limits on CPUs, descriptors and memory, and starts threads within them. */
 #include "config.h"
 
 #include "os/resources.h"
@@ -16,15 +17,14 @@
 #include <unistd.h>
 
 enum {
-    /* A file and a directory on the way to it, or the walk's pair of those, and a list. */
-    THREAD_DESCRIPTORS = 2,
-    SPARE_DESCRIPTORS = 6,
+    THREAD_DESCRIPTORS = 2, /* a file, and a directory on the way to it */
+    SPARE_DESCRIPTORS = 6,  /* for the directory walk and a list */
     STACK_SIZE = 256 * 1024,
     /* A mapped window, a malloc arena, a stack and a block, with room to spare. */
     THREAD_ADDRESS_SPACE = 128 << 20,
 };
 
-/* The number in a control file, and in *second the next one. 0 for "max" or no file. */
+/* The number in a control file, and in *second the next one. "max", or no file, reads as 0. */
 static long long read_control(const char *directory, const char *file, long long *second)
 {
     char path[PATH_MAX];
@@ -33,18 +33,18 @@ static long long read_control(const char *directory, const char *file, long long
         descriptor_read_small_file(path, text, sizeof text);
     char *rest;
     const long long first = strtoll(text, &rest, 10);
-    if (second)
-        *second = strtoll(rest, NULL, 10);
+    *second = strtoll(rest, NULL, 10);
     return first;
 }
 
 static size_t quota_in(const char *directory)
 {
     long long period;
+    long long unused;
     long long quota = read_control(directory, "cpu.max", &period);
     if (quota <= 0) {
-        quota = read_control(directory, "cpu.cfs_quota_us", NULL);
-        period = quota > 0 ? read_control(directory, "cpu.cfs_period_us", NULL) : 0;
+        quota = read_control(directory, "cpu.cfs_quota_us", &unused);
+        period = quota > 0 ? read_control(directory, "cpu.cfs_period_us", &unused) : 0;
     }
     return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
 }
@@ -55,7 +55,8 @@ static size_t quota_above(const char *root, const char *controllers, const char 
     snprintf(directory, sizeof directory, "%s/%s%s", root, controllers, group);
     const char *mount_end = directory + strlen(root) + strlen(controllers);
     size_t cpus = quota_in(directory);
-    for (char *slash; (slash = strrchr(directory, '/')) && slash > mount_end;) {
+    for (char *slash = strrchr(directory, '/'); slash && slash > mount_end;
+         slash = strrchr(directory, '/')) {
         *slash = '\0';
         cpus = (size_t)smaller(cpus, quota_in(directory));
     }
@@ -78,12 +79,12 @@ size_t resources_cgroup_cpus(const char *membership, const char *root)
     char *rest;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         char *controllers = strchr(line, ':'); /* ID:CONTROLLERS:GROUP */
-        char *group = controllers ? strchr(++controllers, ':') : NULL;
+        char *group = controllers ? strchr(controllers + 1, ':') : NULL;
         if (!group)
             continue;
-        *group++ = '\0';
-        if (governs_cpu(controllers))
-            cpus = (size_t)smaller(cpus, quota_above(root, controllers, group));
+        *group = '\0';
+        if (governs_cpu(controllers + 1))
+            cpus = (size_t)smaller(cpus, quota_above(root, controllers + 1, group + 1));
     }
     return cpus;
 }
@@ -115,7 +116,7 @@ static uint64_t address_space(void)
 }
 
 /* Inherited descriptors count against the limit too, so the only way to know is to look. */
-static size_t free_descriptors(size_t wanted)
+static size_t count_free_descriptors(size_t wanted)
 {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
@@ -128,15 +129,16 @@ static size_t free_descriptors(size_t wanted)
 size_t resources_threads(size_t wanted)
 {
     wanted = (size_t)smaller(smaller(wanted, MAX_THREADS), address_space() / THREAD_ADDRESS_SPACE);
-    const size_t available = free_descriptors(wanted * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS);
+    const size_t available =
+        count_free_descriptors(wanted * THREAD_DESCRIPTORS + SPARE_DESCRIPTORS);
     return available > SPARE_DESCRIPTORS ? (available - SPARE_DESCRIPTORS) / THREAD_DESCRIPTORS : 0;
 }
 
 size_t resources_open_files(size_t wanted, size_t threads)
 {
     const size_t reserved = threads * THREAD_DESCRIPTORS + 2 * SPARE_DESCRIPTORS;
-    const size_t available = free_descriptors(wanted + reserved);
-    /* Once there are threads, Linux takes milliseconds over each doubling of its table. */
+    const size_t available = count_free_descriptors(wanted + reserved);
+    /* Grow the descriptor table now. Once threads exist, each doubling takes Linux milliseconds. */
     const int highest = fcntl(STDERR_FILENO, F_DUPFD, (int)available);
     if (highest >= 0)
         close(highest);

@@ -11,7 +11,7 @@ enum {
     MAX_THREADS = 256
 };
 
-/* By affinity and by cgroup quota; at least 1. */
+/* The number of CPUs that the affinity mask and the cgroup quota allow; at least 1. */
 size_t resources_cpus(void);
 
 /*
@@ -34,7 +34,7 @@ uint64_t resources_thread_waits(void);
 /* The bytes that this thread has had read from block devices. 0 where the system does not count. */
 uint64_t resources_thread_device_bytes(void);
 
-/* With a small stack, and with the signals blocked that are the main thread's to handle. */
+/* Starts a thread with a small stack. It blocks the signals that the main thread handles. */
 bool resources_start_thread(pthread_t *thread, void *(*start)(void *), void *argument);
 
 #endif

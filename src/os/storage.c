@@ -1,3 +1,4 @@
+/* Prefetching, extents and holes, by the calls that each system has. */
 #include "config.h"
 
 #include "os/storage.h"
@@ -16,17 +17,17 @@
 #endif
 
 enum {
-    /* Linux cuts each request down to the device's limit, which is this at the least by default. */
+    /* Linux truncates a request to the read-ahead limit, which by default is at least this. */
     PREFETCH_STEP = 128 * 1024,
 };
 
-/* Not mincore, which calls every page of another user's file cached. */
+/* mincore will not do: for another user's file it reports every page as cached. */
 bool storage_is_cached(int fd, uint64_t offset)
 {
     char byte;
 #if defined(RWF_NOWAIT) && HAVE_DECL_PREADV2
-    const ssize_t count =
-        preadv2(fd, &(struct iovec){.iov_base = &byte, .iov_len = 1}, 1, (off_t)offset, RWF_NOWAIT);
+    const struct iovec target = {.iov_base = &byte, .iov_len = 1};
+    const ssize_t count = preadv2(fd, &target, 1, (off_t)offset, RWF_NOWAIT);
     if (count >= 0 || errno == EAGAIN)
         return count >= 0;
 #endif
@@ -43,7 +44,7 @@ void storage_prefetch(int fd, uint64_t offset, uint64_t size)
         if (posix_fadvise(fd, start, step, POSIX_FADV_WILLNEED) != 0)
             return;
 #elif defined(F_RDADVISE)
-        if (fcntl(fd, F_RDADVISE, &(struct radvisory){start, step}) != 0)
+        if (fcntl(fd, F_RDADVISE, &(struct radvisory){.ra_offset = start, .ra_count = step}) != 0)
             return;
 #else
         (void)fd, (void)start, (void)step;
@@ -95,7 +96,7 @@ uint64_t storage_hole_at(int fd, uint64_t offset, uint64_t *data_end)
     *data_end = UINT64_MAX;
 #ifdef SEEK_DATA
     off_t data = lseek(fd, (off_t)offset, SEEK_DATA);
-    /* Truncation looks like a final hole, so that one ends where the file does now. */
+    /* ENXIO means a final hole or a truncated file. Either way, stop at the present end. */
     if (data < 0 && errno == ENXIO)
         data = lseek(fd, 0, SEEK_END);
     if (data > (off_t)offset) {

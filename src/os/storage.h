@@ -6,13 +6,13 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* Whether the byte can be read without waiting. Asking may bring it into the cache. */
+/* Whether the byte can be read without waiting. The test may bring it into the cache. */
 bool storage_is_cached(int fd, uint64_t offset);
 
 /* Starts reading the bytes into the cache, and does not wait for them. */
 void storage_prefetch(int fd, uint64_t offset, uint64_t size);
 
-/* Turns the system's own read-ahead off or on again. */
+/* With `limit`, turns the system's own read-ahead off. Without it, turns that on again. */
 void storage_limit_to_requests(int fd, bool limit);
 
 struct extent {

@@ -10,7 +10,7 @@ enum {
     LONG_WAIT_NANOSECONDS = 250 * 1000,  /* worth another thread */
 };
 
-/* It belongs to one thread. */
+/* Only the thread that started a watch may use it. */
 struct wait_watch {
     uint64_t waits, since;
 };

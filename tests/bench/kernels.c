@@ -1,4 +1,8 @@
-/* Usage: kernel-bench PREFIX [KERNEL]   the shared library beside its peers, and the targets. */
+/*
+ * Usage: kernel-bench PREFIX [KERNEL]
+ *
+ * Times the shared library beside its peers, and says which speed targets are met.
+ */
 #include "config.h"
 
 #include "peers.h"
@@ -20,8 +24,11 @@ struct match {
     const char *kernel;
     const char *peer;       /* NULL: all libraries that have the model */
     const char *peer_model; /* NULL: the same */
-    bool in_two;
+    bool in_two;            /* each message is passed in two calls */
 };
+
+/* In place of a label: the row shows the mean size of its messages. */
+#define LABEL_BY_SIZE NULL
 
 static const char *kernel_under_test;
 
@@ -55,7 +62,7 @@ static double compare(const char *label, struct match match, struct workload wor
 {
     const struct peer us = ourselves(match.model, match.kernel ? match.kernel : kernel_under_test);
     struct contender contenders[BENCH_MAX_CONTENDERS] = {
-        {match.in_two ? us.in_two : us.whole, &us}};
+        {.run = match.in_two ? us.in_two : us.whole, .context = &us}};
     size_t count = 1;
     for (const struct peer *peer = peers; peer < peers + peer_count; peer++)
         if (takes_part(peer, &match))
@@ -97,8 +104,8 @@ static struct sweep sweep(const char *model)
 {
     struct sweep result = {.worst = NAN, .longest = NAN, .packets = NAN};
     for (size_t i = 0; i < BENCH_LENGTH_COUNT; i++) {
-        result.longest =
-            compare(NULL, (struct match){.model = model}, bench_workload(bench_lengths[i]));
+        result.longest = compare(LABEL_BY_SIZE, (struct match){.model = model},
+                                 bench_workload(bench_lengths[i]));
         result.worst = fmin(result.worst, result.longest);
         if (bench_lengths[i] == 517 || bench_lengths[i] == 1420)
             result.packets = fmin(result.packets, result.longest);
@@ -109,7 +116,7 @@ static struct sweep sweep(const char *model)
     return result;
 }
 
-static size_t key_length(void)
+static size_t redis_key_length(void)
 {
     return 10 + random_below(11);
 }
@@ -140,7 +147,10 @@ static double combining(void)
     if (!peer->function)
         return NAN;
     const struct peer us = ourselves("crc32", kernel_under_test);
-    struct contender contenders[] = {{combine_by_us, &us}, {peer->whole, peer}};
+    struct contender contenders[] = {
+        {.run = combine_by_us, .context = &us},
+        {.run = peer->whole, .context = peer},
+    };
     bench_compare(
         contenders, 2,
         &(struct workload){.messages = unpredictable(piece_length).messages, .count = 1000});
@@ -155,7 +165,8 @@ static double combining(void)
 static double automatic_choice(const char *model)
 {
     struct peer kernels[BENCH_MAX_CONTENDERS] = {ourselves(model, "auto")};
-    struct contender contenders[BENCH_MAX_CONTENDERS] = {{kernels[0].whole, &kernels[0]}};
+    struct contender contenders[BENCH_MAX_CONTENDERS] = {
+        {.run = kernels[0].whole, .context = &kernels[0]}};
     size_t count = 1;
     struct crc_kernel_report report;
     for (size_t i = 0; crc_kernel_describe(i, crc_model_find(model), &report); i++) {
@@ -220,14 +231,16 @@ static void measure_long_inputs(void)
     target("crc32c, 517 and 1420 bytes", 1, 1, crc32c.packets);
     target("crc32, 517 and 1420 bytes", 1, 1, crc32.packets);
     target("crc16-xmodem, 256 KiB, over crc16_t10dif", 1, 5,
-           compare(NULL, (struct match){.model = "crc16-xmodem", .peer_model = "crc16-t10-dif"},
+           compare(LABEL_BY_SIZE,
+                   (struct match){.model = "crc16-xmodem", .peer_model = "crc16-t10-dif"},
                    workload));
     target("crc64-nvme, 256 KiB", 1, 1.9,
-           compare(NULL, (struct match){.model = "crc64-nvme"}, workload));
+           compare(LABEL_BY_SIZE, (struct match){.model = "crc64-nvme"}, workload));
     target("crc32-bzip2, 256 KiB", 1, 1.8,
-           compare(NULL, (struct match){.model = "crc32-bzip2"}, workload));
+           compare(LABEL_BY_SIZE, (struct match){.model = "crc32-bzip2"}, workload));
     target("portable crc32, 256 KiB, over zlib", 1, 1,
-           compare(NULL, (struct match){.model = "crc32", .kernel = "portable", .peer = "zlib"},
+           compare(LABEL_BY_SIZE,
+                   (struct match){.model = "crc32", .kernel = "portable", .peer = "zlib"},
                    workload));
     target("crc32c, geometric mean", 1, 1.35, crc32c.mean);
     target("crc32c, worst length", 1, 1, crc32c.worst);
@@ -240,9 +253,9 @@ static void measure_short_inputs(void)
 {
     const struct match table = {.model = "crc16-xmodem", .peer = "byte table"};
     target("crc16-xmodem, keys, over the byte table", 3.5, 3.5,
-           compare("10 to 20", table, unpredictable(key_length)));
+           compare("10 to 20", table, unpredictable(redis_key_length)));
     target("crc16-xmodem, 3 bytes, over the byte table", 0.8, 0.8,
-           compare(NULL, table, bench_workload(3)));
+           compare(LABEL_BY_SIZE, table, bench_workload(3)));
 
     const struct match loop = {.model = "crc32c", .peer = "SSE4.2 loop"};
     const struct workload mixed = unpredictable(mixed_length);
@@ -252,12 +265,12 @@ static void measure_short_inputs(void)
     static const size_t lengths[] = {64, 65, 72, 80, 96, 128, 131, 136, 192, 200, 255};
     double worst = NAN;
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
-        worst = fmin(worst, compare(NULL, loop, bench_workload(lengths[i])));
+        worst = fmin(worst, compare(LABEL_BY_SIZE, loop, bench_workload(lengths[i])));
     target("crc32c, worst of 64 to 255 bytes, over that loop", 1, 1, worst);
     static const size_t longer[] = {256, 384, 512, 1024, 2048, 4096, 8192};
     worst = NAN;
     for (size_t i = 0; i < sizeof longer / sizeof *longer; i++)
-        worst = fmin(worst, compare(NULL, loop, bench_workload(longer[i])));
+        worst = fmin(worst, compare(LABEL_BY_SIZE, loop, bench_workload(longer[i])));
     target("crc32c, worst of 256 to 8192 bytes, over that loop", 1, 1, worst);
 }
 

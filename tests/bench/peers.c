@@ -1,3 +1,4 @@
+/* Loads the peer libraries, and wraps each one's calling convention in the same timed loops. */
 #include "config.h"
 
 #include "peers.h"
@@ -106,9 +107,11 @@ __attribute__((target("sse4.2"))) static uint32_t sse42_loop(uint32_t crc, const
 }
 #endif
 
-#define RUNS(call) call##_whole, call##_in_two
+#define RUNS(call) .whole = call##_whole, .in_two = call##_in_two
+#define LINKED(code) .function = (void (*)(void))(code)
 
 struct peer peers[] = {
+    /* name, model, library, symbol */
     {"ISA-L", "crc32", "libisal.so.2", "crc32_gzip_refl", RUNS(call32)},
     {"ISA-L", "crc32c", "libisal.so.2", "crc32_iscsi", RUNS(call_iscsi)},
     {"ISA-L", "crc16-t10-dif", "libisal.so.2", "crc16_t10dif", RUNS(call16)},
@@ -116,12 +119,12 @@ struct peer peers[] = {
     {"ISA-L", "crc64-nvme", "libisal.so.2", "crc64_rocksoft_refl", RUNS(call64)},
     {"libdeflate", "crc32", "libdeflate.so.0", "libdeflate_crc32", RUNS(call32)},
     {"zlib-ng", "crc32", "libz-ng.so.2", "zng_crc32_z", RUNS(call32)},
-    {"zlib-ng", "combine", "libz-ng.so.2", "zng_crc32_combine", combine_by_zlib_ng},
+    {"zlib-ng", "combine", "libz-ng.so.2", "zng_crc32_combine", .whole = combine_by_zlib_ng},
     {"zlib", "crc32", "libz.so.1", "crc32_z", RUNS(call_long)},
     {"google", "crc32c", "libcrc32c.so.1", "crc32c_extend", RUNS(call32)},
-    {"byte table", "crc16-xmodem", NULL, NULL, RUNS(call16), (void (*)(void))byte_table},
+    {.name = "byte table", .model = "crc16-xmodem", RUNS(call16), LINKED(byte_table)},
 #if defined(__x86_64__)
-    {"SSE4.2 loop", "crc32c", NULL, NULL, RUNS(call32), (void (*)(void))sse42_loop},
+    {.name = "SSE4.2 loop", .model = "crc32c", RUNS(call32), LINKED(sse42_loop)},
 #endif
 };
 
@@ -130,12 +133,11 @@ const size_t peer_count = sizeof peers / sizeof *peers;
 struct peer peer_ourselves(const char *model, const char *kernel)
 {
     static const struct peer named[] = {
-        {"crcsum", "crc32", NULL, NULL, RUNS(call32), (void (*)(void))crcsum_crc32},
-        {"crcsum", "crc32c", NULL, NULL, RUNS(call32), (void (*)(void))crcsum_crc32c},
-        {"crcsum", "crc16-xmodem", NULL, NULL, RUNS(call16), (void (*)(void))crcsum_crc16_xmodem},
+        {.name = "crcsum", .model = "crc32", RUNS(call32), LINKED(crcsum_crc32)},
+        {.name = "crcsum", .model = "crc32c", RUNS(call32), LINKED(crcsum_crc32c)},
+        {.name = "crcsum", .model = "crc16-xmodem", RUNS(call16), LINKED(crcsum_crc16_xmodem)},
     };
-    struct peer us = {
-        "crcsum", model, NULL, NULL, RUNS(call_handle), (void (*)(void))crcsum_extend};
+    struct peer us = {.name = "crcsum", .model = model, RUNS(call_handle), LINKED(crcsum_extend)};
     for (size_t i = 0; i < sizeof named / sizeof *named; i++)
         if (!kernel && strcmp(model, named[i].model) == 0)
             us = named[i];

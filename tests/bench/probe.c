@@ -28,7 +28,10 @@ static _Atomic uint64_t claimed, total;
 
 static void *load_pieces(void *unused)
 {
-    for (uint64_t offset; (offset = atomic_fetch_add(&claimed, PIECE_SIZE)) < file_size;) {
+    for (;;) {
+        const uint64_t offset = atomic_fetch_add(&claimed, PIECE_SIZE);
+        if (offset >= file_size)
+            break;
         const size_t size =
             file_size - offset < PIECE_SIZE ? (size_t)(file_size - offset) : PIECE_SIZE;
         uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, (off_t)offset);
@@ -50,8 +53,8 @@ int main(int argc, char **argv)
 {
     struct stat status;
     const long count = argc == 4 ? strtol(argv[1], NULL, 10) : 0;
-    if (count < 1 || count > MOST_THREADS || (fd = open(argv[3], O_RDONLY)) < 0 ||
-        fstat(fd, &status) != 0) {
+    fd = count >= 1 && count <= MOST_THREADS ? open(argv[3], O_RDONLY) : -1;
+    if (fd < 0 || fstat(fd, &status) != 0) {
         fputs("usage: load-probe THREADS PREFETCH_DISTANCE FILE\n", stderr);
         return EXIT_FAILURE;
     }

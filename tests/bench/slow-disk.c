@@ -115,7 +115,6 @@ static void on_lookup(fuse_req_t reply, fuse_ino_t parent, const char *name)
         fuse_reply_err(reply, ENOENT);
     else
         fuse_reply_entry(reply, &(struct fuse_entry_param){.ino = DISK_INODE,
-                                                           .generation = 0,
                                                            .attr = status_of(DISK_INODE),
                                                            .attr_timeout = 1e6,
                                                            .entry_timeout = 1e6});
@@ -156,7 +155,7 @@ int main(int argc, char **argv)
     }
     is_hdd = strcmp(argv[1], "hdd") == 0;
     image_size = status.st_size;
-    image = mmap(NULL, image_size, PROT_READ, MAP_SHARED, fd, 0);
+    image = mmap(NULL, (size_t)image_size, PROT_READ, MAP_SHARED, fd, 0);
 
     const struct fuse_lowlevel_ops operations = {
         .init = on_init, .lookup = on_lookup, .getattr = on_getattr, .read = on_read};

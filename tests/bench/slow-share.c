@@ -41,7 +41,7 @@ static int on_getattr(const char *path, struct stat *status, struct fuse_file_in
 static int on_open(const char *path, struct fuse_file_info *file)
 {
     const int fd = openat(root, after_round_trip(path), O_RDONLY);
-    file->fh = fd;
+    file->fh = (uint64_t)fd;
     return fd < 0 ? -errno : 0;
 }
 
@@ -68,7 +68,7 @@ static int on_readdir(const char *path, void *out, fuse_fill_dir_t fill, off_t o
     if (!directory)
         return -errno;
     struct stat status;
-    for (struct dirent *entry; (entry = readdir(directory));)
+    for (struct dirent *entry = readdir(directory); entry; entry = readdir(directory))
         if (fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
             fill(out, entry->d_name, &status, 0, FUSE_FILL_DIR_PLUS);
     return closedir(directory);
@@ -87,6 +87,7 @@ int main(int argc, char **argv)
                                                .read = on_read,
                                                .release = on_release,
                                                .readdir = on_readdir};
-    return fuse_main(3, ((char *[]){argv[0], argv[2], "-oro,max_threads=256", NULL}), &operations,
-                     NULL);
+    char options[] = "-oro,max_threads=256";
+    char *arguments[] = {argv[0], argv[2], options, NULL};
+    return fuse_main(3, arguments, &operations, NULL);
 }

@@ -1,5 +1,4 @@
-/* libFuzzer's target for the list reader. The first byte picks the options, the rest is the list.
- */
+/* Fuzzes the list reader. The first byte picks the options, and the rest is the list. */
 #include "base/table.h"
 #include "list/format.h"
 #include "list/reader.h"

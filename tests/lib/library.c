@@ -47,7 +47,7 @@ static uint32_t call_named(size_t which, uint32_t crc, const void *bytes, size_t
 static atomic_size_t arrived;
 static atomic_bool a_thread_disagrees;
 
-/* They start together, each with another call. */
+/* The threads start at the same moment, and begin with different named calls. */
 static void *use_first(void *unused)
 {
     const size_t index = arrived++;
@@ -146,15 +146,20 @@ int main(void)
         const char *algorithm;
         struct crc_model model;
     } spelled[] = {
-        {"CRC-16/MODBUS", {NULL, 16, true, true, 0x8005, 0xffff}},
-        {"width=13 poly=0x1cf4 init=5 refout=true", {NULL, 13, false, true, 0x1cf4, 5}},
-        {"crc32c xorout=0", {NULL, 32, true, true, 0x1edc6f41, 0xffffffff}},
+        {"CRC-16/MODBUS",
+         {.width = 16, .refin = true, .refout = true, .poly = 0x8005, .init = 0xffff}},
+        {"width=13 poly=0x1cf4 init=5 refout=true",
+         {.width = 13, .refout = true, .poly = 0x1cf4, .init = 5}},
+        {"crc32c xorout=0",
+         {.width = 32, .refin = true, .refout = true, .poly = 0x1edc6f41, .init = 0xffffffff}},
     };
     for (size_t i = 0; i < sizeof spelled / sizeof *spelled; i++)
         report(handle_agrees(spelled[i].algorithm, NULL, &spelled[i].model), "",
                spelled[i].algorithm);
 
-    static const char *const refusals[][3] = {
+    static const struct {
+        const char *algorithm, *kernel, *cause;
+    } refusals[] = {
         {NULL, NULL, "unknown algorithm"},
         {"", NULL, "unknown algorithm"},
         {"crc32,crc32c", NULL, "unknown algorithm"},
@@ -168,8 +173,8 @@ int main(void)
         {"crc16-arc", "sse42", "kernel"},
     };
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
-        report(is_refused(refusals[i][0], refusals[i][1], refusals[i][2]),
-               "refused: ", refusals[i][0] ? refusals[i][0] : "NULL");
+        report(is_refused(refusals[i].algorithm, refusals[i].kernel, refusals[i].cause),
+               "refused: ", refusals[i].algorithm ? refusals[i].algorithm : "NULL");
     crcsum_free(NULL);
     printf("1..%u\n", reported);
     return failed > 0;

@@ -1,3 +1,4 @@
+/* Tests of combining CRCs, appending zeros, and computing two CRCs in one pass. */
 #include "oracle.h"
 #include "suites.h"
 

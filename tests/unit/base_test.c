@@ -1,3 +1,4 @@
+/* Tests of src/base: buffers, hash tables, numbers and UTF-8. */
 #include "base/number.h"
 #include "base/table.h"
 #include "base/utf8.h"
@@ -48,17 +49,10 @@ static const struct {
     const char *text;
     size_t length, printable;
 } characters[] = {
-    {"a", 1, 1},
-    {"\x7f", 1, 0},
-    {"\xc2\x9b", 2, 0},
-    {"\xc3\xa9", 2, 2},
-    {"\xef\xbf\xbd", 3, 3},
-    {"\xf4\x8f\xbf\xbf", 4, 4},
-    {"\xc0\xaf"},
-    {"\xed\xa0\x80"},
-    {"\xf4\x90\x80\x80"},
-    {"\xe2\x82"},
-    {"\x80"},
+    {"a", 1, 1},        {"\x7f", 1, 0},         {"\xc2\x9b", 2, 0},
+    {"\xc3\xa9", 2, 2}, {"\xef\xbf\xbd", 3, 3}, {"\xf4\x8f\xbf\xbf", 4, 4},
+    {"\xc0\xaf", 0, 0}, {"\xed\xa0\x80", 0, 0}, {"\xf4\x90\x80\x80", 0, 0},
+    {"\xe2\x82", 0, 0}, {"\x80", 0, 0},
 };
 
 START_TEST(only_well_formed_utf8_has_a_length)

@@ -1,3 +1,4 @@
+/* Tests that CPU registers are decoded correctly, and that the right kernel is chosen for them. */
 #include "config.h"
 
 #include "crc/kernels/kernel.h"
@@ -69,16 +70,21 @@ START_TEST(a_forced_kernel_never_falls_back)
 }
 END_TEST
 
+static uint32_t features_of(uint32_t vendor, uint32_t signature)
+{
+    return cpu_decode_x86(&(struct cpu_x86_registers){.leaf0_ebx = vendor, .leaf1_eax = signature});
+}
+
 START_TEST(tuning_follows_vendor_and_family)
 {
     const uint32_t amd = 0x68747541;
     const uint32_t intel = 0x756e6547;
     const uint32_t zen3 = 0x00a00f11;
     const uint32_t zen5 = 0x00b00f21;
-    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen3}), CPU_SLOW_MULTIPLIER);
-    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){amd, zen5}),
+    ck_assert_uint_eq(features_of(amd, zen3), CPU_SLOW_MULTIPLIER);
+    ck_assert_uint_eq(features_of(amd, zen5),
                       CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS);
-    ck_assert_uint_eq(cpu_decode_x86(&(struct cpu_x86_registers){intel, zen5}), 0);
+    ck_assert_uint_eq(features_of(intel, zen5), 0);
 }
 END_TEST
 
@@ -110,7 +116,6 @@ void add_cpu_tests(Suite *suite)
         skip_case("x86 dispatch", "this build lacks x86 kernels");
         return;
     }
-    tcase_add_loop_test(tests, the_widest_runnable_kernel_is_chosen, 0,
-                        sizeof machines / sizeof *machines);
+    ADD_LOOP_TEST(tests, the_widest_runnable_kernel_is_chosen, machines);
     tcase_add_test(tests, a_forced_kernel_never_falls_back);
 }

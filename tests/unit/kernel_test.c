@@ -1,3 +1,4 @@
+/* Runs every trial of trials.c on every kernel that this machine can run. */
 #include "crc/crc.h"
 #include "suites.h"
 #include "trials.h"

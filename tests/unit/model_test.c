@@ -1,3 +1,4 @@
+/* Tests of the catalogue, of finding a model by name, and of the notation for custom models. */
 #include "oracle.h"
 #include "suites.h"
 
@@ -98,6 +99,6 @@ void add_model_tests(Suite *suite)
     TCase *tests = add_case(suite, "models");
     tcase_add_test(tests, the_oracle_gives_the_published_check_values);
     tcase_add_test(tests, every_name_and_alias_finds_its_own_model);
-    tcase_add_loop_test(tests, refused_names_get_suggestions, 0, sizeof refused / sizeof *refused);
-    tcase_add_loop_test(tests, custom_notation, 0, sizeof notations / sizeof *notations);
+    ADD_LOOP_TEST(tests, refused_names_get_suggestions, refused);
+    ADD_LOOP_TEST(tests, custom_notation, notations);
 }

@@ -1,3 +1,4 @@
+/* A CRC computed a bit at a time, and repeatable random numbers. */
 #include "oracle.h"
 
 static uint64_t low_bits(uint64_t word, unsigned width)

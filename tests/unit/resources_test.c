@@ -1,3 +1,4 @@
+/* Tests that CPU quotas are read correctly from a made-up cgroup tree. */
 #include "config.h"
 
 #include "os/resources.h"

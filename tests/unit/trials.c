@@ -1,3 +1,4 @@
+/* The trials that compare a kernel with the oracle, over models, lengths and alignments. */
 #include "config.h"
 
 #include "trials.h"
@@ -60,7 +61,7 @@ static void compare(uint64_t got, uint64_t wanted, const uint8_t *data, size_t s
              (unsigned)((uintptr_t)data % 64), got, wanted);
 }
 
-static const char *verdict(void)
+static const char *take_result(void)
 {
     static char result[sizeof disagreement];
     snprintf(result, sizeof result, "%s", comparisons ? disagreement : "nothing was compared");
@@ -110,7 +111,7 @@ static const char *for_representatives(const char *kernel, void (*test)(void))
             tested_near = engine.near;
         }
     }
-    return verdict();
+    return take_result();
 }
 
 static const char *every_model(const char *kernel)
@@ -124,7 +125,7 @@ static const char *every_model(const char *kernel)
         compare_prefixes(arena() + random_below(64), 0, SHORT_LIMIT, 1);
         compare_whole(arena() + random_below(64), 4096 + random_below(4096));
     }
-    return verdict();
+    return take_result();
 }
 
 /* Even polynomials too, and CRC-32C's, so that every kernel has some to run. */
@@ -142,7 +143,7 @@ static const char *custom_models(const char *kernel)
         if (start_randomly(&model, kernel))
             compare_prefixes(arena() + i, 0, SHORT_LIMIT, 40);
     }
-    return verdict();
+    return take_result();
 }
 
 static void alignments(void)
@@ -204,7 +205,7 @@ static const char *named_entry_points(const char *kernel)
                     oracle_finish(model, reg), data, size);
         }
     }
-    return verdict();
+    return take_result();
 }
 
 /* Each kernel has its own multiplication. */

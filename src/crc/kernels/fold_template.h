@@ -15,11 +15,11 @@
  *     lane_of(low, high), vector_of(lowest word)
  *     lane_multiply_low(a, b)       the product of the low words; _high likewise
  *     swap_lanes(v)                 the bytes of each lane reversed
- *     broadcast(lane)
+ *     broadcast(lane)               a vector with that value in every lane
  *     multiply_low(v, w, crossed)   in each lane, v's low word times w's; if crossed, w's high one
  *     multiply_high(v, w, crossed)  the same for v's high word
- *     in_order(v)                   v, computed before anything that is marked so later
- *     add_lanes(v)
+ *     keep_order(v)                 v; the compiler may not reorder two values marked so
+ *     add_lanes(v)                  the XOR of v's lanes
  *     load_short(data, size)        up to a vector of bytes, then zeros; only if HAS_LOAD_SHORT
  */
 #ifndef CRC_KERNELS_FOLD_TEMPLATE_H
@@ -29,7 +29,7 @@
 #include "crc/poly.h"
 
 enum {
-    KEY_SIZE = 24, /* most keys are no longer, and take two multiplies without a masked load */
+    KEY_SIZE = 24, /* few Redis keys are longer; this takes two multiplies and no masked load */
     ROUND_SIZE = ACCUMULATORS * VECTOR_SIZE,
     /* Aligning pays only for inputs that cannot lie in the first-level cache. */
     ALIGN_FROM = 65536,
@@ -44,7 +44,7 @@ INLINE lane load_lane(const void *words)
     return loaded;
 }
 
-/* Zeros before this place and ones from it on, for a vector's length each way. */
+/* Returns a pointer with 64 zero bytes before it and 64 bytes of ones from it on, for masks. */
 INLINE const uint8_t *mask_edge(void)
 {
     static const uint64_t ramp[16] = {
@@ -66,7 +66,7 @@ INLINE vector as_polynomials(vector bytes, bool reflected)
     return reflected ? bytes : swap_lanes(bytes);
 }
 
-/* Each word times its weight. The byte swap has exchanged the two words of a lane. */
+/* Each word times its weight. MSB-first, the byte swap has exchanged the two words of a lane. */
 INLINE vector multiply(vector polynomials, vector weights, bool reflected)
 {
     return multiply_low(polynomials, weights, !reflected) ^
@@ -152,13 +152,13 @@ INLINE lane weigh_word(const struct crc_engine *engine, uint64_t word, size_t di
 /* The word that starts `distance` bytes before the end, without the message's first 8 bytes. */
 INLINE uint64_t later_word(const uint8_t *data, size_t size, size_t distance, bool reflected)
 {
-    const size_t start = (size - distance) & -(size_t)(size >= distance); /* or else 0 */
+    const size_t start = (size - distance) & -(size_t)(size >= distance); /* 0 if size < distance */
     const uint64_t mask = load_bytes(mask_edge() - 8 + size - distance, 8);
     return in_message_order(load_bytes(data + start, 8) & mask, reflected);
 }
 
 /*
- * From 8 bytes to a constant `most`, without a branch, since the lengths of keys are
+ * From 8 bytes to a constant `most`, without a branch, since the lengths of Redis keys are
  * unpredictable. The last word's weight is x^64, which is just its place in the sum.
  */
 INLINE lane sum_words(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
@@ -172,7 +172,7 @@ INLINE lane sum_words(const struct crc_engine *engine, uint64_t state, const uin
     return sum ^ weigh_word(engine, state ^ in_message_order(load_bytes(data, 8), reflected), size);
 }
 
-/* 8 to CRC_WEIGHT_SPAN bytes: no product waits for another. */
+/* The sum for 8 to CRC_WEIGHT_SPAN bytes. Its products are independent of each other. */
 INLINE lane sum_short(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                       size_t size, bool reflected)
 {
@@ -215,10 +215,10 @@ INLINE void fold_round(struct folding *folding, const uint8_t *data, bool reflec
     vector low[ACCUMULATORS];
     UNROLLED
     for (size_t i = 0; i < ACCUMULATORS; i++)
-        low[i] = in_order(multiply_low(accumulators[i], folding->carry, !reflected));
+        low[i] = keep_order(multiply_low(accumulators[i], folding->carry, !reflected));
     UNROLLED
     for (size_t i = 0; i < ACCUMULATORS; i++)
-        accumulators[i] = in_order(multiply_high(accumulators[i], folding->carry, !reflected));
+        accumulators[i] = keep_order(multiply_high(accumulators[i], folding->carry, !reflected));
     UNROLLED
     for (size_t i = 0; i < ACCUMULATORS; i++)
         accumulators[i] ^= low[i] ^ as_polynomials(load(data + i * VECTOR_SIZE), reflected);
@@ -236,7 +236,7 @@ INLINE vector weigh_rounds(const struct crc_engine *engine, const struct folding
     return sum;
 }
 
-/* At least one round. */
+/* The sum for at least ROUND_SIZE bytes. */
 INLINE vector sum_long(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                        size_t size, bool reflected, enum distance distance)
 {
@@ -251,7 +251,7 @@ INLINE vector sum_long(const struct crc_engine *engine, uint64_t state, const ui
                       reflected);
 }
 
-/* At least 8 bytes. The state is this, modulo G. */
+/* The sum for at least 8 bytes. The new state is this sum modulo G. */
 INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
                     size_t size, bool reflected)
 {
@@ -260,7 +260,7 @@ INLINE lane sum_all(const struct crc_engine *engine, uint64_t state, const uint8
     return add_lanes(sum_long(engine, state, data, size, reflected, NEAR));
 }
 
-/* The first test is against a constant, which short inputs have to pass anyway. */
+/* Short inputs are compared with that constant anyway, so they pay nothing for this test. */
 INLINE bool is_bulk(const struct crc_engine *engine, size_t size, size_t surely_below)
 {
     return !LIKELY(size < surely_below) && size >= engine->bulk_from;
@@ -278,34 +278,34 @@ ENTRY_POINT(update_reflected)
 {
     if (is_bulk(engine, size, ROUND_SIZE))
         return update_bulk(engine, state, data, size);
-    return update_by_folding(engine, state, data, size, true);
+    return update_by_folding(engine, state, data, size, REFLECTED);
 }
 
 ENTRY_POINT(update_msb_first)
 {
     if (is_bulk(engine, size, ROUND_SIZE))
         return update_bulk(engine, state, data, size);
-    return update_by_folding(engine, state, data, size, false);
+    return update_by_folding(engine, state, data, size, MSB_FIRST);
 }
 
-/* Only a G of full width has an x^0 term, so the odd mask is 0. Two words save a multiply. */
+/* Only a 64-bit CRC has an x^0 term in G, so odd_mask is 0. Up to 16 bytes need one product. */
 NAMED_ENTRY_POINT(extend32, uint32_t)
 {
     if (size >= 8 && size <= 16)
-        return ~(uint32_t)barrett_reflected(engine, sum_words(engine, ~crc, data, size, 16, true),
-                                            0);
+        return ~(uint32_t)barrett_reflected(engine,
+                                            sum_words(engine, ~crc, data, size, 16, REFLECTED), 0);
     if (is_bulk(engine, size, ROUND_SIZE))
         return kernel_extend32(crc, data, size, engine);
     if (size < 8)
-        return ~(uint32_t)update_tiny(engine, ~crc, data, size, true);
-    return ~(uint32_t)barrett_reflected(engine, sum_all(engine, ~crc, data, size, true), 0);
+        return ~(uint32_t)update_tiny(engine, ~crc, data, size, REFLECTED);
+    return ~(uint32_t)barrett_reflected(engine, sum_all(engine, ~crc, data, size, REFLECTED), 0);
 }
 
 NAMED_ENTRY_POINT(extend16, uint16_t)
 {
     if (is_bulk(engine, size, ROUND_SIZE))
         return kernel_extend16(crc, data, size, engine);
-    return (uint16_t)(update_by_folding(engine, (uint64_t)crc << 48, data, size, false) >> 48);
+    return (uint16_t)(update_by_folding(engine, (uint64_t)crc << 48, data, size, MSB_FIRST) >> 48);
 }
 
 static TARGET uint64_t multiply_words(const struct crc_engine *engine, uint64_t a, uint64_t b)
@@ -317,10 +317,12 @@ INLINE uint64_t fold_aligned(const struct crc_engine *engine, uint64_t state, co
                              size_t size, enum distance distance)
 {
     state = update_to_alignment(engine, state, &data, &size);
-    if (engine->model.refin)
-        return barrett(engine, add_lanes(sum_long(engine, state, data, size, true, distance)),
-                       true);
-    return barrett(engine, add_lanes(sum_long(engine, state, data, size, false, distance)), false);
+    if (engine->model.refin) {
+        const vector sum = sum_long(engine, state, data, size, REFLECTED, distance);
+        return barrett(engine, add_lanes(sum), REFLECTED);
+    }
+    const vector sum = sum_long(engine, state, data, size, MSB_FIRST, distance);
+    return barrett(engine, add_lanes(sum), MSB_FIRST);
 }
 
 DEFINE_NEAR_AND_FAR(fold_aligned)

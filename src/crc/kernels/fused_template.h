@@ -20,7 +20,7 @@ struct fusion {
     enum instruction instruction;
     size_t streams;
     size_t stride; /* a stream's bytes in each round */
-    /* Shorter inputs go to the instruction alone: no transfers, no reduction. */
+    /* Shorter inputs use only the instruction, which needs no vector register or reduction. */
     size_t instruction_below;
     /* Shorter ones are only folded, as joining would cost more than it gains. */
     size_t fused_from;
@@ -68,18 +68,18 @@ INLINE uint64_t fused_block(const struct crc_engine *engine, uint64_t state, con
     uint64_t states[MAX_STREAMS] = {0};
 
     struct folding folding;
-    fold_first_round(engine, &folding, state, data, true);
+    fold_first_round(engine, &folding, state, data, REFLECTED);
     for (; data < last; streams += fusion.stride) {
         prefetch(next_block, round_size, distance);
         next_block += round_size;
         data += ROUND_SIZE;
-        fold_round(&folding, data, true);
+        fold_round(&folding, data, REFLECTED);
         advance_streams(states, streams, spacing, fusion);
     }
     advance_streams(states, streams, spacing, fusion);
 
-    const vector folded = weigh_rounds(engine, &folding, rest, true);
-    state = reduce(add_lanes(weigh_rest(engine, folded, last + ROUND_SIZE, rest, true)),
+    const vector folded = weigh_rounds(engine, &folding, rest, REFLECTED);
+    state = reduce(add_lanes(weigh_rest(engine, folded, last + ROUND_SIZE, rest, REFLECTED)),
                    fusion.instruction);
     lane sum = before_strides(engine, state, fusion.streams * rounds);
     UNROLLED
@@ -105,10 +105,10 @@ INLINE uint64_t update_short(const struct crc_engine *engine, uint64_t state, co
 {
     if (LIKELY(size < fusion.instruction_below))
         return instruction_update(fusion.instruction, state, data, size);
-    return reduce(sum_all(engine, state, data, size, true), fusion.instruction);
+    return reduce(sum_all(engine, state, data, size, REFLECTED), fusion.instruction);
 }
 
-/* Each weight is the last one after another stride of zeros. */
+/* Each weight is the previous one, advanced over one more stride of zero bytes. */
 INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
 {
     static const uint8_t zeros[CACHE_LINE];
@@ -119,22 +119,25 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
     }
 }
 
-/* Makes a copy of the algorithm for one fusion, and use_fused_NAME to follow use_folding. */
-#define DEFINE_FUSED(name, instruction, streams, stride, instruction_below, fused_from)            \
-    _Static_assert(2 * ROUND_SIZE + (streams) * (stride) <= CRC_WEIGHT_SPAN,                       \
+/* Instantiates the algorithm for one `struct fusion`. Call use_fused_NAME after use_folding. */
+#define DEFINE_FUSED(name, opcode, count, step, below, from)                                       \
+    _Static_assert(2 * ROUND_SIZE + (count) * (step) <= CRC_WEIGHT_SPAN,                           \
                    "the rest needs weights");                                                      \
-    _Static_assert((fused_from) > ROUND_SIZE + (streams) * (stride), "a block needs a round");     \
-    static const struct fusion fusion_##name = {instruction, streams, stride, instruction_below,   \
-                                                fused_from};                                       \
+    _Static_assert((from) > ROUND_SIZE + (count) * (step), "a block needs a round");               \
+    static const struct fusion fusion_##name = {.instruction = (opcode),                           \
+                                                .streams = (count),                                \
+                                                .stride = (step),                                  \
+                                                .instruction_below = (below),                      \
+                                                .fused_from = (from)};                             \
     ENTRY_POINT(update_##name)                                                                     \
     {                                                                                              \
-        if (is_bulk(engine, size, instruction_below))                                              \
+        if (is_bulk(engine, size, below))                                                          \
             return update_bulk(engine, state, data, size);                                         \
         return update_short(engine, state, data, size, fusion_##name);                             \
     }                                                                                              \
     NAMED_ENTRY_POINT(extend_##name, uint32_t)                                                     \
     {                                                                                              \
-        if (is_bulk(engine, size, instruction_below))                                              \
+        if (is_bulk(engine, size, below))                                                          \
             return kernel_extend32(crc, data, size, engine);                                       \
         return ~(uint32_t)update_short(engine, ~crc, data, size, fusion_##name);                   \
     }                                                                                              \
@@ -149,5 +152,5 @@ INLINE void prepare_fused(struct crc_engine *engine, struct fusion fusion)
         prepare_fused(engine, fusion_##name);                                                      \
         engine->update = update_##name;                                                            \
         engine->extend32 = extend_##name;                                                          \
-        use_bulk(engine, fused_from, fuse_##name##_near, fuse_##name##_far);                       \
+        use_bulk(engine, from, fuse_##name##_near, fuse_##name##_far);                             \
     }

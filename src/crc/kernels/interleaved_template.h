@@ -1,5 +1,5 @@
 /*
- * CRC-32 past the multiplier's limit. Folding keeps the multiplier busy, and the XOR ring the load
+ * CRC-32 by two methods at once. Folding keeps the multiplier busy, and the XOR ring uses the load
  * units, so both can work at once, each on a part of the input:
  *
  *     | folded rounds | turns of the ring | rest |
@@ -31,7 +31,7 @@ INLINE void fold_next_round(void *context)
     struct folded_part *part = context;
     part->last_round += ROUND_SIZE;
     prefetch(part->last_round + PREFETCH_DISTANCE, ROUND_SIZE, part->distance);
-    fold_round(&part->folding, part->last_round, true);
+    fold_round(&part->folding, part->last_round, REFLECTED);
 }
 
 INLINE size_t rounds_beside_a_turn(void)
@@ -54,7 +54,7 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
     const uint8_t *rest = last_turn + TURN_SIZE;
 
     struct folded_part part = {.last_round = data, .distance = distance};
-    fold_first_round(engine, &part.folding, state, data, true);
+    fold_first_round(engine, &part.folding, state, data, REFLECTED);
     vector ring[CRC32_DEGREE];
     struct turn turn = {
         .multiple = &crc32_multiple,
@@ -63,7 +63,7 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
         .is_first = true,
         .distance = distance,
         .group = RING_STEPS,
-        .beside = fold_next_round,
+        .other_work = fold_next_round,
         .context = &part,
     };
     ring_turn(turn, turn_data);
@@ -73,7 +73,8 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
     turn.is_last = true;
     ring_turn(turn, last_turn);
 
-    state = barrett(engine, add_lanes(weigh_rounds(engine, &part.folding, 0, true)), true);
+    state =
+        barrett(engine, add_lanes(weigh_rounds(engine, &part.folding, 0, REFLECTED)), REFLECTED);
     state = crc_zeros(engine, state, turns * TURN_SIZE) ^ crc_update(engine, 0, ring, TURN_SIZE);
     return crc_update(engine, state, rest, (size_t)(data + size - rest));
 }

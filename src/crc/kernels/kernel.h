@@ -12,7 +12,7 @@ struct crc_kernel {
     const char *method;
     uint32_t features;
     bool (*supports)(const struct crc_model *model); /* NULL: every model */
-    const char *limit;                               /* the same in words */
+    const char *limit;                               /* what `supports` demands, for messages */
     /* NULL if the compiler could not build the kernel. */
     void (*prepare)(struct crc_engine *engine, uint32_t features);
 };
@@ -24,7 +24,7 @@ extern const struct crc_kernel crc_armcrc, crc_pmull, crc_eor3;
 enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_model *model,
                                     const char *kernel, uint32_t features);
 
-/* By way of engine->update. A kernel may have shorter ways, and come here for long inputs. */
+/* These call engine->update. A kernel may have faster ones that come here only for long inputs. */
 crc_extend32_fn kernel_extend32;
 crc_extend16_fn kernel_extend16;
 
@@ -61,19 +61,28 @@ static inline enum instruction instruction_for(const struct crc_model *model)
  */
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 16")
-/* Lays a branch out to fall through. On a few bytes, a taken one is a tenth of the time. */
+/* Makes the branch fall through. On a few bytes, a taken branch costs a tenth of the time. */
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-/* Begins the definition of a crc_update_fn. On a cache line of its own, short paths fetch least. */
+/* Begins a crc_update_fn. It starts a cache line, so that short paths span the fewest lines. */
 #define ENTRY_POINT(name)                                                                          \
     static TARGET __attribute__((aligned(64))) uint64_t name(                                      \
         const struct crc_engine *engine, uint64_t state, const uint8_t *data, size_t size)
 
+/* The same for a crc_extend32_fn or crc_extend16_fn. */
+#define NAMED_ENTRY_POINT(name, type)                                                              \
+    static TARGET __attribute__((aligned(64))) type name(                                          \
+        type crc, const uint8_t *data, size_t size, const struct crc_engine *engine)
+
+/* Constants for an argument named `reflected`. */
+#define REFLECTED true
+#define MSB_FIRST false
+
 enum {
-    LONGEST_NEAR = 1 << 20 /* a longer input probably comes from main memory */
+    LONGEST_NEAR = 1 << 20 /* a longer input is "far": it probably comes from main memory */
 };
 
-/* The one choice between near and far, for inputs of engine->bulk_from bytes or more. */
+/* Handles an input of at least engine->bulk_from bytes. */
 static inline uint64_t update_bulk(const struct crc_engine *engine, uint64_t state,
                                    const uint8_t *data, size_t size)
 {
@@ -86,7 +95,7 @@ enum distance {
     FAR,
 };
 
-/* Makes NAME_near and NAME_far of a function that has a distance after an update's arguments. */
+/* Defines the entry points NAME_near and NAME_far, which call NAME with a constant distance. */
 #define DEFINE_NEAR_AND_FAR(name)                                                                  \
     __attribute__((unused)) ENTRY_POINT(name##_near)                                               \
     {                                                                                              \
@@ -96,11 +105,6 @@ enum distance {
     {                                                                                              \
         return name(engine, state, data, size, FAR);                                               \
     }
-
-/* The same for a crc_extend32_fn or crc_extend16_fn. */
-#define NAMED_ENTRY_POINT(name, type)                                                              \
-    static TARGET __attribute__((aligned(64))) type name(                                          \
-        type crc, const uint8_t *data, size_t size, const struct crc_engine *engine)
 
 /* Converts between the host's byte order and little-endian. */
 static inline uint64_t little_endian(uint64_t word)

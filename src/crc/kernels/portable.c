@@ -14,7 +14,7 @@ INLINE vector vector_of(uint64_t word)
     return word;
 }
 
-INLINE vector in_place(vector v)
+INLINE vector keep_grouping(vector v)
 {
     return v;
 }
@@ -23,7 +23,7 @@ enum {
     /* Independent states, which take turns at the words: enough to hide a lookup's latency. */
     STRANDS = 5,
     BRAID_SIZE = STRANDS * 8,
-    /* Cross-overs, measured on Zen 3; xor_template.h says what they trade. */
+    /* The sizes from which xor_template.h is faster, measured on Zen 3. */
     CCITT_XOR_FROM = 448,
     CRC32_XOR_FROM = 5120,
 };
@@ -99,7 +99,7 @@ static void fill_table(const struct crc_engine *engine, uint64_t table[8][256], 
 static void prepare(struct crc_engine *engine, uint32_t features)
 {
     (void)features;
-    poly_prepare_powers(engine, NULL);
+    poly_prepare_powers(engine, poly_multiply_portable);
     fill_table(engine, engine->tables.word, 8);
     fill_table(engine, engine->tables.braid, BRAID_SIZE);
     engine->update = update;

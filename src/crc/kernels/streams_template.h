@@ -58,10 +58,15 @@ INLINE uint64_t update_by_streams(const struct crc_engine *engine, uint64_t stat
     return instruction_update(instruction, state, data, size);
 }
 
-/* Each weight is x^33 short: the reflected product brings x, and the instruction x^32. */
-static void prepare_streams(struct crc_engine *engine)
+/* The including file defines this, as update_by_streams with a constant instruction. */
+ENTRY_POINT(update);
+
+/* Each weight lacks a factor x^33: the reflected product supplies x, and the instruction x^32. */
+static void prepare_streams(struct crc_engine *engine, uint32_t features)
 {
-    poly_prepare_powers(engine, NULL);
+    (void)features;
+    engine->update = update;
+    poly_prepare_powers(engine, poly_multiply_portable);
     const uint64_t one = poly_shift(engine, poly_one(engine), 32); /* as a 32-bit state */
     for (size_t level = 0; level < CRC_STREAM_LEVELS; level++) {
         const uint64_t weight = crc_zeros(engine, one, ((uint64_t)SHORTEST_STREAM << level) - 5);

@@ -1,4 +1,4 @@
-/* What needs no instruction of its own, for the `vector` type that the including file defines. */
+/* Portable helpers for the `vector` type that the including file defines. */
 #ifndef CRC_KERNELS_VECTOR_H
 #define CRC_KERNELS_VECTOR_H
 
@@ -7,7 +7,7 @@
 enum {
     VECTOR_SIZE = sizeof(vector),
     CACHE_LINE = 64,
-    /* Loops with many steps to a byte see too little ahead to keep main memory busy. */
+    /* A loop with much work for each byte does not run far enough ahead to keep memory busy. */
     PREFETCH_DISTANCE = 4096,
 };
 
@@ -23,7 +23,7 @@ INLINE vector load_aligned(const void *data)
     return load(__builtin_assume_aligned(data, VECTOR_SIZE));
 }
 
-/* A hint is not a read: past the end of the buffer it does nothing, and cannot fault. */
+/* A prefetch cannot fault, so it may reach past the end of the buffer. */
 INLINE void prefetch(const uint8_t *data, size_t size, enum distance distance)
 {
     UNROLLED
@@ -44,7 +44,7 @@ static inline void use_bulk(struct crc_engine *engine, size_t from, crc_update_f
         engine->far = far;
 }
 
-/* Takes in the bytes before the first aligned vector. */
+/* Processes the bytes before the first aligned vector, and moves *data and *size past them. */
 INLINE uint64_t update_to_alignment(const struct crc_engine *engine, uint64_t state,
                                     const uint8_t **data, size_t *size)
 {

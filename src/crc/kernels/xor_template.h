@@ -10,7 +10,7 @@
  * Clearing the ring and reducing what is left is a fixed cost, which inputs repay from the lengths
  * that each kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM. The including file also defines
  *
- *     in_place(v)     v; it may keep the compiler from regrouping the XORs on either side
+ *     keep_grouping(v)     v; it may keep the compiler from regrouping the XORs on either side
  */
 #ifndef CRC_KERNELS_XOR_TEMPLATE_H
 #define CRC_KERNELS_XOR_TEMPLATE_H
@@ -27,6 +27,7 @@ enum {
     RING_GROUP = IS_WIDE ? 4 : 8,
 };
 
+/* A multiple of the generator that has few terms. */
 struct multiple {
     size_t degree;
     size_t term_count;
@@ -47,6 +48,7 @@ static const struct multiple crc32_multiple = {
     .terms = {155, 117, 89},
 };
 
+/* One pass around the ring, which consumes `degree` vectors of input. */
 struct turn {
     const struct multiple *multiple;
     const vector *ring;
@@ -55,8 +57,8 @@ struct turn {
     bool is_last;  /* its vectors are not dropped, so they are not added to each other */
     enum distance distance;
 
-    size_t group;                  /* steps between two tests of the loop */
-    void (*beside)(void *context); /* other work to do with each group, or NULL */
+    size_t group;                      /* steps between two tests of the loop */
+    void (*other_work)(void *context); /* called once for each group, unless it is NULL */
     void *context;
 };
 
@@ -68,14 +70,14 @@ INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wr
 {
     const vector zero = {0};
     vector sum =
-        in_place(load_aligned(data + i * VECTOR_SIZE) ^ (turn.is_first ? zero : turn.ring[i]));
+        keep_grouping(load_aligned(data + i * VECTOR_SIZE) ^ (turn.is_first ? zero : turn.ring[i]));
     UNROLLED
     for (size_t term = 0; term < turn.multiple->term_count; term++) {
         const size_t tap = i + turn.multiple->terms[term];
         if (term >= wrapped && !turn.is_first)
-            sum = in_place(sum ^ turn.ring[tap]);
+            sum = keep_grouping(sum ^ turn.ring[tap]);
         else if (term < wrapped && !turn.is_last)
-            sum = in_place(sum ^ turn.ring[tap - turn.multiple->degree]);
+            sum = keep_grouping(sum ^ turn.ring[tap - turn.multiple->degree]);
     }
     turn.out[i] = sum;
 }
@@ -90,7 +92,7 @@ INLINE void ring_steps(struct turn turn, const uint8_t *data, size_t first, size
         ring_step(turn, data, first + i, wrapped);
 }
 
-/* Within an arc of the ring no term wraps, so that every offset is a constant. */
+/* The ring is cut into arcs in which no term wraps around, so that every offset is a constant. */
 INLINE size_t arc_start(const struct multiple *multiple, size_t arc)
 {
     if (arc == 0)
@@ -112,8 +114,8 @@ INLINE void ring_turn(struct turn turn, const uint8_t *data)
         const size_t grouped = end - groups_in_arc(turn.multiple, arc, turn.group) * turn.group;
         ring_steps(turn, data, start, grouped - start, arc);
         for (size_t i = grouped; i < end; i += turn.group) {
-            if (turn.beside)
-                turn.beside(turn.context);
+            if (turn.other_work)
+                turn.other_work(turn.context);
             ring_steps(turn, data, i, turn.group, arc);
         }
     }
@@ -147,7 +149,7 @@ INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, c
     return crc_update(engine, state, data + turn_size, size - turn_size);
 }
 
-/* It outruns the second-level cache, so it treats every input as far. */
+/* This is faster than the second-level cache, so it prefetches for every input. */
 ENTRY_POINT(xor_ccitt)
 {
     vector ring[CCITT_DEGREE];
@@ -164,7 +166,7 @@ INLINE uint64_t xor_crc32(const struct crc_engine *engine, uint64_t state, const
 
 DEFINE_NEAR_AND_FAR(xor_crc32)
 
-/* These two use the ring from that many bytes on, if the model has its generator. */
+/* The offer_ functions select the ring for `from` bytes or more, if the model's generator fits. */
 
 static inline void offer_xor_ccitt(struct crc_engine *engine, size_t from)
 {

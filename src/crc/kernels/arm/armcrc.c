@@ -1,8 +1,8 @@
+/* The AArch64 kernel for CPUs that have the CRC instructions but no carry-less multiply. */
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("+crc")))
-#define FEATURES CPU_ARM_CRC32
 
 static bool has_instruction(const struct crc_model *model)
 {
@@ -20,22 +20,15 @@ ENTRY_POINT(update)
                ? update_by_streams(engine, state, data, size, INSTRUCTION_CRC32)
                : update_by_streams(engine, state, data, size, INSTRUCTION_CRC32C);
 }
-
-static void prepare(struct crc_engine *engine, uint32_t features)
-{
-    (void)features;
-    prepare_streams(engine);
-    engine->update = update;
-}
 #endif
 
 const struct crc_kernel crc_armcrc = {
     .name = "armcrc",
     .method = "three streams of CRC instructions",
-    .features = FEATURES,
+    .features = CPU_ARM_CRC32,
     .supports = has_instruction,
     .limit = "it computes only CRC-32's and CRC-32C's polynomials, reflected",
 #if HAVE_KERNEL_ARMCRC
-    .prepare = prepare,
+    .prepare = prepare_streams,
 #endif
 };

@@ -1,12 +1,12 @@
+/* The AArch64 kernel that folds with PMULL and the SHA3 extension's three-way XOR. */
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
 /* With SHA3 allowed, the compiler makes one eor3 of each a ^ b ^ c. */
 #define TARGET __attribute__((target("arch=armv8.2-a+crc+crypto+sha3")))
-#define FEATURES (CPU_ARM_CRC32 | CPU_PMULL | CPU_SHA3)
 
 #if HAVE_KERNEL_EOR3
-/* After Apple's M1, which starts four multiplies a cycle and one CRC instruction. */
+/* Tuned for Apple's M1, which starts four multiplies a cycle and one CRC instruction. */
 enum {
     ACCUMULATORS = 12,
     STREAM_STRIDE = 16,
@@ -18,7 +18,7 @@ enum {
 const struct crc_kernel crc_eor3 = {
     .name = "eor3",
     .method = "carry-less folding on 128 bits, with three-way XOR",
-    .features = FEATURES,
+    .features = CPU_ARM_CRC32 | CPU_PMULL | CPU_SHA3,
 #if HAVE_KERNEL_EOR3
     .prepare = prepare_folding,
 #endif

@@ -1,4 +1,4 @@
-/* Makes a NEON kernel of the tuning numbers that precede it. */
+/* The body of both AArch64 folding kernels. The including file defines its tuning numbers. */
 #include "crc/kernels/arm/instruction.h"
 
 #include <arm_neon.h>
@@ -6,7 +6,7 @@
 typedef uint64x2_t lane;
 typedef uint64x2_t vector;
 
-/* Not timed on Arm: the 128-bit x86 kernel's, with a margin for a faster multiplier. */
+/* These were not timed on Arm. They follow x86/pclmul.c, with a margin for a faster multiplier. */
 enum {
     INSTRUCTION_BELOW = 128,
     FUSED_FROM = 1024,
@@ -56,12 +56,12 @@ INLINE vector multiply_high(vector v, vector w, bool crossed)
 }
 
 /* The order is the compiler's to choose: some cores fuse a multiply with the XOR after it. */
-INLINE vector in_order(vector v)
+INLINE vector keep_order(vector v)
 {
     return v;
 }
 
-INLINE vector in_place(vector v)
+INLINE vector keep_grouping(vector v)
 {
     return v;
 }

@@ -1,11 +1,11 @@
+/* The AArch64 kernel that folds with PMULL. */
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("+crc+crypto")))
-#define FEATURES (CPU_ARM_CRC32 | CPU_PMULL)
 
 #if HAVE_KERNEL_PMULL
-/* After Neoverse N1, which starts one multiply and one CRC instruction a cycle. */
+/* Tuned for Neoverse N1, which starts one multiply and one CRC instruction a cycle. */
 enum {
     ACCUMULATORS = 8,
     STREAM_STRIDE = 40,
@@ -17,7 +17,7 @@ enum {
 const struct crc_kernel crc_pmull = {
     .name = "pmull",
     .method = "carry-less folding on 128 bits",
-    .features = FEATURES,
+    .features = CPU_ARM_CRC32 | CPU_PMULL,
 #if HAVE_KERNEL_PMULL
     .prepare = prepare_folding,
 #endif

@@ -1,21 +1,21 @@
+/* The x86 kernel that folds 256-bit vectors, with AVX2 and VPCLMULQDQ. */
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("avx2,pclmul,vpclmulqdq")))
-#define FEATURES                                                                                   \
-    (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE | CPU_AVX2 |      \
-     CPU_VPCLMULQDQ)
 
 #if HAVE_KERNEL_AVX2
 #include "crc/kernels/x86/lane.h"
 
 typedef __m256i vector;
+#define VECTOR_CLMUL _mm256_clmulepi64_epi128
+#define VECTOR_SHUFFLE _mm256_shuffle_epi8
 
 enum {
     ACCUMULATORS = 4,
     STREAM_STRIDE = 48, /* on Zen 3, 18 crc32 instructions for 16 cycles of multiplies */
     RING_STEPS = 6,     /* on Zen 3, 34 loads for 16 cycles of multiplies */
-    /* Cross-overs, measured on Zen 3. The templates say what each one trades. */
+    /* The sizes at which the method changes, measured on Zen 3. The templates explain each. */
     INSTRUCTION_BELOW = 176,
     FUSED_FROM = 1280,
     CCITT_XOR_FROM = 1792,
@@ -32,35 +32,20 @@ INLINE vector broadcast(lane value)
     return _mm256_broadcastsi128_si256(value);
 }
 
-INLINE vector swap_lanes(vector v)
-{
-    return _mm256_shuffle_epi8(v, broadcast(lane_reversal()));
-}
-
-INLINE vector multiply_low(vector v, vector w, bool crossed)
-{
-    return crossed ? _mm256_clmulepi64_epi128(v, w, 0x10) : _mm256_clmulepi64_epi128(v, w, 0x00);
-}
-
-INLINE vector multiply_high(vector v, vector w, bool crossed)
-{
-    return crossed ? _mm256_clmulepi64_epi128(v, w, 0x01) : _mm256_clmulepi64_epi128(v, w, 0x11);
-}
-
 INLINE lane add_lanes(vector v)
 {
     return _mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1);
 }
 
 #define HAS_INTERLEAVING
-
 #include "crc/kernels/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx2 = {
     .name = "avx2",
     .method = "carry-less folding on 256 bits",
-    .features = FEATURES,
+    .features = CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE |
+                CPU_AVX2 | CPU_VPCLMULQDQ,
 #if HAVE_KERNEL_AVX2
     .prepare = prepare_folding,
 #endif

@@ -1,22 +1,21 @@
+/* The x86 kernel that folds 512-bit vectors, with AVX-512 and VPCLMULQDQ. */
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
 #define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq")))
-#define FEATURES                                                                                   \
-    (CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE | CPU_AVX2 |      \
-     CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW | CPU_AVX512VL | CPU_BMI2)
 
 #if HAVE_KERNEL_AVX512
 #include "crc/kernels/x86/lane.h"
 
 typedef __m512i vector;
+#define VECTOR_CLMUL _mm512_clmulepi64_epi128
+#define VECTOR_SHUFFLE _mm512_shuffle_epi8
 
 enum {
     ACCUMULATORS = 4,
-    STREAM_STRIDE =
-        24,         /* Intel's round of multiplies takes 8 cycles; Zen 4 gains nothing by more */
-    RING_STEPS = 3, /* after bare loops on Zen 4, which loads 512 bits in two halves */
-    /* Cross-overs, from Zen 4 and, for XOR, Zen 5. The templates say what each one trades. */
+    STREAM_STRIDE = 24, /* Intel's round of multiplies takes 8 cycles; Zen 4 needs no more */
+    RING_STEPS = 3,     /* from microbenchmarks on Zen 4, which loads 512 bits in two halves */
+    /* The sizes at which the method changes, measured on Zen 4 and, for XOR, on Zen 5. */
     INSTRUCTION_BELOW = 96,
     FUSED_FROM = 5120,
     CCITT_XOR_FROM = 4096,
@@ -41,21 +40,6 @@ INLINE vector broadcast(lane value)
     return _mm512_broadcast_i32x4(value);
 }
 
-INLINE vector swap_lanes(vector v)
-{
-    return _mm512_shuffle_epi8(v, broadcast(lane_reversal()));
-}
-
-INLINE vector multiply_low(vector v, vector w, bool crossed)
-{
-    return crossed ? _mm512_clmulepi64_epi128(v, w, 0x10) : _mm512_clmulepi64_epi128(v, w, 0x00);
-}
-
-INLINE vector multiply_high(vector v, vector w, bool crossed)
-{
-    return crossed ? _mm512_clmulepi64_epi128(v, w, 0x01) : _mm512_clmulepi64_epi128(v, w, 0x11);
-}
-
 INLINE lane add_lanes(vector v)
 {
     const __m256i half = _mm512_castsi512_si256(v) ^ _mm512_extracti64x4_epi64(v, 1);
@@ -63,14 +47,15 @@ INLINE lane add_lanes(vector v)
 }
 
 #define HAS_INTERLEAVING
-
 #include "crc/kernels/x86/folding.h"
 #endif
 
 const struct crc_kernel crc_avx512 = {
     .name = "avx512",
     .method = "carry-less folding on 512 bits",
-    .features = FEATURES,
+    .features = CPU_SSSE3 | CPU_SSE41 | CPU_SSE42 | CPU_PCLMULQDQ | CPU_AVX | CPU_YMM_STATE |
+                CPU_AVX2 | CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW |
+                CPU_AVX512VL | CPU_BMI2,
 #if HAVE_KERNEL_AVX512
     .prepare = prepare_folding,
 #endif

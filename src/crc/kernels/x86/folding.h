@@ -1,8 +1,24 @@
-/* Makes an x86 kernel of the primitives and tuning numbers that precede it. */
+/* The body of every x86 folding kernel. The including file defines its vector type and tuning. */
 #include "crc/kernels/x86/instruction.h"
 
+INLINE vector swap_lanes(vector v)
+{
+    const lane reversal = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    return VECTOR_SHUFFLE(v, broadcast(reversal));
+}
+
+INLINE vector multiply_low(vector v, vector w, bool crossed)
+{
+    return crossed ? VECTOR_CLMUL(v, w, 0x10) : VECTOR_CLMUL(v, w, 0x00);
+}
+
+INLINE vector multiply_high(vector v, vector w, bool crossed)
+{
+    return crossed ? VECTOR_CLMUL(v, w, 0x01) : VECTOR_CLMUL(v, w, 0x11);
+}
+
 /* Without three-operand instructions, keeping the order takes more copies than it is worth. */
-INLINE vector in_order(vector v)
+INLINE vector keep_order(vector v)
 {
     if (sizeof v > 16)
         __asm__ volatile("" : "+v"(v));
@@ -10,7 +26,7 @@ INLINE vector in_order(vector v)
 }
 
 /* Before AVX-512, CCITT's ring takes all 16 registers, and regrouped sums would spill. */
-INLINE vector in_place(vector v)
+INLINE vector keep_grouping(vector v)
 {
     if (sizeof v < 64)
         __asm__ volatile("" : "+v"(v));
@@ -26,7 +42,7 @@ INLINE vector in_place(vector v)
 /* Three streams fill one crc32 unit. */
 DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
 
-/* For three units, as measured on Zen 5 with 512 bits. More streams than these were slower. */
+/* Four streams of 48 bytes suit three crc32 units, as measured on Zen 5. More were slower. */
 DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48, 144, 2048)
 
 static void prepare_folding(struct crc_engine *engine, uint32_t features)

@@ -19,9 +19,3 @@ INLINE lane lane_multiply_high(lane a, lane b)
 {
     return _mm_clmulepi64_si128(a, b, 0x11);
 }
-
-/* The pshufb pattern that reverses a lane. */
-INLINE lane lane_reversal(void)
-{
-    return _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-}
