@@ -75,6 +75,17 @@ static int open_locked(const char *path, int flags, mode_t mode, int *fd)
     return error;
 }
 
+/* Returns 0 if it is worth trying to make the file again. */
+static int remove_unless_locked(const char *path)
+{
+    int fd = -1;
+    int error = open_locked(path, 0, 0, &fd);
+    if (!error && unlink(path) != 0)
+        error = errno;
+    close_if_open(&fd);
+    return error == EAGAIN || error == ENOENT ? 0 : error;
+}
+
 /* A temporary file that a killed process has left behind is removed first. */
 int replacement_begin(struct replacement *replacement)
 {
@@ -83,18 +94,13 @@ int replacement_begin(struct replacement *replacement)
     const mode_t mode = is_first ? 0666 : 0600;
     replacement->temporary = path;
     for (int tries = 0; replacement->temporary_fd < 0; tries++) {
+        if (tries == MOST_TRIES)
+            return ERROR_LOCKED;
         int error = open_locked(path, O_CREAT | O_EXCL, mode, &replacement->temporary_fd);
-        if (error == ENOENT)
-            return error;
-        int stale = -1;
         if (error == EEXIST)
-            error = open_locked(path, 0, 0, &stale);
-        if (stale >= 0) {
-            error = unlink(path) == 0 ? 0 : errno;
-            close(stale);
-        }
-        if ((error && error != EAGAIN && error != ENOENT) || tries == MOST_TRIES)
-            return error ? error : ERROR_LOCKED;
+            error = remove_unless_locked(path);
+        if (error && error != EAGAIN)
+            return error;
     }
     return 0;
 }
