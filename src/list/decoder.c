@@ -1,3 +1,4 @@
+/* Finds a list's encoding, and converts UTF-16 to UTF-8. */
 #include "list/decoder.h"
 
 #include <errno.h>
@@ -63,7 +64,7 @@ enum text_status decoder_feed(struct decoder *decoder, struct span *block)
     return error == 0 || (error == EINVAL && may_be_cut) ? TEXT_OK : TEXT_BAD_UTF16;
 }
 
-/* A NUL may end a line, but not an empty one. */
+/* A NUL is allowed as a line end, but not at the start or after another NUL. */
 bool decoder_is_binary(struct span start)
 {
     for (size_t i = 0; !may_start_utf16(start) && i < start.size; i++) {

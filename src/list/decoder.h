@@ -1,4 +1,4 @@
-/* Bytes -> UTF-8. They are UTF-16 if they start with its byte order mark, else left as they are. */
+/* Converts text that starts with a UTF-16 byte order mark to UTF-8. Other bytes pass unchanged. */
 #ifndef LIST_DECODER_H
 #define LIST_DECODER_H
 
@@ -37,7 +37,7 @@ bool decoder_is_binary(struct span start);
 
 void decoder_free(struct decoder *decoder);
 
-/* For every line, since files that were joined by cat have a mark at the start of each. */
+/* Drops a byte order mark. Any line may have one, since lists may have been joined by cat. */
 static inline struct span without_mark(struct span line)
 {
     const size_t size = sizeof UTF8_MARK - 1;

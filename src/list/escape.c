@@ -1,3 +1,4 @@
+/* Writes and reads the escapes in names. */
 #include "list/escape.h"
 
 #include "base/number.h"
@@ -17,9 +18,13 @@ static size_t plain_prefix(const char *name, size_t size, enum escaping escaping
     if (escaping == ESCAPE_NOTHING)
         return size;
     size_t plain = 0;
-    for (size_t step = 1; step > 0 && plain < size && !has_letter(name[plain]); plain += step)
-        if (escaping == ESCAPE_CONTROLS)
-            step = utf8_printable_length(name + plain, size - plain);
+    while (plain < size && !has_letter(name[plain])) {
+        const size_t step =
+            escaping == ESCAPE_CONTROLS ? utf8_printable_length(name + plain, size - plain) : 1;
+        if (step == 0)
+            break;
+        plain += step;
+    }
     return plain;
 }
 
@@ -37,13 +42,10 @@ void escape_add(struct buffer *out, struct span text, enum escaping escaping)
         if (name == end)
             return;
         buffer_add_char(out, '\\');
-        if (has_letter(*name)) {
+        if (has_letter(*name))
             buffer_add_char(out, letters[strchr(escaped, *name) - escaped]);
-        } else {
-            char code[3] = "x";
-            number_put_hex(code + 1, (uint8_t)*name, 2, false);
-            buffer_add(out, code, sizeof code);
-        }
+        else
+            buffer_printf(out, "x%02x", (uint8_t)*name);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Compares a file's time with its stamp's, allowing for what copying does to times. */
+/* Works out which times a copy may have rounded, cut off or shifted to a file's time. */
 #include "config.h"
 
 #include "list/file_time.h"
@@ -38,7 +38,7 @@ static struct time_range times_that_round_to(const struct stamp *file)
 void time_equal_ranges(const struct stamp *file, struct time_range ranges[EQUAL_TIME_RANGES])
 {
     ranges[0] = times_that_round_to(file);
-    /* The stamp may itself be of a copy that had lost its fraction. */
+    /* The stamp may itself be of a copy whose fraction was cut off. */
     const int64_t whole_second = -(int64_t)file->nanoseconds;
     ranges[1] = (struct time_range){.first = whole_second, .last = whole_second};
 }

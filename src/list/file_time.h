@@ -5,7 +5,7 @@
 #include "list/stamp.h"
 
 enum time_relation {
-    TIME_EQUAL,   /* but for the precision that an archive or a file system has lost */
+    TIME_EQUAL,   /* as far as the precision of an archive or a file system shows */
     TIME_SHIFTED, /* equal in another time zone, as FAT's local times are */
     TIME_EARLIER,
     TIME_LATER,

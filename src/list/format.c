@@ -1,3 +1,4 @@
+/* Writes a CRC and a name as a line, in any layout. */
 #include "list/format.h"
 
 #include "base/json.h"
@@ -36,23 +37,12 @@ static struct value value_for(const struct format *format, uint64_t crc, uint64_
     return value;
 }
 
-static bool starts_with(struct span text, const char *start)
-{
-    return text.size >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
-}
-
-static bool ends_with(struct span text, const char *end)
-{
-    const size_t size = strlen(end);
-    return text.size >= size && memcmp(text.data + text.size - size, end, size) == 0;
-}
-
 /* Readers would take these for a comment, padding, a quote or a mark. */
 static bool needs_dot_in_sfv(struct span name)
 {
     static const char *const starts[] = {";", "#", " ", "\t", "\"", "*", UTF8_MARK, "\xff", "\xfe"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (starts_with(name, starts[i]))
+        if (name.size >= strlen(starts[i]) && memcmp(name.data, starts[i], strlen(starts[i])) == 0)
             return true;
     return false;
 }
@@ -63,10 +53,10 @@ const char *format_sfv_objection(struct span name)
         return "holds a line end";
     if (memchr(name.data, '\\', name.size))
         return "holds a backslash";
-    if (name.size == 0 || ends_with(name, " ") || ends_with(name, "\t"))
+    const char *end = name.data + name.size;
+    if (name.size == 0 || end[-1] == ' ' || end[-1] == '\t')
         return "ends in a blank";
-    return ends_with(name, "=") && memchr(name.data, ')', name.size) ? "looks like a BSD tag"
-                                                                     : NULL;
+    return end[-1] == '=' && memchr(name.data, ')', name.size) ? "looks like a BSD tag" : NULL;
 }
 
 /* What stands before the value in the layouts that end in it. */
@@ -108,14 +98,18 @@ static void add_object(struct buffer *out, const struct format *format, const st
     model_add(out, &format->engine->model);
     buffer_add_char(out, '"');
     value_add_json(out, "value", *value);
-    buffer_add(out, (char[]){'}', format->line_end}, 2);
+    buffer_add_char(out, '}');
+    buffer_add_char(out, format->line_end);
 }
 
 void format_line(struct buffer *out, const struct format *format, uint64_t crc, uint64_t parts,
                  uint64_t size, struct span name)
 {
     const struct value value = value_for(format, crc, parts, size);
-    (format->json ? add_object : format_entry)(out, format, &value, name);
+    if (format->json)
+        add_object(out, format, &value, name);
+    else
+        format_entry(out, format, &value, name);
 }
 
 void format_entry(struct buffer *out, const struct format *format, const struct value *value,

@@ -1,4 +1,4 @@
-/* Entries -> lines. */
+/* Formats entries as the lines of a list. */
 #ifndef LIST_FORMAT_H
 #define LIST_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* Bytes as people write them in hex. */
+/* Reads bytes that are written in hex, and says what is wrong with those that it cannot. */
 #include "list/hex.h"
 
 #include "base/number.h"
@@ -15,7 +15,7 @@ static bool is_no_break_space(const char *at, const char *end)
     return end - at >= 2 && memcmp(at, NO_BREAK_SPACE, 2) == 0;
 }
 
-/* 0 unless one of those kinds starts here. */
+/* The size of the separator that starts here, or 0 if there is none of those kinds. */
 static size_t separator_size(const char *at, const char *end, unsigned kinds)
 {
     static const uint8_t kind_of[256] = {
@@ -28,12 +28,13 @@ static size_t separator_size(const char *at, const char *end, unsigned kinds)
     return is_no_break_space(at, end) ? 2 : 0;
 }
 
+/* Whether a group starts with 0x or \x. */
 static bool has_prefix(const char *at, const char *end)
 {
     return end - at > 2 && (at[1] | ' ') == 'x' && (*at == '0' || *at == '\\');
 }
 
-/* Above 255 unless both are hex digits. */
+/* The byte that two hex digits spell, or more than 255 if they are not both hex digits. */
 static unsigned byte_at(const char *at)
 {
     return number_digit_of(at[0]) << 4 | number_digit_of(at[1]);

@@ -1,3 +1,4 @@
+/* Computes the CRCs or cluster slots of many short keys, in batches. */
 #include "list/keys.h"
 
 #include "list/decoder.h"
@@ -16,7 +17,7 @@ void keys_init(struct keys *keys, struct format format)
     }
 }
 
-/* The text between the first '{' and the next '}', unless there is none. */
+/* Redis hashes only the text between the first '{' and the next '}', if there is any. */
 static struct span hashed_part(struct span key)
 {
     const char *open = memchr(key.data, '{', key.size);

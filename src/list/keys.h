@@ -1,4 +1,4 @@
-/* Lines of input -> a line of output for each, with its CRC or its cluster slot. */
+/* Takes each line of input as a key, and writes a line with its CRC or its Redis cluster slot. */
 #ifndef LIST_KEYS_H
 #define LIST_KEYS_H
 
@@ -17,7 +17,7 @@ struct keys {
 
 void keys_init(struct keys *keys, struct format format);
 
-/* For one key, as it is. One that holds a line end is escaped. */
+/* Adds the line for one key. A key that holds a line end is escaped. */
 void keys_add(struct buffer *out, const struct keys *keys, struct span key);
 
 /*

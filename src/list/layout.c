@@ -1,3 +1,4 @@
+/* Tells a list's usual layout from its name. */
 #include "list/layout.h"
 
 #include "base/sizes.h"

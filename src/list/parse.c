@@ -1,6 +1,6 @@
+/* Parses a line in each of the layouts. */
 #include "list/parse.h"
 
-#include "base/number.h"
 #include "base/sizes.h"
 #include "list/escape.h"
 
@@ -12,7 +12,7 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-/* Without the blanks at its end. */
+/* The text from start to end, without the blanks at its end. */
 static struct span between(const char *start, const char *end)
 {
     while (end > start && is_blank(end[-1]))
@@ -34,11 +34,9 @@ static bool split_tagged(const char *line, struct tagged *parts)
     if (*equals != '=')
         return false;
     const char *value = equals + 1 + strspn(equals + 1, BLANKS);
-    *parts = (struct tagged){
-        .tag = between(line, open),
-        .name = span_at(open + 1, (size_t)(close - open - 1)),
-        .value = between(value, value + strlen(value)),
-    };
+    parts->tag = between(line, open);
+    parts->name = span_at(open + 1, (size_t)(close - open - 1));
+    parts->value = between(value, value + strlen(value));
     return !memchr(parts->value.data, ' ', parts->value.size);
 }
 
@@ -86,7 +84,7 @@ static struct span parse_tagged(struct parser *parser, const char *line,
     return expected->model && read_expected(parser, parts.value, expected) ? parts.name : no_name;
 }
 
-/* A value that has lost zeros does not show its width, so it takes that of the lines before. */
+/* A value without its leading zeros does not show its width, so it takes that of earlier lines. */
 static bool read_first_value(struct parser *parser, struct span text, struct expected_crc *expected)
 {
     struct value *value = &expected->value;
@@ -102,7 +100,8 @@ static bool read_first_value(struct parser *parser, struct span text, struct exp
         *value = like_last;
         return true;
     }
-    return value->width != 64 || value->dropped_zeros < 4; /* 9 digits are 8 and a slip */
+    /* Nine to twelve digits are more likely a mistyped 32-bit value than a 64-bit one. */
+    return value->width != 64 || value->dropped_zeros < 4;
 }
 
 static struct span parse_digest_first(struct parser *parser, const char *line, struct entry *entry)
@@ -151,10 +150,9 @@ static struct span parse_decimal(const char *line, struct entry *entry)
 {
     struct expected_crc *expected = &entry->expected;
     struct value *value = &expected->value;
-    *value = (struct value){.width = expected->model ? expected->model->width : 32,
-                            .notation = NOTATION_DECIMAL,
-                            .has_size = true};
-    if (!take_decimal(&line, &value->crc) || value->crc > crc_mask(value->width))
+    const unsigned width = expected->model ? expected->model->width : 32;
+    *value = (struct value){.width = width, .notation = NOTATION_DECIMAL, .has_size = true};
+    if (!take_decimal(&line, &value->crc) || value->crc > crc_mask(width))
         return no_name;
     line += strspn(line, BLANKS);
     if (!take_decimal(&line, &value->size))

@@ -1,4 +1,4 @@
-/* One line -> one entry. The line is all that it sees. */
+/* Parses one line of a list into an entry. It never looks at the files. */
 #ifndef LIST_PARSE_H
 #define LIST_PARSE_H
 
@@ -32,7 +32,7 @@ struct parser {
     const struct crc_model *last_tagged;
 };
 
-/* False too without memory, and then parser->name.failed is set. */
+/* False if the line does not fit the layout, or without memory: then parser->name has failed. */
 bool parse_line(struct parser *parser, enum layout layout, const char *line, struct entry *entry);
 
 /* For a line that is a value and nothing else. */

@@ -1,3 +1,4 @@
+/* Cleans up a pasted CRC, and reads it as hex, base64, decimal or bytes. */
 #include "config.h"
 
 #include "list/pasted.h"
@@ -33,7 +34,7 @@ static char *take_algorithm(char *text, const struct crc_model **model)
     return equals + 1 + strspn(equals + 1, " ");
 }
 
-/* The U and L that end a number in C or Java. */
+/* Drops the U and L that end a number in C or Java. */
 static void drop_suffix(char *text)
 {
     struct span digits = span_of(text + (*text == '-'));
@@ -44,14 +45,7 @@ static void drop_suffix(char *text)
         text[digits.data + length - text] = '\0';
 }
 
-static unsigned width_to_hold(uint64_t magnitude)
-{
-    if (magnitude <= UINT16_MAX)
-        return 16;
-    return magnitude <= UINT32_MAX ? 32 : 64;
-}
-
-/* A negative number is a signed integer's view of the same bits. */
+/* A negative number is the same bits, printed as a signed integer. */
 static bool read_decimal(const char *text, unsigned width, struct value *value)
 {
     const bool is_negative = *text == '-';
@@ -60,15 +54,12 @@ static bool read_decimal(const char *text, unsigned width, struct value *value)
         (is_negative && (number == 0 || number > UINT64_C(1) << 63)))
         return false;
     const uint64_t magnitude = is_negative ? 2 * number - 1 : number;
-    if (width == 0)
-        width = width_to_hold(magnitude);
-    const uint64_t mask = crc_mask(width);
-    *value = (struct value){
-        .crc = (is_negative ? -number : number) & mask,
-        .width = width,
-        .notation = NOTATION_DECIMAL,
-    };
-    return magnitude <= mask;
+    for (unsigned usual = 16; width == 0 && usual <= 64; usual *= 2)
+        if (magnitude <= crc_mask(usual))
+            width = usual;
+    const uint64_t crc = (is_negative ? -number : number) & crc_mask(width);
+    *value = (struct value){.crc = crc, .width = width, .notation = NOTATION_DECIMAL};
+    return magnitude <= crc_mask(width);
 }
 
 static bool read_bytes(const char *text, unsigned width, bool little_endian, struct value *value)
@@ -103,13 +94,13 @@ static bool read_value(const char *text, unsigned width, bool little_endian, str
 bool pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
 {
     struct buffer copy = {0};
-    char *value = buffer_set(&copy, span_of(text));
-    if (value) {
-        value = take_algorithm(tidy(value), &expected->model);
+    bool ok = false;
+    if (buffer_set(&copy, span_of(text))) {
+        char *value = take_algorithm(tidy(copy.data), &expected->model);
         drop_suffix(value);
+        const unsigned width = expected->model ? expected->model->width : 0;
+        ok = read_value(value, width, little_endian, &expected->value);
     }
-    const bool ok = value && read_value(value, expected->model ? expected->model->width : 0,
-                                        little_endian, &expected->value);
     buffer_free(&copy);
     return ok;
 }

@@ -1,3 +1,4 @@
+/* Decides a list's layout by a vote of its first lines, and classifies each line. */
 #include "config.h"
 
 #include "list/reader.h"
@@ -27,6 +28,11 @@ static bool is_semicolon_line(const char *text)
     return text[strspn(text, BLANKS)] == ';';
 }
 
+static bool is_comment(const char *text)
+{
+    return is_hash_line(text) || is_semicolon_line(text);
+}
+
 /* In an SFV a name may start with '#'. */
 static bool is_entry(struct reader *reader, const char *text, struct entry *entry)
 {
@@ -39,7 +45,7 @@ static bool is_entry_of_any_layout(struct reader *reader, const char *text)
     struct entry entry;
     if (is_entry(reader, text, &entry))
         return true;
-    if (is_hash_line(text) || is_semicolon_line(text))
+    if (is_comment(text))
         return false;
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
         if (fits(reader, layout, text, &entry) &&
@@ -48,7 +54,7 @@ static bool is_entry_of_any_layout(struct reader *reader, const char *text)
     return false;
 }
 
-/* For a line that is no entry. Line ends of another kind may cut it into several that are. */
+/* Whether a line that is no entry holds one: in another layout, or after another kind of end. */
 static bool hides_entry(struct reader *reader, const char *text)
 {
     for (size_t size = 0; *text; text += size + (text[size] != '\0')) {
@@ -86,21 +92,19 @@ static void count_unclaimed_stamp(struct reader *reader)
     reader->unclaimed_stamp_line = 0;
 }
 
-static bool take_stamp(struct reader *reader, struct text_line line)
-{
-    if (!stamp_read(line.text + 1, &reader->last_stamp))
-        return false;
-    count_unclaimed_stamp(reader);
-    reader->unclaimed_stamp_line = line.number;
-    return true;
-}
-
+/* False unless the line is a stamp or a header. */
 static bool take_own_comment(struct reader *reader, struct text_line line)
 {
-    const bool is_own = (*line.text == '#' || *line.text == ';') && !strpbrk(line.text, "\r\n") &&
-                        (take_stamp(reader, line) || take_header(reader, line.text));
-    reader->is_stamped |= is_own;
-    return is_own;
+    if ((*line.text != '#' && *line.text != ';') || strpbrk(line.text, "\r\n"))
+        return false;
+    if (stamp_read(line.text + 1, &reader->last_stamp)) {
+        count_unclaimed_stamp(reader);
+        reader->unclaimed_stamp_line = line.number;
+    } else if (!take_header(reader, line.text)) {
+        return false;
+    }
+    reader->is_stamped = true;
+    return true;
 }
 
 static enum line_kind classify(struct reader *reader, struct text_line line, struct entry *entry)
@@ -115,8 +119,7 @@ static enum line_kind classify(struct reader *reader, struct text_line line, str
         return LINE_ENTRY;
     if (hides_entry(reader, line.text))
         return LINE_HIDDEN_ENTRY;
-    const bool is_comment = is_semicolon_line(line.text) || is_hash_line(line.text);
-    return is_comment && !line.is_damaged ? LINE_COMMENT : LINE_MALFORMED;
+    return is_comment(line.text) && !line.is_damaged ? LINE_COMMENT : LINE_MALFORMED;
 }
 
 static void interpret(struct reader *reader, struct text_line text)
@@ -147,12 +150,12 @@ static void interpret(struct reader *reader, struct text_line text)
 static void decide(struct reader *reader, enum layout layout)
 {
     reader->layout = layout;
-    /* In an SFV that line was no comment, and it is too late to read it. */
-    if (layout == LAYOUT_SFV && reader->first_hash_comment > 0)
-        reader->listener.line(reader->listener.context,
-                              &(struct list_line){.number = reader->first_hash_comment,
-                                                  .kind = LINE_HIDDEN_ENTRY,
-                                                  .text = ""});
+    /* An earlier '#' line turns out to be an entry, but it was passed on as a comment. */
+    if (layout == LAYOUT_SFV && reader->first_hash_comment > 0) {
+        const struct list_line line = {
+            .number = reader->first_hash_comment, .kind = LINE_HIDDEN_ENTRY, .text = ""};
+        reader->listener.line(reader->listener.context, &line);
+    }
     for (size_t i = 0; i < reader->held_count; i++) {
         interpret(reader, reader->held[i].line);
         free(reader->held[i].copy);
@@ -198,8 +201,7 @@ static bool is_clear(struct reader *reader, enum layout best, struct text_line l
 {
     struct entry entry;
     if (best == LAYOUT_UNDECIDED)
-        return !is_hash_line(line.text) && !is_semicolon_line(line.text) &&
-               !is_lone_value(reader, line, &entry);
+        return !is_comment(line.text) && !is_lone_value(reader, line, &entry);
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
         if (layout != best && !has_more(reader->votes[best], reader->votes[layout]))
             return false;

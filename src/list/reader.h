@@ -1,4 +1,4 @@
-/* A list's bytes -> its lines, each an entry, a comment or malformed. It decides the layout. */
+/* Reads a list: decides its layout, and says of each line whether it is an entry or a comment. */
 #ifndef LIST_READER_H
 #define LIST_READER_H
 
@@ -61,7 +61,7 @@ struct reader {
 
     const struct crc_model *chosen_model; /* it overrides a header's */
     struct pending_stamp last_stamp;
-    uint64_t unclaimed_stamp_line; /* of that one, until an entry fits it; otherwise 0 */
+    uint64_t unclaimed_stamp_line; /* last_stamp's line, until an entry fits it; otherwise 0 */
     struct text text;
     struct parser parser;
     struct span own_file; /* NAME, if the list is called NAME.crc32 or the like */
@@ -86,7 +86,7 @@ struct reader {
 void reader_start(struct reader *reader, struct listener listener, const char *list_name,
                   struct list_options options);
 
-/* As text_feed. */
+/* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status reader_feed(struct reader *reader, struct span block);
 
 void reader_free(struct reader *reader);

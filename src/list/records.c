@@ -1,3 +1,4 @@
+/* Puts together the records that straddle two blocks. */
 #include "list/records.h"
 
 static void forget_given(struct records *records)
@@ -45,5 +46,4 @@ bool records_last(struct records *records, struct span *record)
 void records_free(struct records *records)
 {
     buffer_free(&records->partial);
-    records->partial_was_given = false;
 }

@@ -19,6 +19,7 @@ enum record_status {
     RECORD_NO_MEMORY,
 };
 
+/* The slow path of records_next. `end` is the block's first record end, or NULL. */
 enum record_status records_straddle(struct records *records, struct span *block,
                                     struct span *record, const char *end);
 

@@ -16,10 +16,11 @@
 enum {
     FRACTION_DIGITS = 9,
     CHECKSUM_DIGITS = 8,
+    ANY_DIGITS = 0,
     LONGEST_STAMP = 112,
 };
 
-/* They come last, where the first crcsum that read stamps passes over them. */
+/* These end a stamp, because there an older crcsum that does not know them ignores them. */
 static const char *const kind_words[] = {
     [STAMP_NONE] = "",
     [STAMP_GOOD] = "",
@@ -36,12 +37,14 @@ void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_
     at = span_put(at, span_of(stamp->seconds < 0 ? " mtime=-" : " mtime="));
     const uint64_t seconds = (uint64_t)stamp->seconds;
     char *point = number_put_decimal(at, stamp->seconds < 0 ? -seconds : seconds);
+    /* The added second keeps the fraction's leading zeros. The point then overwrites its 1. */
     at = number_put_decimal(point, NANOSECONDS_PER_SECOND + stamp->nanoseconds);
     *point = '.';
     at = span_put(at, span_of(" entry="));
     const uint32_t own_crc = crcsum_crc32(0, start, (size_t)(at - start));
     const uint32_t checksum = crcsum_crc32(own_crc, entry_line.data, entry_line.size);
-    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, false);
+    const bool upper_case = false;
+    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, upper_case);
     buffer_close(out, span_put(at, span_of(kind_words[stamp->kind])));
 }
 
@@ -52,26 +55,26 @@ static bool take_word(const char **text, const char *word)
     return is_there;
 }
 
-/* A length of 0 stands for any. */
 static bool take_number(const char **text, unsigned base, size_t length, uint64_t *number)
 {
     struct span digits = span_at(*text, 0);
     while (number_digit_of(digits.data[digits.size]) < base)
         digits.size++;
     *text += digits.size;
-    return (length == 0 || digits.size == length) && number_read(digits, base, number);
+    return (length == ANY_DIGITS || digits.size == length) && number_read(digits, base, number);
 }
 
 bool stamp_read(const char *text, struct pending_stamp *pending)
 {
     const char *at = text;
-    uint64_t size = 0;
+    struct stamp stamp = {.kind = STAMP_GOOD};
     uint64_t seconds = 0;
     uint64_t fraction = 0;
-    if (!take_word(&at, " size=") || !take_number(&at, 10, 0, &size) || !take_word(&at, " mtime="))
+    if (!take_word(&at, " size=") || !take_number(&at, 10, ANY_DIGITS, &stamp.size) ||
+        !take_word(&at, " mtime="))
         return false;
     const bool is_negative = take_word(&at, "-");
-    if (!take_number(&at, 10, 0, &seconds) || !take_word(&at, ".") ||
+    if (!take_number(&at, 10, ANY_DIGITS, &seconds) || !take_word(&at, ".") ||
         !take_number(&at, 10, FRACTION_DIGITS, &fraction) || !take_word(&at, " entry="))
         return false;
     const uint32_t own_crc = crcsum_crc32(0, text, (size_t)(at - text));
@@ -79,17 +82,13 @@ bool stamp_read(const char *text, struct pending_stamp *pending)
     if (!take_number(&at, 16, CHECKSUM_DIGITS, &checksum))
         return false;
 
-    *pending = (struct pending_stamp){
-        .stamp = {.kind = STAMP_GOOD,
-                  .nanoseconds = (uint32_t)fraction,
-                  .seconds = (int64_t)(is_negative ? -seconds : seconds),
-                  .size = size},
-        .own_crc = own_crc,
-        .entry_checksum = checksum,
-    };
+    stamp.seconds = (int64_t)(is_negative ? -seconds : seconds);
+    stamp.nanoseconds = (uint32_t)fraction;
     for (enum stamp_kind kind = STAMP_PROVISIONAL; *at && kind <= STAMP_FAILED; kind++)
         if (take_word(&at, kind_words[kind]))
-            pending->stamp.kind = kind;
+            stamp.kind = kind;
+    *pending =
+        (struct pending_stamp){.stamp = stamp, .own_crc = own_crc, .entry_checksum = checksum};
     return true;
 }
 
@@ -122,7 +121,7 @@ void header_add(struct buffer *out, const struct crc_model *model)
     model_add(out, model);
 }
 
-/* Engines are found by their models' addresses, so a custom model gets one for good. */
+/* Engines are found by their models' addresses, so equal custom models share a lasting copy. */
 static const struct crc_model *keep_model(const struct crc_model *model)
 {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the list */
@@ -144,7 +143,7 @@ static const struct crc_model *keep_model(const struct crc_model *model)
 
 bool header_read(const char *text, uint64_t *format, const struct crc_model **model)
 {
-    if (!take_word(&text, HEADER_START) || !take_number(&text, 10, 0, format))
+    if (!take_word(&text, HEADER_START) || !take_number(&text, 10, ANY_DIGITS, format))
         return false;
     struct crc_model custom;
     struct crc_parse_error error;

@@ -13,7 +13,7 @@ enum {
 enum stamp_kind {
     STAMP_NONE,
     STAMP_GOOD,        /* the file had the entry's CRC */
-    STAMP_PROVISIONAL, /* so it had, but the update ended before it knew whether it had moved */
+    STAMP_PROVISIONAL, /* the same, but the update ended before it could look for a move */
     STAMP_FAILED,      /* it had another CRC; the stamp serves only to notice a later touch */
 };
 
@@ -59,7 +59,7 @@ bool stamp_read(const char *text, struct pending_stamp *pending);
 /* Whether the stamp was written for this line. */
 bool stamp_fits_entry(const struct pending_stamp *pending, const char *entry_line);
 
-/* The model lasts for good. It is NULL if the algorithm is unknown. */
+/* The model is never freed. It is NULL if the algorithm is unknown. */
 bool header_read(const char *text, uint64_t *format, const struct crc_model **model);
 
 /* Returns the directory, which it puts in the buffer, or NULL if this is another comment. */

@@ -1,3 +1,4 @@
+/* Finds a list's kind of line end, and cuts its text into lines. */
 #include "list/text.h"
 
 #include "list/layout.h"
@@ -28,8 +29,10 @@ enum text_status text_give_line(struct text *text, struct span record, bool is_u
     if (!line)
         return TEXT_NO_MEMORY;
 
-    for (char *nul = line; (nul += strlen(nul)) < line + record.size; is_damaged = true)
+    for (char *nul = line + strlen(line); nul < line + record.size; nul += strlen(nul)) {
         *nul = '\r';
+        is_damaged = true;
+    }
     is_damaged |= end == '\r' && strchr(line, '\n');
     text->count++;
     if (is_damaged || line[strspn(line, " \t\r" CTRL_Z)])
@@ -46,7 +49,8 @@ static enum text_status split(struct text *text, struct span block, bool is_last
     enum record_status found;
     text->records.limit = text->limit + RECORD_EXTRA;
     while ((found = records_next(&text->records, &block, &record)) == RECORD_FOUND) {
-        const enum text_status status = text_give_line(text, record, false);
+        const bool is_unterminated = false;
+        const enum text_status status = text_give_line(text, record, is_unterminated);
         if (status != TEXT_OK)
             return status;
         if (text->take_many)
@@ -58,7 +62,8 @@ static enum text_status split(struct text *text, struct span block, bool is_last
         return TEXT_OK;
     while (record.size > 0 && record.data[record.size - 1] == *CTRL_Z)
         record.size--;
-    return record.size > 0 ? text_give_line(text, record, true) : TEXT_OK;
+    const bool is_unterminated = true;
+    return record.size > 0 ? text_give_line(text, record, is_unterminated) : TEXT_OK;
 }
 
 /* The first line end decides. A CR may be the start of a CRLF, so wait for the byte after it. */

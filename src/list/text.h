@@ -1,4 +1,4 @@
-/* A list's bytes -> its lines: the encoding, the kind of line end, and the limit on a line. */
+/* Cuts a list's bytes into lines, whatever their encoding and their kind of line end. */
 #ifndef LIST_TEXT_H
 #define LIST_TEXT_H
 

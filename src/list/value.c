@@ -1,3 +1,4 @@
+/* Writes and reads a CRC in each notation. */
 #include "list/value.h"
 
 #include "base/base64.h"
@@ -5,33 +6,13 @@
 
 #include <inttypes.h>
 
-static const char base64_digits[] = BASE64_DIGITS;
-
 /* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
-struct base64_shape {
-    size_t digits, padding;
-    unsigned spare_bits;
-};
-
-static struct base64_shape base64_shape(unsigned width)
+static unsigned base64_digit_count(unsigned width)
 {
-    const unsigned bits = 8 * crc_bytes(width);
-    const unsigned digits = (bits + 5) / 6;
-    return (struct base64_shape){
-        .digits = digits,
-        .padding = -digits % 4,
-        .spare_bits = 6 * digits - bits,
-    };
+    return (8 * crc_bytes(width) + 5) / 6;
 }
 
-static char *put_base64(char *at, uint64_t crc, unsigned width)
-{
-    uint8_t bytes[sizeof crc];
-    return base64_put(at, span_at((const char *)bytes, crc_to_bytes(bytes, crc, width)));
-}
-
-/* Big-endian hex leaves out a digit that is always 0. In little-endian that stands in the middle.
- */
+/* Little-endian hex needs whole bytes: the digit that is always 0 is not at its start. */
 static unsigned written_width(unsigned width, bool little_endian)
 {
     return little_endian ? 8 * crc_bytes(width) : width;
@@ -41,10 +22,11 @@ char *value_put(char *at, const struct value *value)
 {
     const unsigned width = written_width(value->width, value->little_endian);
     const uint64_t written = value->little_endian ? crc_swap_bytes(value->crc, width) : value->crc;
+    char bytes[sizeof written];
     if (value->notation == NOTATION_DECIMAL)
         at = number_put_decimal(at, value->crc);
     else if (value->notation == NOTATION_BASE64)
-        at = put_base64(at, written, width);
+        at = base64_put(at, span_at(bytes, crc_to_bytes((uint8_t *)bytes, written, width)));
     else if (value->notation == NOTATION_RAW)
         at += crc_to_bytes((uint8_t *)at, written, width);
     else
@@ -68,11 +50,11 @@ void value_add(struct buffer *out, const struct value *value)
         buffer_close(out, value_put(at, value));
 }
 
-void value_add_json(struct buffer *out, const char *key, struct value value)
+void value_add_json(struct buffer *out, const char *name, struct value value)
 {
     char text[LONGEST_VALUE];
     value.has_size = false;
-    json_add_text(out, key, span_at(text, (size_t)(value_put(text, &value) - text)));
+    json_add_text(out, name, span_at(text, (size_t)(value_put(text, &value) - text)));
 }
 
 void model_add(struct buffer *out, const struct crc_model *model)
@@ -110,9 +92,10 @@ static bool read_hex(struct span text, unsigned width, enum value_place place, s
            number_read(text, 16, &value->crc);
 }
 
-/* Of either alphabet; negative for any other byte. */
+/* The value of a digit of the standard or the URL-safe alphabet; negative for any other byte. */
 static int base64_digit_of(char c)
 {
+    static const char base64_digits[] = BASE64_DIGITS;
     if (c == '-' || c == '_')
         return c == '-' ? 62 : 63;
     const char *found = memchr(base64_digits, c, sizeof base64_digits - 1);
@@ -126,24 +109,20 @@ static bool read_base64(struct span text, unsigned width, enum value_place place
     for (; text.size > 0 && text.data[text.size - 1] == '='; text.size--)
         padding++;
     for (unsigned usual = 16; width == 0 && usual <= 64; usual *= 2)
-        if (base64_shape(usual).digits == text.size)
+        if (base64_digit_count(usual) == text.size)
             width = usual;
-    const struct base64_shape shape = base64_shape(width);
-    if (width == 0 || text.size != shape.digits ||
-        (padding != shape.padding && (padding > 0 || place != VALUE_PASTED)))
+    const unsigned digits = base64_digit_count(width);
+    const bool is_padded_well = padding == -digits % 4 || (padding == 0 && place == VALUE_PASTED);
+    if (width == 0 || text.size != digits || !is_padded_well)
         return false;
 
-    *value = (struct value){
-        .crc = 0,
-        .width = width,
-        .notation = NOTATION_BASE64,
-        .parts = value->parts,
-        .has_size = value->has_size,
-        .size = value->size,
-    };
+    value->crc = 0;
+    value->width = width;
+    value->notation = NOTATION_BASE64;
+    value->dropped_zeros = 0;
     for (size_t i = 0; i < text.size; i++) {
         const int digit = base64_digit_of(text.data[i]);
-        const unsigned spare_bits = i + 1 == text.size ? shape.spare_bits : 0;
+        const unsigned spare_bits = i + 1 == digits ? 6 * digits - 8 * crc_bytes(width) : 0;
         if (digit < 0 || digit % (1 << spare_bits) != 0)
             return false;
         value->crc = value->crc << (6 - spare_bits) | (unsigned)digit >> spare_bits;
@@ -157,9 +136,10 @@ static bool read_crc(struct span text, unsigned width, bool little_endian, enum 
 {
     static const size_t may_drop[] = {[VALUE_IN_LIST] = SIZE_MAX, [VALUE_PASTED] = 1};
     const unsigned written = written_width(width, little_endian);
-    if (!(read_hex(text, written, place, 0, value) || read_base64(text, written, place, value) ||
-          read_hex(text, written, place, may_drop[place], value)) ||
-        value->crc > crc_mask(value->width))
+    const bool was_read = read_hex(text, written, place, 0, value) ||
+                          read_base64(text, written, place, value) ||
+                          read_hex(text, written, place, may_drop[place], value);
+    if (!was_read || value->crc > crc_mask(value->width))
         return false;
     value->little_endian = little_endian;
     value->crc = little_endian ? crc_swap_bytes(value->crc, value->width) : value->crc;

@@ -44,7 +44,7 @@ char *value_put(char *at, const struct value *value);
 void value_add(struct buffer *out, const struct value *value);
 
 /* A member of a JSON object, without the size. */
-void value_add_json(struct buffer *out, const char *key, struct value value);
+void value_add_json(struct buffer *out, const char *name, struct value value);
 
 /* As -a takes it, in one word: the name, or else the parameters. */
 void model_add(struct buffer *out, const struct crc_model *model);

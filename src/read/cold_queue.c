@@ -1,3 +1,4 @@
+/* Prefetches uncached files a window at a time, in the order of their places on the disk. */
 #include "config.h"
 
 #include "read/cold_queue.h"
@@ -13,7 +14,7 @@
 enum {
     /* A larger window saves a disk more seeks. While one is read, the next is on its way. */
     WINDOW_BYTES = 128 * MEBIBYTE,
-    LARGEST_WHOLE = 2 * READ_AHEAD_DISTANCE, /* a larger file keeps its own read-ahead */
+    LARGEST_WHOLE = 2 * READ_AHEAD_DISTANCE, /* a larger file is huge */
     MOST_AHEAD = WINDOW_BYTES + LARGEST_WHOLE,
     IDLE_BYTES = 256 * 1024, /* with less ahead, the device is about to fall idle */
     WINDOW_FILES = 256,
@@ -21,7 +22,7 @@ enum {
     /* Cached files are slower this way, so one stray wait must not count for long. */
     COLD_JOBS_PER_WAIT = 128,
     MOST_COLD_JOBS = 2048,
-    BYTES_PER_JOB = 256 * 1024,
+    BYTES_PER_JOB = 256 * 1024, /* a file uses up one more cold job for each of these */
 };
 
 void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *task,
@@ -38,9 +39,8 @@ void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *t
 
 static void add_cold_jobs(struct cold_queue *queue, long jobs)
 {
-    const long cold_jobs_left = queue->cold_jobs_left + jobs;
-    queue->cold_jobs_left =
-        cold_jobs_left < 0 ? 0 : (long)smaller((uint64_t)cold_jobs_left, MOST_COLD_JOBS);
+    const long sum = queue->cold_jobs_left + jobs;
+    queue->cold_jobs_left = sum < 0 ? 0 : (long)smaller((uint64_t)sum, MOST_COLD_JOBS);
 }
 
 bool cold_queue_note_wait(struct cold_queue *queue)
@@ -60,7 +60,6 @@ bool cold_queue_note_wait(struct cold_queue *queue)
     return can_hold;
 }
 
-/* Such a file ends its window, and counts for so much that no other is asked for meanwhile. */
 static bool is_huge(const struct cold_file *file)
 {
     return file->bytes > LARGEST_WHOLE;
@@ -70,8 +69,6 @@ static int by_disk_position(const void *a, const void *b)
 {
     const struct cold_file *first = *(struct cold_file *const *)a;
     const struct cold_file *second = *(struct cold_file *const *)b;
-    if (is_huge(first) != is_huge(second))
-        return is_huge(first) ? 1 : -1;
     return (first->disk_position > second->disk_position) -
            (first->disk_position < second->disk_position);
 }
@@ -79,9 +76,11 @@ static int by_disk_position(const void *a, const void *b)
 static struct cold_file *reversed(struct cold_file *files)
 {
     struct cold_file *done = NULL;
-    for (struct cold_file *file; (file = files); done = file) {
+    while (files) {
+        struct cold_file *file = files;
         files = file->next;
         file->next = done;
+        done = file;
     }
     return done;
 }
@@ -106,7 +105,7 @@ static size_t take_window(struct cold_queue *queue, struct cold_file *window[WIN
     return count;
 }
 
-/* It is called with the mutex held, and lets go of it meanwhile. */
+/* The caller holds the mutex. It is released during the prefetch, which may block. */
 static void prefetch_window(struct cold_queue *queue)
 {
     struct cold_file *window[WINDOW_FILES];
@@ -126,7 +125,8 @@ static void prefetch_window(struct cold_queue *queue)
     const bool was_cold = resources_thread_waits() != waits;
 
     pthread_mutex_lock(&queue->mutex);
-    add_cold_jobs(queue, was_cold ? MOST_COLD_JOBS : 0);
+    if (was_cold)
+        add_cold_jobs(queue, MOST_COLD_JOBS);
     *queue->ready_end = first;
     queue->ready_end = &last->next;
     queue->is_prefetching = false;
@@ -164,6 +164,7 @@ enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct co
     return step;
 }
 
+/* Job numbers may wrap, so they are compared by their difference. */
 static void insert_opened(struct cold_queue *queue, struct cold_file *file)
 {
     struct cold_file **link = &queue->opened;
@@ -180,9 +181,10 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
     if (file) {
         const struct input *input = &file->input;
         file->bytes = input_end(input) - input->position;
+        /* A huge file prefetches for itself. Count it as a full window, so that none competes. */
         if (is_huge(file))
             file->bytes = MOST_AHEAD;
-        /* Failing a map, inodes are numbered roughly in the order of their data. */
+        /* Without a map of extents, use the inode number: it roughly follows the data's order. */
         struct extent extent;
         const bool is_mapped =
             storage_find_extent(input->fd, input->position, &extent) && extent.position > 0;
@@ -197,7 +199,7 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
     else
         queue->held--;
     add_cold_jobs(queue, waited > 0 || queue->is_always_cold ? COLD_JOBS_PER_WAIT : -cost);
-    /* Only more threads can overlap the waits of opens. */
+    /* An open cannot be prefetched, so slow opens overlap only if there are more threads. */
     const bool needs_thread =
         waited >= LONG_WAIT_NANOSECONDS && queue->thread_count < queue->most_threads;
     queue->thread_count += needs_thread;

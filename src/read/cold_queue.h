@@ -1,6 +1,6 @@
 /*
  * Read-ahead across files, for as long as jobs are seen to wait. Files are opened well before
- * they are read. The data of a window of them is asked for in the order in which it lies on the
+ * they are read. The data of a window of them is prefetched in the order in which it lies on the
  * disk, and only then may they be read. Any thread may call any of these.
  */
 #ifndef READ_COLD_QUEUE_H
@@ -23,24 +23,24 @@ struct cold_queue {
     struct pool *pool;
     struct task *task; /* the one that calls cold_queue_next */
     bool is_always_cold;
-    atomic_long cold_jobs_left; /* how many more jobs are taken for cold without another wait */
+    atomic_long cold_jobs_left; /* jobs to treat as cold, unless another wait is seen */
     atomic_size_t thread_count; /* threads worth running */
     atomic_size_t held; /* files being opened, open, or being read; changed under the mutex */
 
     pthread_mutex_t mutex; /* guards all below */
     bool knows_limits, is_prefetching;
     size_t most_held, most_threads, opening;
-    struct cold_file *opened; /* not asked for yet; the latest job first */
+    struct cold_file *opened; /* not prefetched yet; the latest job first */
     size_t opened_count;
     uint64_t opened_bytes;
-    struct cold_file *ready, **ready_end; /* asked for; in order */
-    uint64_t bytes_ahead;                 /* asked for, and not yet read */
+    struct cold_file *ready, **ready_end; /* prefetched; in job order */
+    uint64_t bytes_ahead;                 /* prefetched, and not yet read */
 };
 
 void cold_queue_init(struct cold_queue *queue, struct pool *pool, struct task *task,
                      bool is_always_cold);
 
-/* A job has waited. False if there are no descriptors to spare for doing anything about it. */
+/* Notes that a job has waited. False if there are too few descriptors to open files ahead. */
 bool cold_queue_note_wait(struct cold_queue *queue);
 
 static inline bool cold_queue_is_cold(const struct cold_queue *queue)
@@ -54,7 +54,7 @@ enum cold_step {
     COLD_READ, /* read *file, then call cold_queue_release */
 };
 
-/* What this thread should do now. It asks for a window itself, if one is due. */
+/* What this thread should do now. If a window is due, the call prefetches it first. */
 enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct cold_file **file);
 
 /* The file is from malloc, or NULL if nothing was left open. `waited` is in nanoseconds. */

@@ -1,3 +1,4 @@
+/* Makes each engine, and each list of engines, once. */
 #include "config.h"
 
 #include "read/engine_cache.h"
@@ -32,9 +33,11 @@ const struct engine_list *engine_cache_get(struct engine_cache *cache,
         table_add(&cache->lists, models, count * sizeof(void *), sizeof *list);
     if (!list || list->count > 0)
         return list;
-    for (size_t i = 0; i < count; i++)
-        if (!(list->each[i] = get_engine(cache, models[i])))
+    for (size_t i = 0; i < count; i++) {
+        list->each[i] = get_engine(cache, models[i]);
+        if (!list->each[i])
             return NULL;
+    }
     struct crc_engine *pair = count == 2 ? engine_slot(cache, models, count) : NULL;
     list->pair = pair && crc_pair_init(pair, list->each) ? pair : NULL;
     list->count = count;

@@ -1,3 +1,4 @@
+/* Opens an input, finds its size, and checks that it did not change while it was read. */
 #include "config.h"
 
 #include "read/input.h"
@@ -6,7 +7,7 @@
 
 #include <unistd.h>
 
-/* O_NONBLOCK, in case a walked file has become a FIFO since its directory was read. */
+/* A walked file may have become a FIFO, so its open must not block, except to wait for a lease. */
 static int open_file(int directory, const char *path, enum origin origin)
 {
     const int links = origin == ORIGIN_WALKED ? O_NOFOLLOW : 0;
@@ -30,7 +31,7 @@ static void find_start_and_size(struct input *input)
     input->size = (uint64_t)size;
 }
 
-/* With a size that can be believed, the offset becomes a seek and the tail a length. */
+/* When the size is reliable, the range's offset becomes a seek, and its tail a length. */
 static int seek_to_range(struct input *input)
 {
     struct range *range = &input->range;
@@ -47,7 +48,7 @@ static int seek_to_range(struct input *input)
 
 static int examine(struct input *input, const struct stat *known)
 {
-    /* Reuse the stat from before the open: for a small file an fstat would add a fifth. */
+    /* Reuse the stat from before the open: an fstat makes a small file a fifth slower. */
     if (known && known->st_size < BLOCK_SIZE && input->range.tail == 0)
         input->status = *known;
     else if (fstat(input->fd, &input->status) != 0)

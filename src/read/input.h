@@ -46,25 +46,25 @@ struct input {
     int fd;             /* -1 for a literal, and while it is not open */
     struct stat status; /* from when it was opened */
     bool is_seekable;
-    uint64_t start, size; /* if it is seekable: the offset it was found at, and its end then */
+    uint64_t start, size; /* if it is seekable: its offset and its size when it was opened */
 
     uint64_t position;
     bool leaves_offset; /* it is read with pread, beside another reader of the descriptor */
     bool needs_seek;    /* the descriptor's offset may not be the position */
-    struct range range; /* what is still to come of the config's */
-    uint64_t reads;     /* that gave bytes */
+    struct range range; /* the part of the config's range that is still to come */
+    uint64_t reads;     /* how many reads gave bytes */
     bool came_short;    /* a read ended before `size` */
 
     /* See read_ahead.h. */
     bool is_cold;
     uint64_t probed_until, prefetched_until, dropped_until;
     enum cache_bypass bypass; /* with the config's no_cache */
-    uint64_t unproven_bytes;  /* for BYPASS_UNTOLD: those not yet seen to leave the device */
+    uint64_t unproven_bytes;  /* for BYPASS_UNTOLD: not yet seen to come from the device */
 };
 
 /*
  * Opens `path` in `directory`, which is where the source's name leads. `known` is its status, if
- * the caller has just asked for that, or NULL. Close the input even after an error.
+ * the caller has just fetched that, or NULL. Close the input even after an error.
  */
 int input_open(struct input *input, const struct read_config *config, const struct source *source,
                int directory, const char *path, const struct stat *known);
@@ -73,7 +73,7 @@ int input_open(struct input *input, const struct read_config *config, const stru
 int input_borrow(struct input *input, const struct read_config *config, const struct source *source,
                  int fd);
 
-/* For a seekable input: another, which reads it from its start and does not disturb it. */
+/* A second reader of a seekable input. It reads from the start, and does not disturb the first. */
 struct input input_from_start(const struct input *input);
 
 static inline bool input_is_large(const struct input *input)
@@ -90,7 +90,7 @@ static inline uint64_t input_end(const struct input *input)
     return input->position + (wanted < rest ? wanted : rest);
 }
 
-/* Holes are skipped in these. */
+/* Whether the file has holes that reading should skip. */
 static inline bool input_is_sparse(const struct input *input)
 {
     const struct stat *status = &input->status;
@@ -106,7 +106,7 @@ static inline bool input_is_skipped(const struct input *input)
            (!S_ISREG(mode) || read_config_is_own_file(input->config, &input->status));
 }
 
-/* After the last read: the error if the file did not stay as it was. */
+/* Call it after the last read. Returns an error if the file has changed meanwhile, or 0. */
 int input_check_unchanged(const struct input *input);
 
 void input_close(struct input *input);

@@ -1,3 +1,4 @@
+/* Opens a job's input, and reads it through the stages. */
 #include "config.h"
 
 #include "read/job.h"
@@ -21,7 +22,7 @@ struct opening {
     enum job_outcome outcome;
 };
 
-/* For a handler that may want no more than the file's status. */
+/* Looks at the file's status first, since the handler may need no more than that. */
 static int open_if_needed(struct opening *opening, int directory, const char *path)
 {
     const struct job *job = opening->job;
@@ -34,12 +35,12 @@ static int open_if_needed(struct opening *opening, int directory, const char *pa
     input->status = status;
     if (input_is_skipped(input)) {
         opening->outcome = JOB_SKIPPED;
-    } else if (!job->handler->needs_reading(job, &status)) {
-        opening->outcome = JOB_DONE;
-        read_config_count(opening->config, (uint64_t)status.st_size);
-    } else {
-        return input_open(input, opening->config, &job->source, directory, path, &status);
+        return 0;
     }
+    if (job->handler->needs_reading(job, &status))
+        return input_open(input, opening->config, &job->source, directory, path, &status);
+    opening->outcome = JOB_DONE;
+    read_config_count(opening->config, (uint64_t)status.st_size);
     return 0;
 }
 
@@ -104,30 +105,32 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
     else if (result->error)
         opening.outcome = JOB_DONE;
 
-    if (opening.outcome == JOB_OPEN && (result->error = read_ahead_start(input)))
-        opening.outcome = JOB_DONE;
+    if (opening.outcome == JOB_OPEN) {
+        result->error = read_ahead_start(input);
+        opening.outcome = result->error ? JOB_DONE : JOB_OPEN;
+    }
     if (opening.outcome != JOB_OPEN)
         input_close(input);
     return opening.outcome;
 }
 
-/* The stream comes last, so a file that grows is read to its end. */
+/* stream_read follows even pieces_read, so that a file that has grown is read to its end. */
 void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result)
 {
     struct accumulator accumulator;
-    struct word_swap swap = {.word_size = input->config->word_size,
-                             .next = stage_of(accumulator_write, &accumulator)};
+    const struct stage last = stage_of(accumulator_write, &accumulator);
+    struct word_swap swap = {.word_size = input->config->word_size, .next = last};
     struct trailer_filter trailer = {.size = input->config->trailer_size,
                                      .next = word_swap_stage(&swap)};
     const struct stage sink =
         trailer.size > 0 ? stage_of(trailer_filter_write, &trailer) : trailer.next;
-    int error = accumulator_start(&accumulator, job->engines, &input->config->parts, &result->sums)
-                    ? 0
-                    : ENOMEM;
-    if (!error && pieces_can_read(input))
-        error = pieces_read(input, &accumulator, worker, &result->method);
-    result->error = error ? error : stream_read(input, sink, worker->scratch, BLOCK_SIZE);
+    if (!accumulator_start(&accumulator, job->engines, &input->config->parts, &result->sums))
+        result->error = ENOMEM;
+    else if (pieces_can_read(input))
+        result->error = pieces_read(input, &accumulator, worker, &result->method);
+    if (!result->error)
+        result->error = stream_read(input, sink, worker->scratch, BLOCK_SIZE);
     memcpy(result->trailer, trailer.held, sizeof result->trailer);
     result->was_read = true;
     result->is_rereadable = input->fd < 0 || input->is_seekable;

@@ -9,7 +9,7 @@
 struct result {
     int error;
     struct sums sums;
-    char trailer[8];      /* as much as the config asks for */
+    char trailer[8];      /* the config's trailer_size bytes */
     bool was_read;        /* false if the handler's `needs_reading` said no */
     uint64_t stated_size; /* these two are from before the reading */
     struct timespec mtime;
@@ -58,7 +58,7 @@ enum job_outcome {
 enum job_outcome job_open(const struct job *job, const struct read_config *config, bool is_next,
                           struct dirfd_cache *cache, struct input *input, struct result *result);
 
-/* Reads and closes the input. The worker's scratch memory is a block. */
+/* Reads and closes the input, after job_open has returned JOB_OPEN and set the result. */
 void job_read(const struct job *job, struct input *input, struct worker *worker,
               struct result *result);
 

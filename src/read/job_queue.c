@@ -1,3 +1,4 @@
+/* Threads claim jobs from the ring and run them, directly or through the cold queue. */
 #include "config.h"
 
 #include "read/job_queue.h"
@@ -13,8 +14,9 @@ enum {
     LONGEST_CLAIM = 32
 };
 
-static void finish(struct job_queue *queue, struct slot *slot, enum job_outcome outcome)
+static void finish(struct job_queue *queue, size_t number, enum job_outcome outcome)
 {
+    struct slot *slot = job_queue_slot(queue, number);
     assert(!slot->done && outcome != JOB_OPEN);
     slot->outcome = outcome;
     slot->done = true;
@@ -25,30 +27,38 @@ static void finish(struct job_queue *queue, struct slot *slot, enum job_outcome 
     }
 }
 
-/* Returns whether the runner has a job. */
+static bool has_claim(const struct job_runner *runner)
+{
+    return runner->first != runner->end;
+}
+
+/* Claims up to `most` jobs, unless the runner has some left. Returns whether it now has any. */
 static bool claim(struct job_queue *queue, struct job_runner *runner, size_t most)
 {
-    size_t first = runner->first == runner->end ? queue->claimed : 0;
-    for (size_t backlog;
-         runner->first == runner->end && (backlog = queue->submitted - first) > 0;) {
-        const size_t share = 1 + backlog / (8 * pool_width(runner->worker->pool));
-        const size_t end = first + (size_t)smaller(share, most);
-        if (atomic_compare_exchange_weak(&queue->claimed, &first, end)) {
-            runner->first = first;
-            runner->end = end;
-        }
-    }
-    return runner->first != runner->end;
+    if (has_claim(runner))
+        return true;
+    size_t first = queue->claimed;
+    size_t count;
+    do {
+        const size_t backlog = queue->submitted - first;
+        if (backlog == 0)
+            return false;
+        count = (size_t)smaller(1 + backlog / (8 * pool_width(runner->worker->pool)), most);
+    } while (!atomic_compare_exchange_weak(&queue->claimed, &first, first + count));
+    runner->first = first;
+    runner->end = first + count;
+    return true;
 }
 
 static enum job_outcome open_first(struct job_queue *queue, struct job_runner *runner,
                                    struct input *input)
 {
     struct slot *slot = job_queue_slot(queue, runner->first);
-    return job_open(&slot->job, queue->config, false, &runner->cache, input, &slot->result);
+    const bool is_next = false;
+    return job_open(&slot->job, queue->config, is_next, &runner->cache, input, &slot->result);
 }
 
-/* A large file waits for its helpers, which says nothing about the storage. */
+/* A wait in a large file does not count: it may be for the helpers, and not for the storage. */
 static void read_job(struct job_queue *queue, struct job_runner *runner, size_t number,
                      struct input *input)
 {
@@ -56,25 +66,23 @@ static void read_job(struct job_queue *queue, struct job_runner *runner, size_t 
     job_read(&slot->job, input, runner->worker, &slot->result);
     if (wait_watch_lap(&runner->watch) > 0 && !input_is_large(input))
         cold_queue_note_wait(&queue->cold);
-    finish(queue, slot, JOB_DONE);
+    finish(queue, number, JOB_DONE);
 }
 
 /* The usual way, while files are cached. */
 static void open_and_read(struct job_queue *queue, struct job_runner *runner, bool may_put_off)
 {
     struct input input;
-    struct slot *slot = job_queue_slot(queue, runner->first);
     const enum job_outcome outcome = open_first(queue, runner, &input);
     if (outcome != JOB_OPEN) {
         if (wait_watch_lap(&runner->watch) > 0)
             cold_queue_note_wait(&queue->cold);
-        runner->first++;
-        finish(queue, slot, outcome);
+        finish(queue, runner->first++, outcome);
     } else if (may_put_off && input_is_large(&input) && !input_is_sparse(&input) &&
                read_ahead_probe(&input, input.position) && cold_queue_note_wait(&queue->cold)) {
         /* Two threads in two large files would make a disk seek. It is opened again, as cold. */
         input_close(&input);
-        result_free(&slot->result);
+        result_free(&job_queue_slot(queue, runner->first)->result);
     } else {
         read_job(queue, runner, runner->first++, &input);
     }
@@ -84,8 +92,9 @@ static void open_ahead(struct job_queue *queue, struct job_runner *runner)
 {
     struct cold_file *file = claim(queue, runner, 1) ? malloc(sizeof *file) : NULL;
     if (!file) {
-        if (runner->first != runner->end)
-            open_and_read(queue, runner, false);
+        const bool may_put_off = false;
+        if (has_claim(runner))
+            open_and_read(queue, runner, may_put_off);
         cold_queue_add(&queue->cold, NULL, 0);
         return;
     }
@@ -93,7 +102,7 @@ static void open_ahead(struct job_queue *queue, struct job_runner *runner)
     const uint64_t waited = wait_watch_lap(&runner->watch);
     file->number = runner->first++;
     if (outcome != JOB_OPEN) {
-        finish(queue, job_queue_slot(queue, file->number), outcome);
+        finish(queue, file->number, outcome);
         free(file);
         file = NULL;
     }
@@ -104,10 +113,9 @@ bool job_queue_step(struct job_queue *queue, struct job_runner *runner)
 {
     const bool is_cold = cold_queue_is_cold(&queue->cold);
     if (is_cold || queue->cold.held > 0) {
-        const bool has_claim = runner->first != runner->end;
+        const bool has_job = has_claim(runner) || queue->claimed != queue->submitted;
         struct cold_file *file = NULL;
-        const enum cold_step step = cold_queue_next(
-            &queue->cold, is_cold && (has_claim || queue->claimed != queue->submitted), &file);
+        const enum cold_step step = cold_queue_next(&queue->cold, is_cold && has_job, &file);
         runner->watch = wait_watch_start(); /* a wait for the mutex does not count */
         if (step == COLD_OPEN)
             open_ahead(queue, runner);
@@ -115,7 +123,7 @@ bool job_queue_step(struct job_queue *queue, struct job_runner *runner)
             read_job(queue, runner, file->number, &file->input);
             cold_queue_release(&queue->cold, file);
         }
-        if (step != COLD_NOTHING || (is_cold && !has_claim))
+        if (step != COLD_NOTHING || (is_cold && !has_claim(runner)))
             return step != COLD_NOTHING;
     }
     if (!claim(queue, runner, runner->longest_claim))

@@ -61,7 +61,7 @@ struct job_runner {
 /* Opens a job or reads one, or both. False if there was nothing to do. */
 bool job_queue_step(struct job_queue *queue, struct job_runner *runner);
 
-/* Asks for as many helpers as are of use. False if there are none. */
+/* Offers the jobs to as many helpers as are useful. False if the pool has none. */
 bool job_queue_offer(struct job_queue *queue);
 
 /* For the main thread: sleeps until either slot is done, or for that long. */

@@ -1,3 +1,4 @@
+/* Cuts a large file into pieces, computes them on several threads, and joins their CRCs. */
 #include "config.h"
 
 #include "read/pieces.h"
@@ -12,7 +13,6 @@
 #include "read/read_ahead.h"
 #include "read/stages/word_swap.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
@@ -21,7 +21,7 @@ enum {
     SMALLEST_PIECE = 2 * MEBIBYTE,
     LARGEST_PIECE = 32 * MEBIBYTE,
     SMALLEST_PART = MEBIBYTE, /* a piece cannot cross the end of a part */
-    /* Whoever claims a cold piece asks for the one that is this many further on. */
+    /* Whoever claims a cold piece prefetches the one that is this many further on. */
     PIECES_AHEAD = READ_AHEAD_DISTANCE / SMALLEST_PIECE,
     /* Mapping and reading are each timed twice; a smaller file would not repay that. */
     TRIAL_PIECES = 4,
@@ -42,15 +42,15 @@ struct pieces {
     struct accumulator *accumulator;
     struct worker *owner;
     uint64_t end;
-    uint64_t data_end;    /* there is no hole between the last piece planned and here */
-    bool mapped, is_cold; /* of this batch */
+    uint64_t data_end;       /* there is no hole between the last piece planned and here */
+    bool is_mapped, is_cold; /* of this batch */
     struct piece *batch;
     uint64_t *crcs; /* a partial CRC for each piece of the batch */
     size_t count;
     atomic_size_t claimed;
 };
 
-/* On the stack of the thread that computes it: neighbours in `crcs` share a cache line. */
+/* A thread computes on its own stack, because neighbours in `crcs` share a cache line. */
 struct running_crc {
     const struct engine_list *engines;
     struct word_swap swap;
@@ -97,9 +97,11 @@ static void compute(const struct pieces *pieces, struct piece *piece, const stru
     struct running_crc crc = {
         .engines = pieces->accumulator->engines,
         .swap = {.word_size = input->config->word_size, .next = stage_of(add_swapped, &crc)}};
-    if (!piece->is_hole && !(pieces->mapped && mapping_use(input->fd, piece->offset,
-                                                           (size_t)piece->size, add_bytes, &crc))) {
-        memset(crc.states, 0, sizeof crc.states);
+    const bool is_done =
+        piece->is_hole || (pieces->is_mapped && mapping_use(input->fd, piece->offset,
+                                                            (size_t)piece->size, add_bytes, &crc));
+    if (!is_done) {
+        memset(crc.states, 0, sizeof crc.states); /* the mapping may have failed halfway */
         read_piece(input, piece, worker->scratch, add_bytes, &crc);
     }
     memcpy(crc_of(pieces, piece), crc.states, crc.engines->count * sizeof *crc.states);
@@ -117,15 +119,16 @@ static void compute_batch(struct task *task, struct worker *worker)
 {
     struct pieces *pieces = (struct pieces *)task;
     const struct input *input = pieces->input;
-    for (size_t i; (i = pieces->claimed++) < pieces->count;) {
+    for (size_t i = pieces->claimed++; i < pieces->count; i = pieces->claimed++) {
+        struct piece *piece = &pieces->batch[i];
         if (pieces->is_cold && i + PIECES_AHEAD < pieces->count)
             prefetch_piece(pieces, i + PIECES_AHEAD);
-        compute(pieces, &pieces->batch[i], worker);
+        compute(pieces, piece, worker);
         if (input->config->no_cache)
-            page_cache_drop(input->fd, pieces->batch[i].offset, pieces->batch[i].size);
+            page_cache_drop(input->fd, piece->offset, piece->size);
         if (read_config_is_cancelled(input->config))
-            pieces->batch[i].error = ERROR_STOPPED;
-        if (pieces->batch[i].error || pieces->batch[i].came_short)
+            piece->error = ERROR_STOPPED;
+        if (piece->error || piece->came_short)
             pieces->claimed = pieces->count; /* all earlier pieces are claimed already */
     }
 }
@@ -141,19 +144,15 @@ static struct piece next_extent(struct pieces *pieces, uint64_t offset, uint64_t
     const struct input *input = pieces->input;
     const uint64_t hole =
         offset < pieces->data_end ? 0 : storage_hole_at(input->fd, offset, &pieces->data_end);
+    const uint64_t rest = pieces->end - offset;
     if (hole > 0)
-        return (struct piece){
-            .offset = offset,
-            .size = smaller(hole, pieces->end - offset),
-            .is_hole = true,
-        };
-    const uint64_t end = smaller((offset + wanted) / SMALLEST_PIECE * SMALLEST_PIECE,
-                                 smaller(pieces->data_end, pieces->end));
-    if (has_small_parts(input))
-        return (struct piece){.offset = offset, .size = end - offset};
-    const uint64_t to_part_end =
-        accumulator_to_part_end(pieces->accumulator, offset - input->position);
-    return (struct piece){.offset = offset, .size = smaller(end - offset, to_part_end)};
+        return (struct piece){.offset = offset, .size = smaller(hole, rest), .is_hole = true};
+    const uint64_t aligned_end = (offset + wanted) / SMALLEST_PIECE * SMALLEST_PIECE;
+    uint64_t size = smaller(smaller(aligned_end, pieces->data_end) - offset, rest);
+    if (!has_small_parts(input))
+        size =
+            smaller(size, accumulator_to_part_end(pieces->accumulator, offset - input->position));
+    return (struct piece){.offset = offset, .size = size};
 }
 
 static uint64_t in_whole_words(const struct input *input, uint64_t size)
@@ -166,17 +165,17 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
 {
     struct piece piece = next_extent(pieces, offset, wanted);
     piece.size = in_whole_words(pieces->input, piece.size);
-    return piece.size > 0
-               ? piece
-               : (struct piece){.offset = offset, .size = pieces->input->config->word_size};
+    if (piece.size > 0)
+        return piece;
+    return (struct piece){.offset = offset, .size = pieces->input->config->word_size};
 }
 
 /* Pieces shrink toward the end, so that the threads finish together. */
 static uint64_t piece_size(const struct pieces *pieces, uint64_t offset)
 {
     const uint64_t share = (pieces->end - offset) / (2 * pool_width(pieces->owner->pool));
-    return share < SMALLEST_PIECE || pieces->input->is_cold ? SMALLEST_PIECE
-                                                            : smaller(share, LARGEST_PIECE);
+    const bool is_smallest = share < SMALLEST_PIECE || pieces->input->is_cold;
+    return is_smallest ? SMALLEST_PIECE : smaller(share, LARGEST_PIECE);
 }
 
 /* A batch of cached pieces ends before the first that is not. All after that are taken as cold. */
@@ -247,7 +246,7 @@ static int run_in_order(struct pieces *pieces)
 static int run_batch(struct pieces *pieces, bool map, const char **method)
 {
     plan_batch(pieces);
-    pieces->mapped = map && !pieces->is_cold;
+    pieces->is_mapped = map && !pieces->is_cold;
     if (pieces->is_cold)
         *method = "read in pieces, behind a read-ahead";
     for (size_t i = 0; pieces->is_cold && i < smaller(PIECES_AHEAD, pieces->count); i++)
@@ -273,27 +272,28 @@ static bool may_map(const struct pieces *pieces)
 /* Which is faster depends on the kernel, the file system and how the file came to be cached. */
 static int try_both_methods(struct pieces *pieces, bool *map)
 {
-    double best_rates[2] = {0, 0};
+    double best_read_rate = 0;
+    double best_map_rate = 0;
     int error = 0;
     for (size_t trials = 0; trials < TRIAL_PIECES && has_more(pieces) && !error;) {
         struct piece *piece = pieces->batch;
         *piece = next_piece(pieces, pieces->input->position, SMALLEST_PIECE);
-        pieces->mapped = trials % 2;
+        pieces->is_mapped = trials % 2 == 1;
         const uint64_t start = clock_nanoseconds();
         compute(pieces, piece, pieces->owner);
         const double rate = (double)piece->size / (double)(clock_nanoseconds() - start + 1);
-        if (!piece->is_hole && rate > best_rates[pieces->mapped])
-            best_rates[pieces->mapped] = rate;
+        double *best_rate = pieces->is_mapped ? &best_map_rate : &best_read_rate;
+        if (!piece->is_hole && rate > *best_rate)
+            *best_rate = rate;
         trials += !piece->is_hole;
         error = join(pieces, piece);
     }
     /* A trial maps only a little at a time, which costs mapping about a tenth. */
-    *map = best_rates[true] > 0.9 * best_rates[false];
+    *map = best_map_rate > 0.9 * best_read_rate;
     return error;
 }
 
-/* Only a stream asks for each byte before it reads it, so that the device's share can be counted.
- */
+/* BYPASS_UNTOLD needs stream_read, whose prefetches count the bytes that come from the device. */
 bool pieces_can_read(const struct input *input)
 {
     const struct read_config *config = input->config;
@@ -304,8 +304,6 @@ bool pieces_can_read(const struct input *input)
 int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker,
                 const char **method)
 {
-    struct piece *batch = malloc(BATCH_PIECES * sizeof *batch);
-    uint64_t *crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof *crcs);
     const uint64_t size = input_end(input) - input->position - input->config->trailer_size;
     struct pieces pieces = {
         .task = {.run = compute_batch},
@@ -314,21 +312,21 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
         .owner = worker,
         .end = input->position + in_whole_words(input, size),
         .data_end = input_is_sparse(input) ? 0 : UINT64_MAX,
-        .batch = batch,
-        .crcs = crcs,
+        .batch = malloc(BATCH_PIECES * sizeof(struct piece)),
+        .crcs = malloc(BATCH_PIECES * accumulator->engines->count * sizeof(uint64_t)),
     };
     input->needs_seek = true;
     if (!input_is_sparse(input))
-        read_ahead_probe(input, input->position); /* first here, where it costs no seek */
+        read_ahead_probe(input, input->position); /* a probe at the start costs no seek */
 
     bool map = false;
-    int error = batch && crcs ? 0 : ENOMEM;
+    int error = pieces.batch && pieces.crcs ? 0 : ENOMEM;
     if (!error && may_map(&pieces))
         error = try_both_methods(&pieces, &map);
     *method = map ? "mapped in pieces" : "read in pieces";
     while (!error && has_more(&pieces))
         error = has_small_parts(input) ? run_in_order(&pieces) : run_batch(&pieces, map, method);
-    free(batch);
-    free(crcs);
+    free(pieces.batch);
+    free(pieces.crcs);
     return error;
 }

@@ -1,3 +1,4 @@
+/* The main thread's side of the job queue: it submits jobs, and reports them in order. */
 #include "config.h"
 
 #include "read/pipeline.h"
@@ -40,7 +41,7 @@ struct pipeline *pipeline_create(const struct read_config *config, struct pipeli
         .runner = {.worker = &pipeline->pool.main, .longest_claim = 1, .cache.only_if_deep = true},
     };
     job_queue_init(&pipeline->queue, config, &pipeline->pool);
-    if (pool_init(&pipeline->pool, config->jobs, BLOCK_SIZE))
+    if (pool_init(&pipeline->pool, config->jobs))
         return pipeline;
     free(pipeline);
     return NULL;
@@ -52,7 +53,7 @@ static void flush_reports(struct pipeline *pipeline)
     pipeline->last_flush = clock_nanoseconds();
 }
 
-/* The first job goes unwatched: most runs have no other, and start-up time counts. */
+/* The first job's waits are not measured: most runs have no other, and start-up time counts. */
 static enum job_outcome run_next(struct pipeline *pipeline, const struct job *job,
                                  struct result *result)
 {
@@ -62,8 +63,9 @@ static enum job_outcome run_next(struct pipeline *pipeline, const struct job *jo
         runner->watch = wait_watch_start();
     runner->watch.since = pipeline->last_flush;
     struct input input = {0};
+    const bool is_next = true;
     const enum job_outcome outcome =
-        job_open(job, pipeline->queue.config, true, &runner->cache, &input, result);
+        job_open(job, pipeline->queue.config, is_next, &runner->cache, &input, result);
     if (outcome == JOB_OPEN)
         job_read(job, &input, runner->worker, result);
 
@@ -103,10 +105,12 @@ static void offer_backlog(struct pipeline *pipeline)
 
 static void report_finished(struct pipeline *pipeline)
 {
-    for (struct slot *slot; pending(pipeline) > 0 &&
-                            (slot = job_queue_slot(&pipeline->queue, pipeline->reported))->done;
-         pipeline->reported++)
+    for (; pending(pipeline) > 0; pipeline->reported++) {
+        struct slot *slot = job_queue_slot(&pipeline->queue, pipeline->reported);
+        if (!slot->done)
+            break;
         report(pipeline, &slot->job, slot->outcome, &slot->result);
+    }
 }
 
 /* Sleeps until many jobs are done, or the oldest if the others are, or for the report delay. */
@@ -125,8 +129,11 @@ static void await_results(struct pipeline *pipeline)
 
 static void report_down_to(struct pipeline *pipeline, size_t left)
 {
-    for (report_finished(pipeline); pending(pipeline) > left; report_finished(pipeline))
+    report_finished(pipeline);
+    while (pending(pipeline) > left) {
         await_results(pipeline);
+        report_finished(pipeline);
+    }
 }
 
 /* Without helpers the queue is of use only to read ahead. */

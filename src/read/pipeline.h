@@ -25,10 +25,10 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job);
 /* Reports every job submitted so far. Called from within a report, it does nothing. */
 void pipeline_drain(struct pipeline *pipeline);
 
-/* For the pool, and for job_read within a report. */
+/* The main thread's worker. It leads to the pool, and lets a report call job_read. */
 struct worker *pipeline_main_worker(struct pipeline *pipeline);
 
-/* Drains, then frees. */
+/* Reports the jobs that are left, and frees the pipeline. */
 void pipeline_close(struct pipeline *pipeline);
 
 #endif

@@ -1,35 +1,29 @@
+/* Starts helper threads on demand, and hands them the tasks that are on offer. */
 #include "config.h"
 
 #include "read/pool.h"
 
 #include "base/sizes.h"
 #include "os/resources.h"
+#include "read/input.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 enum {
-    WAITING_THREADS = 40,
-    SCRATCH_ALIGNMENT = 4096,
+    WAITING_THREADS = 40 /* for work that mostly waits */
 };
 
-static bool init_worker(struct worker *worker, struct pool *pool)
-{
-    *worker = (struct worker){.pool = pool,
-                              .scratch = aligned_alloc(SCRATCH_ALIGNMENT, pool->scratch_size)};
-    return worker->scratch != NULL;
-}
-
-bool pool_init(struct pool *pool, size_t jobs, size_t scratch_size)
+bool pool_init(struct pool *pool, size_t jobs)
 {
     *pool = (struct pool){
+        .main = {.pool = pool, .scratch = aligned_alloc(BLOCK_ALIGNMENT, BLOCK_SIZE)},
         .jobs = jobs,
-        .scratch_size = scratch_size,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .offered = PTHREAD_COND_INITIALIZER,
         .returned = PTHREAD_COND_INITIALIZER,
     };
-    return init_worker(&pool->main, pool);
+    return pool->main.scratch != NULL;
 }
 
 void pool_destroy(struct pool *pool)
@@ -38,7 +32,8 @@ void pool_destroy(struct pool *pool)
     pool->closing = true;
     pthread_cond_broadcast(&pool->offered);
     pthread_mutex_unlock(&pool->mutex);
-    for (struct worker *worker; (worker = pool->helpers);) {
+    while (pool->helpers) {
+        struct worker *worker = pool->helpers;
         pthread_join(worker->thread, NULL);
         pool->helpers = worker->next;
         free(worker->scratch);
@@ -102,19 +97,19 @@ static void *serve(void *argument)
 
 static void start_worker(struct pool *pool)
 {
-    struct worker *worker = calloc(1, sizeof *worker);
-    if (worker && init_worker(worker, pool) &&
-        resources_start_thread(&worker->thread, serve, worker)) {
-        worker->next = pool->helpers;
+    struct worker *worker = malloc(sizeof *worker);
+    char *scratch = worker ? aligned_alloc(BLOCK_ALIGNMENT, BLOCK_SIZE) : NULL;
+    if (scratch)
+        *worker = (struct worker){.pool = pool, .scratch = scratch, .next = pool->helpers};
+    if (scratch && resources_start_thread(&worker->thread, serve, worker)) {
         pool->helpers = worker;
         pool->started++;
         pool->idle++;
-        return;
+    } else {
+        pool->exhausted = true;
+        free(scratch);
+        free(worker);
     }
-    pool->exhausted = true;
-    if (worker)
-        free(worker->scratch);
-    free(worker);
 }
 
 static struct task **link_to(struct pool *pool, const struct task *task)
@@ -127,7 +122,7 @@ static struct task **link_to(struct pool *pool, const struct task *task)
 
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
 {
-    pool_width(pool);
+    pool_width(pool); /* the first call sets `most` */
     pthread_mutex_lock(&pool->mutex);
     if (!*link_to(pool, task)) {
         task->next = pool->tasks;
@@ -139,9 +134,9 @@ bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
         pthread_cond_signal(&pool->offered);
     while (pool->idle < task->wanted && pool->started < pool->most && !pool->exhausted)
         start_worker(pool);
-    const bool staffed = pool->started > 0;
+    const bool has_helpers = pool->started > 0;
     pthread_mutex_unlock(&pool->mutex);
-    return staffed;
+    return has_helpers;
 }
 
 void pool_withdraw(struct pool *pool, struct task *task)

@@ -9,7 +9,7 @@
 /* A thread. All of it is constant once the thread runs. */
 struct worker {
     struct pool *pool;
-    char *scratch; /* its own memory, aligned to a page */
+    char *scratch; /* its own block to read into, of BLOCK_SIZE bytes */
     pthread_t thread;
     struct worker *next;
 };
@@ -26,7 +26,7 @@ struct task {
 struct pool {
     /* Set by the main thread before any helper starts. */
     struct worker main;
-    size_t jobs, scratch_size, width;
+    size_t jobs, width;
 
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t offered, returned;
@@ -34,12 +34,11 @@ struct pool {
     struct worker *helpers;
     size_t most; /* helpers that may be started: the width, until pool_widen */
     size_t started, idle;
-    bool is_widened;
-    bool exhausted, closing;
+    bool is_widened, exhausted, closing;
 };
 
 /* `jobs` caps the width; 0 stands for the number of CPUs. False without memory. */
-bool pool_init(struct pool *pool, size_t jobs, size_t scratch_size);
+bool pool_init(struct pool *pool, size_t jobs);
 void pool_destroy(struct pool *pool);
 
 /* How many threads may compute at once; at least 1. The first call must be the main thread's. */
@@ -51,10 +50,10 @@ size_t pool_width(struct pool *pool);
  */
 size_t pool_widen(struct pool *pool);
 
-/* Asks for the task to be run by up to that many helpers in all. False if the pool has none. */
+/* Lets up to that many helpers in all run the task. False if the pool has none. */
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers);
 
-/* Waits until no helper runs the task, or will. */
+/* Ends the offer, and waits until no helper is running the task. */
 void pool_withdraw(struct pool *pool, struct task *task);
 
 /* Runs the task on the worker's thread and on others, up to `threads` in all, until it is done. */

@@ -1,3 +1,4 @@
+/* Prefetches ahead of one input's reader, and with no_cache evicts its pages. */
 #include "config.h"
 
 #include "read/read_ahead.h"
@@ -7,7 +8,7 @@
 #include "os/storage.h"
 
 enum {
-    STEP = MEBIBYTE, /* less is left to the system, or saved up */
+    STEP = MEBIBYTE, /* the least that is worth a probe, or a prefetch before the last */
     PROBE_EVERY = 8 * MEBIBYTE,
 };
 
@@ -18,7 +19,7 @@ static bool must_stay_within_requests(const struct input *input)
     return input->is_seekable && !input->config->tee.write && (has_range || input_is_sparse(input));
 }
 
-/* No device is asked for a hole. */
+/* The bytes outside holes. Only they can come from the device. */
 static uint64_t count_data(struct input *input)
 {
     const uint64_t end = input_end(input);
@@ -92,7 +93,10 @@ void read_ahead_prefetch(struct input *input, uint64_t start, uint64_t end)
 void read_ahead_follow(struct input *input, uint64_t end)
 {
     const uint64_t position = input->position;
-    read_ahead_drop_behind(input);
+    if (input->config->no_cache && position >= input->dropped_until + PROBE_EVERY) {
+        page_cache_drop(input->fd, input->dropped_until, position - input->dropped_until);
+        input->dropped_until = position - position % STEP;
+    }
     if (!input->is_cold && position + STEP <= end && position >= input->probed_until) {
         input->probed_until = position + PROBE_EVERY;
         read_ahead_probe(input, position);
@@ -100,12 +104,4 @@ void read_ahead_follow(struct input *input, uint64_t end)
     const uint64_t goal = smaller(position + READ_AHEAD_DISTANCE, end);
     if (input->is_cold && (goal == end || goal >= input->prefetched_until + STEP))
         read_ahead_prefetch(input, position, goal);
-}
-
-void read_ahead_drop_behind(struct input *input)
-{
-    if (!input->config->no_cache || input->position < input->dropped_until + PROBE_EVERY)
-        return;
-    page_cache_drop(input->fd, input->dropped_until, input->position - input->dropped_until);
-    input->dropped_until = input->position - input->position % STEP;
 }

@@ -25,8 +25,8 @@ struct read_config {
     struct stage tee; /* if it has a `write`, it gets every byte, whatever the range */
     struct file_id output, error_output; /* where our own two streams go, or zeros */
     void (*count_bytes)(uint64_t bytes); /* called on any thread; may be NULL */
-    void (*before_wait)(
-        void *context); /* before a read of a stream that has no data yet; may be NULL */
+    /* Called before reading a stream that has no data yet. It may be NULL. */
+    void (*before_wait)(void *context);
     void *wait_context;
     const atomic_bool *is_cancelled; /* all reading then ends in ERROR_STOPPED; may be NULL */
 };

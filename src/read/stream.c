@@ -1,3 +1,4 @@
+/* Reads an input in order, a block at a time. */
 #include "config.h"
 
 #include "read/stream.h"
@@ -29,11 +30,6 @@ static int pass_on(const struct input *input, struct range_filter *filter, struc
     return error ? error : stage_write(stage_of(range_filter_write, filter), block);
 }
 
-static uint64_t bytes_wanted(const struct input *input, const struct range_filter *filter)
-{
-    return input->config->tee.write ? UINT64_MAX : range_bytes_wanted(&filter->range);
-}
-
 static ssize_t read_block(const struct input *input, char *block, size_t size)
 {
     const struct read_config *config = input->config;
@@ -51,7 +47,12 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
         return errno;
     const uint64_t end = input_end(input);
 
-    for (size_t wanted; (wanted = (size_t)smaller(bytes_wanted(input, filter), room)) > 0;) {
+    for (;;) {
+        const uint64_t rest =
+            input->config->tee.write ? UINT64_MAX : range_bytes_wanted(&filter->range);
+        if (rest == 0)
+            break;
+        const size_t wanted = (size_t)smaller(rest, room);
         if (read_config_is_cancelled(input->config))
             return ERROR_STOPPED;
         if (input->is_seekable)

@@ -1,3 +1,4 @@
+/* Finds the entries of a directory whose names have a given normal form. */
 #include "config.h"
 
 #include "tree/dir_index.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 
 struct hashed_name {
-    uint64_t hash; /* of the key that ignores case */
+    uint64_t hash; /* of its normal form, with the case folded */
     const char *name;
 };
 
@@ -17,7 +18,7 @@ struct indexed_directory {
     struct hashed_name *names; /* in the order of the hashes */
 };
 
-/* The names break ties, so that the order does not depend on the system's qsort. */
+/* Equal hashes go by name, so that the order does not depend on the system's qsort. */
 static int by_hash(const void *a, const void *b)
 {
     const struct hashed_name *first = a;
@@ -29,7 +30,8 @@ static int by_hash(const void *a, const void *b)
 
 static int hash_of(struct dir_index *index, struct span name, uint64_t *hash)
 {
-    const int error = normalise_name(&index->normaliser, name, true, &index->other_form);
+    const bool fold_case = true;
+    const int error = normalise_name(&index->normaliser, name, fold_case, &index->other_form);
     *hash = table_hash(index->other_form.data, index->other_form.size);
     return error;
 }

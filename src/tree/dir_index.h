@@ -1,4 +1,4 @@
-/* Directories, indexed by the keys of their names. Each is read once, and kept. */
+/* Directories, indexed by the normal forms of their names. Each is read once, and kept. */
 #ifndef TREE_DIR_INDEX_H
 #define TREE_DIR_INDEX_H
 
@@ -14,7 +14,7 @@ struct dir_index {
 };
 
 /*
- * Adds to `paths`, each with a NUL, the directory's entries that have the same key as the name.
+ * Adds to `paths`, each with a NUL, the directory's entries that have the name's normal form.
  * The directory is empty or ends in '/'. Returns 0 or an error.
  */
 int dir_index_match(struct dir_index *index, const char *directory, struct span name, bool any_case,

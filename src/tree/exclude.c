@@ -25,26 +25,24 @@ static bool matches_end(const char *glob, const char *path)
 {
     size_t slashes = count_slashes(glob);
     const char *end = path + strlen(path);
-    while (end > path && (end[-1] != '/' || slashes-- > 0))
-        end--;
+    for (; end > path; end--)
+        if (end[-1] == '/' && slashes-- == 0)
+            break;
     return matches_whole(glob, end);
-}
-
-static bool matches(const char *glob, const char *path, size_t subpath_size)
-{
-    const char *anchored = path_without_dots(glob);
-    if (anchored == glob)
-        return matches_end(glob, path);
-    return matches_whole(anchored, path_without_dots(path)) ||
-           matches_whole(anchored, path + strlen(path) - subpath_size);
 }
 
 bool exclude_matches(const struct string_list *globs, const char *path, size_t subpath_size)
 {
-    for (size_t i = 0; i < globs->count; i++)
-        if (matches(globs->each[i], path, subpath_size))
-            return true;
-    return false;
+    bool matches = false;
+    for (size_t i = 0; i < globs->count && !matches; i++) {
+        const char *anchored = path_without_dots(globs->each[i]);
+        if (anchored == globs->each[i])
+            matches = matches_end(globs->each[i], path);
+        else
+            matches = matches_whole(anchored, path_without_dots(path)) ||
+                      matches_whole(anchored, path + strlen(path) - subpath_size);
+    }
+    return matches;
 }
 
 bool exclude_covers(const struct string_list *globs, char *path, size_t subpath_size)
@@ -59,7 +57,7 @@ bool exclude_covers(const struct string_list *globs, char *path, size_t subpath_
     return excluded;
 }
 
-/* The glob must go on from the operand, so the two are compared up to the operand's last slash. */
+/* The glob must start with the operand, so it is cut to the operand's depth and then compared. */
 bool exclude_reaches_below(const char *glob, const char *operand)
 {
     struct buffer directory = {0};

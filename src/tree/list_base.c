@@ -1,3 +1,4 @@
+/* Turns the names in a list into paths. */
 #include "config.h"
 
 #include "tree/list_base.h"
@@ -17,8 +18,7 @@ static bool names_a_descriptor(const char *name)
 
 void list_base_start(struct list_base *base, const char *list_name, bool is_stream)
 {
-    *base =
-        (struct list_base){.list_name = list_name, .matcher = {.mutex = PTHREAD_MUTEX_INITIALIZER}};
+    *base = (struct list_base){.list_name = list_name, .matcher.mutex = PTHREAD_MUTEX_INITIALIZER};
     if (!is_stream && !names_a_descriptor(list_name))
         base->directory_size = path_directory_size(list_name);
 }

@@ -1,6 +1,6 @@
 /*
  * The directory that a list's names are relative to: the list's own, or the working directory.
- * There is no falling back from one on the other, which may hold the originals of an empty backup.
+ * Neither falls back on the other: that could verify the originals in place of an empty backup.
  */
 #ifndef TREE_LIST_BASE_H
 #define TREE_LIST_BASE_H

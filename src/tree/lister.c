@@ -27,8 +27,9 @@ static void read_listing(const struct lister *lister, struct listing *listing, i
 
 static bool is_wanted(const struct lister *lister, const char *directory, const char *name)
 {
-    if (!S_ISDIR(directory_type_of(name)) || lister->config->excludes.count == 0)
-        return S_ISDIR(directory_type_of(name));
+    const bool is_directory = S_ISDIR(directory_type_of(name));
+    if (!is_directory || lister->config->excludes.count == 0)
+        return is_directory;
     struct buffer path = {0};
     path_append(&path, directory);
     path_append(&path, name);
@@ -43,7 +44,7 @@ bool lister_excludes(const struct lister *lister, const char *path)
     return globs->count > 0 && exclude_matches(globs, path, strlen(path) - lister->root_size);
 }
 
-/* Puts its subdirectories at the link, in order. One that is not there is read when reached. */
+/* Inserts the subdirectories at the link, in order. The walk itself reads any that is left out. */
 static size_t queue_children(const struct lister *lister, struct listing *listing, const char *path,
                              struct listing **link)
 {
@@ -67,10 +68,12 @@ static bool find_path(const struct listing *listing, struct buffer *path)
     size_t depth = 0;
     for (; listing && depth < DEEPEST_AHEAD; listing = listing->parent)
         names[depth++] = listing->name;
+    if (listing)
+        return false;
     path->size = 0;
-    while (!listing && depth > 0)
+    while (depth > 0)
         path_append(path, names[--depth]);
-    return !listing && buffer_string(path);
+    return buffer_string(path);
 }
 
 static bool is_own_ancestor(const struct listing *listing)
@@ -81,7 +84,7 @@ static bool is_own_ancestor(const struct listing *listing)
     return false;
 }
 
-/* With the listings that its subdirectories will get. */
+/* This includes the listings that its subdirectories will get. */
 static size_t memory_of(const struct directory *directory)
 {
     size_t bytes = directory->text.capacity + directory->count * sizeof *directory->names;
@@ -100,14 +103,14 @@ static struct listing *next_to_claim(const struct lister *lister)
     return NULL;
 }
 
-/* Whatever goes wrong here, the walk meets again when it reads the directory itself, or does not.
- */
+/* No error is reported here. The walk reads such a directory again, and reports what it finds. */
 static void read_ahead(struct task *task, struct worker *worker)
 {
     struct lister *lister = (struct lister *)task;
     struct buffer path = {0};
     pthread_mutex_lock(&lister->mutex);
-    for (struct listing *listing; (listing = next_to_claim(lister)) && find_path(listing, &path);) {
+    struct listing *listing = next_to_claim(lister);
+    for (; listing && find_path(listing, &path); listing = next_to_claim(lister)) {
         listing->state = LISTING_CLAIMED;
         pthread_mutex_unlock(&lister->mutex);
         read_listing(lister, listing, AT_FDCWD, path.data, LARGEST_AHEAD);
@@ -145,7 +148,7 @@ void lister_init(struct lister *lister, const struct walk_config *config, struct
     };
 }
 
-/* The first in the queue, if it is this one. */
+/* Takes the first listing off the queue if it has this name, once no helper is reading it. */
 static struct listing *take_queued(struct lister *lister, const char *name)
 {
     pthread_mutex_lock(&lister->mutex);
@@ -196,10 +199,12 @@ struct listing *lister_enter(struct lister *lister, struct listing *parent, cons
                              const char *path)
 {
     struct listing *listing = take_queued(lister, name);
-    if (!listing && (listing = malloc(sizeof *listing)))
+    if (!listing) {
+        listing = malloc(sizeof *listing);
+        if (!listing)
+            return NULL;
         *listing = (struct listing){.parent = parent, .name = name};
-    if (!listing)
-        return NULL;
+    }
 
     const bool was_read_ahead = listing->state == LISTING_READ;
     const bool waited = !was_read_ahead && read_now(lister, listing, path);

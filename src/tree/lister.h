@@ -58,7 +58,7 @@ struct lister {
 void lister_init(struct lister *lister, const struct walk_config *config, struct pool *pool,
                  const char *root);
 
-/* For a path below the root. */
+/* Whether --exclude leaves out this path, which lies below the root. */
 bool lister_excludes(const struct lister *lister, const char *path);
 
 /*
@@ -68,8 +68,7 @@ bool lister_excludes(const struct lister *lister, const char *path);
 struct listing *lister_enter(struct lister *lister, struct listing *parent, const char *name,
                              const char *path);
 
-/* Frees a listing. Unless it has an error, all its subdirectories must have been entered, or
- * the lister freed. */
+/* Frees a listing. None of its subdirectories may still be in the queue. */
 void lister_leave(struct lister *lister, struct listing *listing);
 
 void lister_free(struct lister *lister);

@@ -1,3 +1,4 @@
+/* Tries the other spellings of a listed name, the closest first. */
 #include "config.h"
 
 #include "tree/name_match.h"
@@ -58,33 +59,26 @@ static void consider(struct findings *findings, const char *path)
     for (const char *(path) = (paths)->data;                                                       \
          (paths)->size > 0 && (path) < (paths)->data + (paths)->size; (path) += strlen(path) + 1)
 
-static int append_to_each(struct buffer *paths, struct span text)
+static int append_to_each(const struct buffer *paths, struct span text, struct buffer *longer)
 {
-    struct buffer longer = {0};
     size_t count = 0;
     FOR_EACH_PATH(path, paths) {
-        buffer_add_string(&longer, path);
-        buffer_add(&longer, text.data, text.size);
-        buffer_add_char(&longer, '\0');
+        buffer_add_string(longer, path);
+        buffer_add(longer, text.data, text.size);
+        buffer_add_char(longer, '\0');
         count++;
     }
-    longer.failed |= paths->failed;
-    buffer_free(paths);
-    *paths = longer;
     return count > MOST_PATHS ? ERROR_AMBIGUOUS : 0;
 }
 
-static int descend_in_each(struct name_matcher *matcher, struct buffer *paths, struct span name,
-                           bool any_case)
+static int descend_in_each(struct name_matcher *matcher, const struct buffer *paths,
+                           struct span name, bool any_case, struct buffer *longer)
 {
-    struct buffer longer = {.failed = paths->failed};
     int error = 0;
     pthread_mutex_lock(&matcher->mutex);
     FOR_EACH_PATH(path, paths)
-        error = error ? error : dir_index_match(&matcher->index, path, name, any_case, &longer);
+        error = error ? error : dir_index_match(&matcher->index, path, name, any_case, longer);
     pthread_mutex_unlock(&matcher->mutex);
-    buffer_free(paths);
-    *paths = longer;
     return error;
 }
 
@@ -94,14 +88,19 @@ static void consider_spellings(struct findings *findings, const char *path, bool
     struct buffer paths = {0};
     buffer_add(&paths, path, findings->base_size);
     buffer_add_char(&paths, '\0');
-    for (path += findings->base_size;
-         *path && paths.size > 0 && !paths.failed && !findings->error;) {
+    path += findings->base_size;
+    while (*path && paths.size > 0 && !paths.failed && !findings->error) {
         const struct span step = span_at(path, *path == '/' ? 1 : strcspn(path, "/"));
         /* "/", "." and ".." are in no listing. */
-        const bool as_it_is = *path == '/' || (step.size <= 2 && strspn(path, ".") == step.size) ||
-                              (!any_case && utf8_is_ascii(step.data, step.size));
-        findings->error = as_it_is ? append_to_each(&paths, step)
-                                   : descend_in_each(findings->matcher, &paths, step, any_case);
+        const bool is_literal = *path == '/' ||
+                                (step.size <= 2 && strspn(path, ".") == step.size) ||
+                                (!any_case && utf8_is_ascii(step.data, step.size));
+        struct buffer longer = {0};
+        findings->error = is_literal
+                              ? append_to_each(&paths, step, &longer)
+                              : descend_in_each(findings->matcher, &paths, step, any_case, &longer);
+        buffer_free(&paths);
+        paths = longer;
         path += step.size;
     }
     if (paths.failed)
@@ -145,8 +144,9 @@ int name_match(struct name_matcher *matcher, const char *path, size_t base_size,
     for (enum leeway leeway = SAME_BYTES; leeway <= most && !findings.path; leeway++) {
         if (leeway == SAME_CHARACTERS && utf8_is_ascii(path, size))
             continue;
-        for (unsigned repairs = leeway == SAME_BYTES; repairs <= ALL_REPAIRS && !findings.error;
-             repairs++) {
+        /* The caller has tried the same bytes without any repair. */
+        const unsigned first = leeway == SAME_BYTES ? TRIM_BLANKS : 0;
+        for (unsigned repairs = first; repairs <= ALL_REPAIRS && !findings.error; repairs++) {
             memcpy(repaired, path, size);
             if (!repair(repaired + base_size, repairs))
                 continue;

@@ -1,3 +1,4 @@
+/* Brings a name into its normal form. */
 #include "config.h"
 
 #include "tree/normal_name.h"
@@ -11,7 +12,7 @@
 #include <utf8proc.h>
 #endif
 
-/* A name that is not Windows-1252 either, or where iconv lacks that, stays as it is. */
+/* Reads a name that is not UTF-8 as Windows-1252. If iconv cannot, the name stays as it is. */
 static int make_utf8(struct normaliser *normaliser, struct span *name)
 {
     if (utf8_is_valid(name->data, name->size))
@@ -30,7 +31,7 @@ static int make_utf8(struct normaliser *normaliser, struct span *name)
     return error == ENOMEM ? error : 0;
 }
 
-/* False if it leaves the name to the caller. */
+/* False if it added nothing: the name is ASCII or is not UTF-8, or there is no utf8proc. */
 static bool add_decomposed(struct span name, bool fold_case, struct buffer *form)
 {
 #if HAVE_UTF8PROC

@@ -1,3 +1,4 @@
+/* Finds the root that a listed name lies under, by its text or through links. */
 #include "config.h"
 
 #include "tree/roots.h"
@@ -13,7 +14,7 @@ static void set_directory(struct buffer *out, const char *directory)
     buffer_set(out, span_of(strcmp(directory, "/") == 0 ? "" : directory));
 }
 
-/* After a link, ".." leads elsewhere than its text says. After what is not there, it stays. */
+/* Applies "..". The path may end in a link, so resolve it first. If that fails, keep the "..". */
 static void go_up(struct buffer *path, size_t *real_size)
 {
     if (path->size > *real_size) {
@@ -50,9 +51,8 @@ static char *make_absolute(struct buffer *out, const char *base, const char *pat
 
 int roots_start(struct roots *roots, const char *base, bool spell_from_base)
 {
-    *roots = (struct roots){.working_directory = realpath(".", NULL),
-                            .spell_from_base = spell_from_base,
-                            .shortest = SIZE_MAX};
+    *roots = (struct roots){.spell_from_base = spell_from_base, .shortest = SIZE_MAX};
+    roots->working_directory = realpath(".", NULL);
     roots->base = roots->working_directory ? realpath(base, NULL) : NULL;
     return roots->base ? 0 : errno;
 }
@@ -136,12 +136,13 @@ int roots_add(struct roots *roots, const char *path)
     return added ? 0 : ENOMEM;
 }
 
+/* The path is the one in `absolute`, or NULL. Its longest prefix that is a root wins. */
 static struct root *find_root(const struct roots *roots, const char *path, const char **subpath)
 {
     for (size_t size = path ? roots->absolute.size + 1 : 0; size-- > roots->shortest;) {
-        const size_t *index = size <= roots->longest && (!path[size] || path[size] == '/')
-                                  ? table_find(&roots->by_path, path, size)
-                                  : NULL;
+        if (size > roots->longest || (path[size] && path[size] != '/'))
+            continue;
+        const size_t *index = table_find(&roots->by_path, path, size);
         if (index) {
             *subpath = path + size + (path[size] == '/');
             return &roots->each[*index];

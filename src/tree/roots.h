@@ -12,7 +12,7 @@ struct root {
     bool is_directory;
     struct buffer prefix; /* how a list spells it; a name is this and a subpath */
     bool has_entries;
-    bool is_emptied; /* they have all vanished, and none has moved */
+    bool is_emptied; /* its entries have all vanished, and none has moved */
 };
 
 /* All zeros is an empty set. */

@@ -1,3 +1,4 @@
+/* Walks a tree, with a lister to read its directories. */
 #include "config.h"
 
 #include "tree/walk.h"
@@ -82,7 +83,8 @@ void walk(const struct walk_config *config, struct pool *pool, const char *root,
     lister_init(&walk.lister, config, pool, root);
     if (buffer_set(&walk.path, span_of(root)))
         enter(&walk, root);
-    for (struct listing *listing; (listing = walk.current) && !walk.path.failed;) {
+    while (walk.current && !walk.path.failed) {
+        struct listing *listing = walk.current;
         if (config->is_cancelled && *config->is_cancelled)
             break;
         if (listing->visited == listing->directory.count)

@@ -13,7 +13,7 @@ struct walk_visitor {
     void (*directory)(void *context, const char *path); /* before its files; may be NULL */
 };
 
-/* The visitor is called on this thread. The pool's helpers, if there is one, list ahead of it. */
+/* The visitor is called on this thread. The pool may be NULL; its helpers read ahead. */
 void walk(const struct walk_config *config, struct pool *pool, const char *root,
           struct walk_visitor visitor);
 

@@ -1,3 +1,4 @@
+/* Keeps the running CRCs of an input and of its parts. */
 #include "config.h"
 
 #include "read/stages/accumulator.h"
@@ -28,8 +29,8 @@ void partial_crc_add(uint64_t *states, const struct engine_list *engines, struct
 bool sums_start(struct sums *sums, const struct engine_list *engines)
 {
     const size_t count = engines->count;
-    *sums = (struct sums){.crcs = count <= FEW_ENGINES ? sums->room
-                                                       : calloc(2 * count, sizeof *sums->crcs)};
+    *sums = (struct sums){0};
+    sums->crcs = count <= FEW_ENGINES ? sums->room : calloc(2 * count, sizeof *sums->crcs);
     if (!sums->crcs)
         return false;
     sums->folded = sums->crcs + count;

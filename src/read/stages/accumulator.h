@@ -27,7 +27,7 @@ struct sums {
     uint64_t size;
     uint64_t *crcs;
 
-    /* As the parts_config asks. Without parts the count is 0. */
+    /* These depend on the parts_config. Without parts the count is 0. */
     uint64_t part_count;
     uint64_t *folded;
     struct buffer prefixes; /* a copy of `crcs` for each part */

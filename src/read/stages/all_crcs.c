@@ -8,19 +8,17 @@
 _Static_assert(LONGEST_TRAILER >= 8 + 8 + MOST_LEFT_OUT,
                "a product's state needs 8 bytes of data before the trailer");
 
-static bool have_one_generator(const struct crc_model *a, const struct crc_model *b)
-{
-    return a->width == b->width && a->poly == b->poly && a->refin == b->refin;
-}
-
 /* The first product that has the generator or has room for it. The widest come first. */
-static size_t place(struct all_crcs *all, size_t model)
+static size_t choose_product(struct all_crcs *all, size_t model)
 {
-    for (size_t i = model + 1; i < crc_catalogue_size; i++)
-        if (have_one_generator(&crc_catalogue[i], &crc_catalogue[model]))
+    const struct crc_model *own = &crc_catalogue[model];
+    for (size_t i = model + 1; i < crc_catalogue_size; i++) {
+        const struct crc_model *other = &crc_catalogue[i];
+        if (other->width == own->width && other->poly == own->poly && other->refin == own->refin)
             return all->models[i].product;
+    }
     size_t product = 0;
-    while (!crc_model_multiply(&all->product_models[product], &crc_catalogue[model]))
+    while (!crc_model_multiply(&all->product_models[product], own))
         product++;
     return product;
 }
@@ -37,7 +35,7 @@ bool all_crcs_init(struct all_crcs *all, struct engine_cache *cache, const size_
         if (!engines)
             return false;
         all->models[i].engine = engines->each[0];
-        all->models[i].product = place(all, i);
+        all->models[i].product = choose_product(all, i);
     }
     const struct crc_model *products[MAX_ENGINES];
     size_t count = 0;

@@ -44,11 +44,11 @@ struct all_crcs {
     } orders[MOST_WORD_ORDERS];
 };
 
-/* For each of the word sizes, of which 0 is no swap. False as engine_cache_get is NULL. */
+/* There is an order for each word size; 0 means no swap. False if engine_cache_get fails. */
 bool all_crcs_init(struct all_crcs *all, struct engine_cache *cache, const size_t *word_sizes,
                    size_t order_count);
 
-/* Before each input. */
+/* Call it before each input. */
 void all_crcs_start(struct all_crcs *all);
 
 /* The `write` of its stage. */
@@ -73,7 +73,7 @@ static inline const char *all_crcs_end(const struct all_crcs *all, size_t size)
 /* Whether it has bytes, and they are all zeros or all ones. */
 bool all_crcs_is_blank(const struct all_crcs *all);
 
-/* A hash of the input. */
+/* A hash of the input, to tell whether two inputs are the same. */
 uint64_t all_crcs_fingerprint(const struct all_crcs *all);
 
 #endif

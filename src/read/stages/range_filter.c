@@ -1,3 +1,4 @@
+/* Drops the bytes before and after a range. */
 #include "read/stages/range_filter.h"
 
 #include "base/error.h"

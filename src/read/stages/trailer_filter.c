@@ -1,3 +1,4 @@
+/* Holds back the last bytes of an input. */
 #include "read/stages/trailer_filter.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Reverses the bytes of each word, even where a word lies across two blocks. */
 #include "read/stages/word_swap.h"
 
 #include "base/error.h"
@@ -9,7 +10,7 @@ enum {
     SLICE_SIZE = 8192 /* it stays in the first-level cache on its way to the next stage */
 };
 
-/* The same in either byte order of the host. */
+/* Swaps the words in eight bytes. It works in either byte order of the host. */
 static inline void swap_eight(char *out, const char *in, size_t word_size)
 {
     const uint64_t even_bytes = 0x00ff00ff00ff00ff;
@@ -39,7 +40,7 @@ static inline __attribute__((always_inline)) void swap_all(char *out, struct spa
     }
 }
 
-/* A loop for each size, so that none tests it. */
+/* Each size gets its own copy of the loop, so that no loop has to test the size. */
 void swap_words(char *out, struct span words, size_t word_size)
 {
     if (word_size == 2)
@@ -88,7 +89,7 @@ int word_swap_write(void *context, struct span block)
         if (error)
             return error;
     }
-    const size_t whole = block.size & -swap->word_size;
+    const size_t whole = block.size & ~(swap->word_size - 1);
     fill_partial(swap, span_after(block, whole));
     return pass_on(swap, span_at(block.data, whole));
 }
