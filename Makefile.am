@@ -161,7 +161,8 @@ unit_sources = \
 	tests/unit/identify_test.c tests/unit/kernel_test.c tests/unit/line_test.c \
 	tests/unit/model_test.c tests/unit/options_test.c tests/unit/reader_test.c \
 	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
-	tests/unit/path_test.c tests/unit/stamp_test.c
+	tests/unit/path_test.c tests/unit/stamp_test.c tests/unit/tree_test.c \
+	tests/unit/cold_queue_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)

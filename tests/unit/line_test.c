@@ -1,3 +1,4 @@
+/* Lines of a list, written and parsed again, and the values in them. */
 #include "list/format.h"
 #include "list/parse.h"
 #include "oracle.h"
@@ -64,29 +65,48 @@ START_TEST(parsing_undoes_formatting)
 }
 END_TEST
 
-/* The base64 is from Python's library. A width of 0 in the answer means that it is refused. */
+/* The base64 is from Python's library. */
 static const struct {
     const char *text;
     unsigned given_width;
     enum value_place place;
-    unsigned width;
-    uint64_t crc, parts, size;
+    struct value value;
 } values[] = {
-    {"CBF43926", 0, VALUE_EXACT, 32, 0xcbf43926},
-    {"0x31c3", 0, VALUE_EXACT, 16, 0x31c3},
-    {"rosUhgp5mIg=", 0, VALUE_EXACT, 64, 0xae8b14860a799888},
-    {"McM=", 0, VALUE_EXACT, 16, 0x31c3},
-    {"Ic8C", 24, VALUE_EXACT, 24, 0x21cf02},
-    {"----_w==-12:7", 0, VALUE_EXACT, 32, 0xfbefbeff, 12, 7},
-    {"y/Q5Jg", 0, VALUE_PASTED, 32, 0xcbf43926},
-    {"0xa6216d9", 0, VALUE_PASTED, 32, 0x0a6216d9},
-    {"0", 0, VALUE_IN_LIST, 32, 0},
-    {"1f", 5, VALUE_EXACT, 5, 0x1f},
+    {"CBF43926", 0, VALUE_EXACT, {.width = 32, .crc = 0xcbf43926}},
+    {"0x31c3", 0, VALUE_EXACT, {.width = 16, .crc = 0x31c3}},
+    {"rosUhgp5mIg=", 0, VALUE_EXACT, {.width = 64, .crc = 0xae8b14860a799888}},
+    {"McM=", 0, VALUE_EXACT, {.width = 16, .crc = 0x31c3}},
+    {"Ic8C", 24, VALUE_EXACT, {.width = 24, .crc = 0x21cf02}},
+    {"----_w==-12:7", 0, VALUE_EXACT, {.width = 32, .crc = 0xfbefbeff, .parts = 12, .size = 7}},
+    {"y/Q5Jg", 0, VALUE_PASTED, {.width = 32, .crc = 0xcbf43926}},
+    {"0xa6216d9", 0, VALUE_PASTED, {.width = 32, .crc = 0x0a6216d9}},
+    {"0", 0, VALUE_IN_LIST, {.width = 32, .crc = 0}},
+    {"1f", 5, VALUE_EXACT, {.width = 5, .crc = 0x1f}},
+    {"a6216d9", 0, VALUE_PASTED, {.width = 32, .crc = 0x0a6216d9}},
+    {"1c8C", 24, VALUE_IN_LIST, {.width = 24, .crc = 0xd5cf02}},
+};
+
+START_TEST(values_are_read)
+{
+    struct value value;
+    const bool read = value_read(span_of(values[_i].text), values[_i].given_width, false,
+                                 values[_i].place, &value);
+    ck_assert_msg(read, "%s", values[_i].text);
+    ck_assert_uint_eq(value.width, values[_i].value.width);
+    ck_assert_uint_eq(value.crc, values[_i].value.crc);
+    ck_assert_uint_eq(value.parts, values[_i].value.parts);
+    ck_assert_uint_eq(value.size, values[_i].value.size);
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    unsigned given_width;
+    enum value_place place;
+} bad_values[] = {
     {"20", 5, VALUE_EXACT},
     {"a6216d9", 0, VALUE_EXACT},
-    {"a6216d9", 0, VALUE_PASTED, 32, 0x0a6216d9},
     {"f56a27", 0, VALUE_PASTED},
-    {"1c8C", 24, VALUE_IN_LIST, 24, 0xd5cf02},
     {"y/Q5Jg", 0, VALUE_EXACT},
     {"y/Q5Jg=", 0, VALUE_PASTED},
     {"y/Q5Jh==", 0, VALUE_EXACT}, /* bits to spare that are not zero */
@@ -98,14 +118,12 @@ static const struct {
     {"", 0, VALUE_IN_LIST},
 };
 
-START_TEST(values_are_read_or_refused)
+START_TEST(bad_values_are_refused)
 {
     struct value value;
-    const bool read = value_read(span_of(values[_i].text), values[_i].given_width, false,
-                                 values[_i].place, &value);
-    ck_assert_msg(read == (values[_i].width > 0), "%s", values[_i].text);
-    ck_assert(!read || (value.width == values[_i].width && value.crc == values[_i].crc &&
-                        value.parts == values[_i].parts && value.size == values[_i].size));
+    const bool read = value_read(span_of(bad_values[_i].text), bad_values[_i].given_width, false,
+                                 bad_values[_i].place, &value);
+    ck_assert_msg(!read, "%s", bad_values[_i].text);
 }
 END_TEST
 
@@ -113,5 +131,6 @@ void add_line_tests(Suite *suite)
 {
     TCase *lines = add_case(suite, "lines");
     tcase_add_test(lines, parsing_undoes_formatting);
-    tcase_add_loop_test(lines, values_are_read_or_refused, 0, sizeof values / sizeof *values);
+    ADD_LOOP_TEST(lines, values_are_read, values);
+    ADD_LOOP_TEST(lines, bad_values_are_refused, bad_values);
 }

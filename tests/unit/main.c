@@ -42,6 +42,8 @@ int main(void)
     add_decide_tests(suite);
     add_path_tests(suite);
     add_stamp_tests(suite);
+    add_tree_tests(suite);
+    add_cold_queue_tests(suite);
 
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_SILENT);

@@ -9,24 +9,29 @@
 
 #define BYTES(text) text, sizeof(text) - 1
 
-/* The outcome has a word for each line: its number, then the entry, "#", "?" or, if lost, "!". */
+/*
+ * The outcome has a word for each line: its number, then the entry, or "#" for a comment, "?" for
+ * a malformed line, or "!" for a malformed line that hides an entry.
+ */
 static const struct {
     struct span list;
     const char *outcome;
     enum text_status status;
 } lists[] = {
-    {{BYTES("# x\n\ncbf43926  c\njunk\n; y\n")}, "1# 3c=cbf43926 4? 5# "},
-    {{BYTES("; x\r\nc CBF43926\r\nd 352441C2")}, "1# 2c=cbf43926 3d=352441c2 "},
-    {{BYTES("20240101 x CBF43926\nd 352441C2\n")}, "120240101 x=cbf43926 2d=352441c2 "},
-    {{BYTES("930766865 9 c\rCRC32 (d) = 352441c2\r")}, "1c=377a6011 2d=352441c2 "},
-    {{BYTES("cbf43926  a\nb\0\0")}, "1a=cbf43926 2? "},
-    {{BYTES("cbf43926  c\0\0")}, "1c=cbf43926 2? "},
-    {{BYTES("\xef\xbb\xbf\\31c3  a\\nb\n\x1a")}, "1a\nb=31c3 "},
-    {{BYTES("# made\r\r\nc CBF43926\r\r\n")}, "1# 2c=cbf43926 "},
-    {{BYTES("cbf43926  c\nx CBF43926\nd 20240101\nx 20240101\n")}, "1c=cbf43926 2! 3! 4? "},
-    {{BYTES("cbf43926  c\n# y\r00000001  x\n# y\rz\n")}, "1c=cbf43926 2! 3# "},
-    {{BYTES("930766865 9 c\n4294967295 0")}, "1c=377a6011 2! "},
-    {{BYTES("a6216d9  x\nf56a27  x\n12  x\n12  c\n")}, "1x=a6216d9 2x=f56a27 3? 4c=12 "},
+    {{BYTES("# x\n\ncbf43926  c\njunk\n; y\n")}, "1# 3c=cbf43926 4? 5# ", TEXT_OK},
+    {{BYTES("; x\r\nc CBF43926\r\nd 352441C2")}, "1# 2c=cbf43926 3d=352441c2 ", TEXT_OK},
+    {{BYTES("20240101 x CBF43926\nd 352441C2\n")}, "120240101 x=cbf43926 2d=352441c2 ", TEXT_OK},
+    {{BYTES("930766865 9 c\rCRC32 (d) = 352441c2\r")}, "1c=377a6011 2d=352441c2 ", TEXT_OK},
+    {{BYTES("cbf43926  a\nb\0\0")}, "1a=cbf43926 2? ", TEXT_OK},
+    {{BYTES("cbf43926  c\0\0")}, "1c=cbf43926 2? ", TEXT_OK},
+    {{BYTES("\xef\xbb\xbf\\31c3  a\\nb\n\x1a")}, "1a\nb=31c3 ", TEXT_OK},
+    {{BYTES("# made\r\r\nc CBF43926\r\r\n")}, "1# 2c=cbf43926 ", TEXT_OK},
+    {{BYTES("cbf43926  c\nx CBF43926\nd 20240101\nx 20240101\n")},
+     "1c=cbf43926 2! 3! 4? ",
+     TEXT_OK},
+    {{BYTES("cbf43926  c\n# y\r00000001  x\n# y\rz\n")}, "1c=cbf43926 2! 3# ", TEXT_OK},
+    {{BYTES("930766865 9 c\n4294967295 0")}, "1c=377a6011 2! ", TEXT_OK},
+    {{BYTES("a6216d9  x\nf56a27  x\n12  x\n12  c\n")}, "1x=a6216d9 2x=f56a27 3? 4c=12 ", TEXT_OK},
     {{BYTES("\xff\xfe;\0\n\0x")}, "1# ", TEXT_BAD_UTF16},
 };
 

@@ -58,7 +58,7 @@ static const struct {
     {INT64_MAX, 0, INT64_MIN, 0, TIME_EARLIER},
 };
 
-START_TEST(times_are_equal_but_for_lost_precision)
+START_TEST(times_are_equal_within_their_precision)
 {
     const struct stamp stamp = {.seconds = times[_i].stamp_seconds,
                                 .nanoseconds = times[_i].stamp_nanoseconds};
@@ -141,7 +141,7 @@ END_TEST
 void add_stamp_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "stamps");
-    ADD_LOOP_TEST(tests, times_are_equal_but_for_lost_precision, times);
+    ADD_LOOP_TEST(tests, times_are_equal_within_their_precision, times);
     ADD_LOOP_TEST(tests, a_stamp_is_written_as_the_manual_says, stamps);
     ADD_LOOP_TEST(tests, a_stamp_is_read_back_for_its_own_entry_only, stamps);
     ADD_LOOP_TEST(tests, other_comments_are_neither_stamps_nor_mount_points, other_comments);

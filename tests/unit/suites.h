@@ -27,5 +27,7 @@ void add_identify_tests(Suite *suite);
 void add_decide_tests(Suite *suite);
 void add_path_tests(Suite *suite);
 void add_stamp_tests(Suite *suite);
+void add_tree_tests(Suite *suite);
+void add_cold_queue_tests(Suite *suite);
 
 #endif
