@@ -1,9 +1,9 @@
 /* Formats and parses unsigned numbers. */
 #include "base/number.h"
 
-char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case)
+char *number_put_hex(char *at, uint64_t number, size_t length, enum hex_case letters)
 {
-    const char *digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
+    const char *digits = letters == HEX_UPPER ? "0123456789ABCDEF" : "0123456789abcdef";
     for (size_t i = length; i-- > 0; number >>= 4)
         at[i] = digits[number & 0xf];
     return at + length;
@@ -36,7 +36,7 @@ uint64_t number_change_base(uint64_t number, unsigned written, unsigned read)
 {
     char digits[LONGEST_DECIMAL];
     const char *end = written == 10 ? number_put_decimal(digits, number)
-                                    : number_put_hex(digits, number, 16, false);
+                                    : number_put_hex(digits, number, 16, HEX_LOWER);
     return number_read(span_at(digits, (size_t)(end - digits)), read, &number) ? number : 0;
 }
 

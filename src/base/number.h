@@ -14,7 +14,12 @@ enum {
     LONGEST_DECIMAL = 20
 };
 
-char *number_put_hex(char *at, uint64_t number, size_t length, bool upper_case);
+enum hex_case {
+    HEX_LOWER,
+    HEX_UPPER,
+};
+
+char *number_put_hex(char *at, uint64_t number, size_t length, enum hex_case letters);
 char *number_put_decimal(char *at, uint64_t number);
 
 /* The value of a hex digit, or UINT_MAX. A table avoids a branch that cannot be predicted. */

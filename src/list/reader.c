@@ -137,7 +137,7 @@ static void interpret(struct reader *reader, struct text_line text)
         }
         reader->had_entry = true;
         reader->had_named_entry |= !line.entry.lacks_name;
-    } else if (line.kind >= LINE_MALFORMED && !reader->foreign) {
+    } else if (line_is_malformed(line.kind) && !reader->foreign) {
         reader->foreign = parse_foreign(&reader->parser, text.text);
     } else if (is_hash_line(text.text) && reader->layout == LAYOUT_UNDECIDED &&
                !reader->first_hash_comment && fits(reader, LAYOUT_SFV, text.text, &line.entry)) {

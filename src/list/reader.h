@@ -14,6 +14,11 @@ enum line_kind {
     LINE_HIDDEN_ENTRY, /* malformed, but it holds an entry, which would go unverified */
 };
 
+static inline bool line_is_malformed(enum line_kind kind)
+{
+    return kind == LINE_MALFORMED || kind == LINE_HIDDEN_ENTRY;
+}
+
 struct list_line {
     uint64_t number;
     enum line_kind kind;

@@ -43,8 +43,7 @@ void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_
     at = span_put(at, span_of(" entry="));
     const uint32_t own_crc = crcsum_crc32(0, start, (size_t)(at - start));
     const uint32_t checksum = crcsum_crc32(own_crc, entry_line.data, entry_line.size);
-    const bool upper_case = false;
-    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, upper_case);
+    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, HEX_LOWER);
     buffer_close(out, span_put(at, span_of(kind_words[stamp->kind])));
 }
 

@@ -17,7 +17,7 @@ struct text text_start(text_line_fn *take, void *context, bool ends_in_nul)
     };
 }
 
-enum text_status text_give_line(struct text *text, struct span record, bool is_unterminated)
+enum text_status text_give_line(struct text *text, struct span record, enum line_ending ending)
 {
     const char end = text->records.end;
     bool is_damaged = record.size == 0 && end == '\0';
@@ -36,10 +36,11 @@ enum text_status text_give_line(struct text *text, struct span record, bool is_u
     is_damaged |= end == '\r' && strchr(line, '\n');
     text->count++;
     if (is_damaged || line[strspn(line, " \t\r" CTRL_Z)])
-        text->take(text->context, (struct text_line){.number = text->count,
-                                                     .text = line,
-                                                     .is_damaged = is_damaged,
-                                                     .is_unterminated = is_unterminated});
+        text->take(text->context,
+                   (struct text_line){.number = text->count,
+                                      .text = line,
+                                      .is_damaged = is_damaged,
+                                      .is_unterminated = ending == LINE_UNTERMINATED});
     return TEXT_OK;
 }
 
@@ -49,8 +50,7 @@ static enum text_status split(struct text *text, struct span block, bool is_last
     enum record_status found;
     text->records.limit = text->limit + RECORD_EXTRA;
     while ((found = records_next(&text->records, &block, &record)) == RECORD_FOUND) {
-        const bool is_unterminated = false;
-        const enum text_status status = text_give_line(text, record, is_unterminated);
+        const enum text_status status = text_give_line(text, record, LINE_TERMINATED);
         if (status != TEXT_OK)
             return status;
         if (text->take_many)
@@ -62,8 +62,7 @@ static enum text_status split(struct text *text, struct span block, bool is_last
         return TEXT_OK;
     while (record.size > 0 && record.data[record.size - 1] == *CTRL_Z)
         record.size--;
-    const bool is_unterminated = true;
-    return record.size > 0 ? text_give_line(text, record, is_unterminated) : TEXT_OK;
+    return record.size > 0 ? text_give_line(text, record, LINE_UNTERMINATED) : TEXT_OK;
 }
 
 /* The first line end decides. A CR may be the start of a CRLF, so wait for the byte after it. */

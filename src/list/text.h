@@ -40,8 +40,13 @@ struct text text_start(text_line_fn *take, void *context, bool ends_in_nul);
 /* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status text_feed(struct text *text, struct span block);
 
+enum line_ending {
+    LINE_TERMINATED,
+    LINE_UNTERMINATED,
+};
+
 /* For a line that `take_many` cannot deal with: passes it to `take`, and counts it. */
-enum text_status text_give_line(struct text *text, struct span record, bool is_unterminated);
+enum text_status text_give_line(struct text *text, struct span record, enum line_ending ending);
 
 void text_free(struct text *text);
 

@@ -31,7 +31,7 @@ char *value_put(char *at, const struct value *value)
         at += crc_to_bytes((uint8_t *)at, written, width);
     else
         at = number_put_hex(at, written, value_hex_digits(width),
-                            value->notation == NOTATION_UPPER_HEX);
+                            value->notation == NOTATION_UPPER_HEX ? HEX_UPPER : HEX_LOWER);
     if (value->parts > 0) {
         *at++ = '-';
         at = number_put_decimal(at, value->parts);

@@ -75,18 +75,18 @@ static enum cache_bypass check_pages_dropped(int fd, const struct stat *status, 
 #endif
     /* For another user's file, mincore reports every page as cached. */
     if (geteuid() != 0 && geteuid() != status->st_uid)
-        return BYPASS_UNTOLD;
+        return BYPASS_UNKNOWN;
     const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     for (uint64_t done = 0; done < size; done += PAGES_AT_ONCE * page) {
         const size_t step = (size_t)smaller(size - done, PAGES_AT_ONCE * page);
         void *pages = mmap(NULL, step, PROT_READ, MAP_SHARED, fd, (off_t)(offset + done));
         if (pages == MAP_FAILED)
-            return BYPASS_UNTOLD;
+            return BYPASS_UNKNOWN;
         unsigned char flags[PAGES_AT_ONCE];
         const bool answered = mincore(pages, step, flags) == 0;
         munmap(pages, step);
         if (!answered)
-            return BYPASS_UNTOLD;
+            return BYPASS_UNKNOWN;
         for (size_t i = 0; i * page < step; i++)
             if (flags[i] & 1)
                 return BYPASS_IN_USE;

@@ -9,7 +9,7 @@
 enum cache_bypass {
     BYPASS_PROVEN,
     /* The system will not say what is cached. Only counting the reads can prove a bypass. */
-    BYPASS_UNTOLD,
+    BYPASS_UNKNOWN,
 
     /* Why the bytes may come from memory. */
     BYPASS_STREAM,

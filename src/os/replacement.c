@@ -142,7 +142,7 @@ static int check_not_stranded(struct replacement *replacement)
     return status.st_size > 0 ? ERROR_STRANDED : 0;
 }
 
-int replacement_look(struct replacement *replacement, const char *name)
+int replacement_open_read_only(struct replacement *replacement, const char *name)
 {
     int error = find_paths(replacement, name);
     if (error)

@@ -29,7 +29,7 @@ struct replacement {
 int replacement_lock(struct replacement *replacement, const char *name);
 
 /* The same, but only for reading: it creates nothing and takes no lock. */
-int replacement_look(struct replacement *replacement, const char *name);
+int replacement_open_read_only(struct replacement *replacement, const char *name);
 
 /* Creates the temporary file. Write the new version to temporary_fd, and then commit it. */
 int replacement_begin(struct replacement *replacement);

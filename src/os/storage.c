@@ -52,12 +52,12 @@ void storage_prefetch(int fd, uint64_t offset, uint64_t size)
     }
 }
 
-void storage_limit_to_requests(int fd, bool limit)
+void storage_set_read_ahead(int fd, enum system_read_ahead state)
 {
 #if defined(POSIX_FADV_RANDOM)
-    posix_fadvise(fd, 0, 0, limit ? POSIX_FADV_RANDOM : POSIX_FADV_NORMAL);
+    posix_fadvise(fd, 0, 0, state == SYSTEM_READ_AHEAD_OFF ? POSIX_FADV_RANDOM : POSIX_FADV_NORMAL);
 #else
-    (void)fd, (void)limit;
+    (void)fd, (void)state;
 #endif
 }
 

@@ -12,8 +12,12 @@ bool storage_is_cached(int fd, uint64_t offset);
 /* Starts reading the bytes into the cache, and does not wait for them. */
 void storage_prefetch(int fd, uint64_t offset, uint64_t size);
 
-/* With `limit`, turns the system's own read-ahead off. Without it, turns that on again. */
-void storage_limit_to_requests(int fd, bool limit);
+enum system_read_ahead {
+    SYSTEM_READ_AHEAD_OFF,
+    SYSTEM_READ_AHEAD_ON,
+};
+
+void storage_set_read_ahead(int fd, enum system_read_ahead state);
 
 struct extent {
     uint64_t position;   /* on the device; 0 in a hole */

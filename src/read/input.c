@@ -62,14 +62,20 @@ static int examine(struct input *input, const struct stat *known)
     return size_is_real && !input->config->tee.write ? seek_to_range(input) : 0;
 }
 
-int input_open(struct input *input, const struct read_config *config, const struct source *source,
-               int directory, const char *path, const struct stat *known)
+int input_open_at(struct input *input, const struct read_config *config,
+                  const struct source *source, int directory, const char *path,
+                  const struct stat *known)
 {
     *input = (struct input){.config = config, .source = source, .fd = -1, .range = config->range};
     if (source->origin == ORIGIN_LITERAL)
         return 0;
     input->fd = source_is_stdin(source) ? STDIN_FILENO : open_file(directory, path, source->origin);
     return input->fd < 0 ? errno : examine(input, known);
+}
+
+int input_open(struct input *input, const struct read_config *config, const struct source *source)
+{
+    return input_open_at(input, config, source, AT_FDCWD, source->name, NULL);
 }
 
 int input_borrow(struct input *input, const struct read_config *config, const struct source *source,

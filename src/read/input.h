@@ -59,15 +59,19 @@ struct input {
     bool is_cold;
     uint64_t probed_until, prefetched_until, dropped_until;
     enum cache_bypass bypass; /* with the config's no_cache */
-    uint64_t unproven_bytes;  /* for BYPASS_UNTOLD: not yet seen to come from the device */
+    uint64_t unproven_bytes;  /* for BYPASS_UNKNOWN: not yet seen to come from the device */
 };
 
+/* Close the input even after an error. */
+int input_open(struct input *input, const struct read_config *config, const struct source *source);
+
 /*
- * Opens `path` in `directory`, which is where the source's name leads. `known` is its status, if
- * the caller has just fetched that, or NULL. Close the input even after an error.
+ * The same, where the source's name leads to `path` in `directory`. `known` is its status, if the
+ * caller has just fetched that, or NULL.
  */
-int input_open(struct input *input, const struct read_config *config, const struct source *source,
-               int directory, const char *path, const struct stat *known);
+int input_open_at(struct input *input, const struct read_config *config,
+                  const struct source *source, int directory, const char *path,
+                  const struct stat *known);
 
 /* For a file that is open already, and at its start. It stays the caller's: do not close this. */
 int input_borrow(struct input *input, const struct read_config *config, const struct source *source,

@@ -38,7 +38,7 @@ static int open_if_needed(struct opening *opening, int directory, const char *pa
         return 0;
     }
     if (job->handler->needs_reading(job, &status))
-        return input_open(input, opening->config, &job->source, directory, path, &status);
+        return input_open_at(input, opening->config, &job->source, directory, path, &status);
     opening->outcome = JOB_DONE;
     read_config_count(opening->config, (uint64_t)status.st_size);
     return 0;
@@ -52,13 +52,13 @@ static int open_path(struct opening *opening, const char *path)
     if (opening->job->handler->needs_reading)
         return open_if_needed(opening, directory, path);
     if (opening->is_next || source->origin != ORIGIN_NAMED)
-        return input_open(opening->input, opening->config, source, directory, path, NULL);
+        return input_open_at(opening->input, opening->config, source, directory, path, NULL);
 
     struct stat status = {0};
     if (!source_is_stdin(source) && path_stat(directory, path, &status, 0) != 0)
         return errno;
     if (S_ISREG(status.st_mode))
-        return input_open(opening->input, opening->config, source, directory, path, &status);
+        return input_open_at(opening->input, opening->config, source, directory, path, &status);
     opening->outcome = JOB_NEEDS_MAIN_THREAD;
     return 0;
 }
@@ -75,15 +75,16 @@ static int open_any_path(struct opening *opening, char **found_path)
     return open_path(opening, *found_path);
 }
 
-enum job_outcome job_open(const struct job *job, const struct read_config *config, bool is_next,
-                          struct dirfd_cache *cache, struct input *input, struct result *result)
+enum job_outcome job_open(const struct job *job, const struct read_config *config,
+                          enum job_turn turn, struct dirfd_cache *cache, struct input *input,
+                          struct result *result)
 {
     *result = (struct result){.method = job->source.origin == ORIGIN_LITERAL ? "given" : "read"};
     input->fd = -1;
     struct opening opening = {
         .job = job,
         .config = config,
-        .is_next = is_next,
+        .is_next = turn == JOB_IS_NEXT,
         .cache = cache,
         .input = input,
         .outcome = JOB_OPEN,
@@ -100,7 +101,7 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
         result->error = ERROR_IS_OUTPUT;
     if (input->fd >= 0 && input_is_skipped(input))
         opening.outcome = JOB_SKIPPED;
-    else if (is_output && !is_next)
+    else if (is_output && turn == JOB_IS_AHEAD)
         opening.outcome = JOB_NEEDS_MAIN_THREAD;
     else if (result->error)
         opening.outcome = JOB_DONE;

@@ -51,12 +51,15 @@ enum job_outcome {
     JOB_NEEDS_MAIN_THREAD, /* nothing was read; run it again after all earlier jobs */
 };
 
-/*
- * `is_next` says that all earlier jobs have been reported. The cache may be NULL. Free the result
- * whatever the outcome.
- */
-enum job_outcome job_open(const struct job *job, const struct read_config *config, bool is_next,
-                          struct dirfd_cache *cache, struct input *input, struct result *result);
+enum job_turn {
+    JOB_IS_NEXT, /* all earlier jobs have been reported */
+    JOB_IS_AHEAD,
+};
+
+/* The cache may be NULL. Free the result whatever the outcome. */
+enum job_outcome job_open(const struct job *job, const struct read_config *config,
+                          enum job_turn turn, struct dirfd_cache *cache, struct input *input,
+                          struct result *result);
 
 /* Reads and closes the input, after job_open has returned JOB_OPEN and set the result. */
 void job_read(const struct job *job, struct input *input, struct worker *worker,

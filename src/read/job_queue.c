@@ -54,8 +54,7 @@ static enum job_outcome open_first(struct job_queue *queue, struct job_runner *r
                                    struct input *input)
 {
     struct slot *slot = job_queue_slot(queue, runner->first);
-    const bool is_next = false;
-    return job_open(&slot->job, queue->config, is_next, &runner->cache, input, &slot->result);
+    return job_open(&slot->job, queue->config, JOB_IS_AHEAD, &runner->cache, input, &slot->result);
 }
 
 /* A wait in a large file does not count: it may be for the helpers, and not for the storage. */

@@ -293,11 +293,11 @@ static int try_both_methods(struct pieces *pieces, bool *map)
     return error;
 }
 
-/* BYPASS_UNTOLD needs stream_read, whose prefetches count the bytes that come from the device. */
+/* BYPASS_UNKNOWN needs stream_read, whose prefetches count the bytes that come from the device. */
 bool pieces_can_read(const struct input *input)
 {
     const struct read_config *config = input->config;
-    return input_is_large(input) && !config->tee.write && input->bypass != BYPASS_UNTOLD &&
+    return input_is_large(input) && !config->tee.write && input->bypass != BYPASS_UNKNOWN &&
            input_end(input) - input->position >= LARGE_FILE_SIZE;
 }
 

@@ -63,9 +63,8 @@ static enum job_outcome run_next(struct pipeline *pipeline, const struct job *jo
         runner->watch = wait_watch_start();
     runner->watch.since = pipeline->last_flush;
     struct input input = {0};
-    const bool is_next = true;
     const enum job_outcome outcome =
-        job_open(job, pipeline->queue.config, is_next, &runner->cache, &input, result);
+        job_open(job, pipeline->queue.config, JOB_IS_NEXT, &runner->cache, &input, result);
     if (outcome == JOB_OPEN)
         job_read(job, &input, runner->worker, result);
 

@@ -45,7 +45,7 @@ static int evict(struct input *input)
         return 0;
     const int error =
         page_cache_evict(input->fd, &input->status, input->position, size, &input->bypass);
-    if (input->bypass == BYPASS_UNTOLD)
+    if (input->bypass == BYPASS_UNKNOWN)
         input->unproven_bytes = count_data(input);
     return error;
 }
@@ -54,17 +54,18 @@ int read_ahead_start(struct input *input)
 {
     const int error = input->config->no_cache && input->fd >= 0 ? evict(input) : 0;
     if (!error && must_stay_within_requests(input))
-        storage_limit_to_requests(input->fd, true);
+        storage_set_read_ahead(input->fd, SYSTEM_READ_AHEAD_OFF);
     return error;
 }
 
 void read_ahead_finish(struct input *input)
 {
+    /* Standard input may have other readers. */
     if (must_stay_within_requests(input))
-        storage_limit_to_requests(input->fd, false); /* standard input may have other readers */
+        storage_set_read_ahead(input->fd, SYSTEM_READ_AHEAD_ON);
     if (input->config->no_cache && input->is_seekable)
         page_cache_drop(input->fd, 0, input->position + READ_AHEAD_DISTANCE);
-    if (input->bypass == BYPASS_UNTOLD)
+    if (input->bypass == BYPASS_UNKNOWN)
         input->bypass = input->unproven_bytes == 0 ? BYPASS_PROVEN : BYPASS_IN_USE;
 }
 
@@ -81,7 +82,7 @@ void read_ahead_prefetch(struct input *input, uint64_t start, uint64_t end)
         start = input->prefetched_until;
     if (start >= end)
         return;
-    const bool must_count = input->bypass == BYPASS_UNTOLD;
+    const bool must_count = input->bypass == BYPASS_UNKNOWN;
     const uint64_t before = must_count ? resources_thread_device_bytes() : 0;
     storage_prefetch(input->fd, start, end - start);
     input->prefetched_until = end;

@@ -39,7 +39,7 @@ START_TEST(numbers_fill_64_bits_and_no_more)
     ck_assert(!number_read(span_of("18446744073709551616"), 10, &number));
     ck_assert(!number_read(span_of("a"), 10, &number) && !number_read(span_of(""), 16, &number));
     char text[32] = "";
-    number_put_hex(number_put_decimal(text, UINT64_MAX), 0xab, 3, true);
+    number_put_hex(number_put_decimal(text, UINT64_MAX), 0xab, 3, HEX_UPPER);
     ck_assert_str_eq(text, "184467440737095516150AB");
 }
 END_TEST

@@ -118,7 +118,7 @@ static const struct search *search_input(struct run *run, const struct job *job,
     quietly.tee.write = NULL;
     quietly.count_bytes = NULL;
     struct input input;
-    int error = input_open(&input, &quietly, &job->source, AT_FDCWD, job->source.name, NULL);
+    int error = input_open(&input, &quietly, &job->source);
     if (!error)
         error = read_ahead_start(&input);
     if (!error) {

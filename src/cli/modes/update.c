@@ -145,7 +145,7 @@ static bool open_list(struct updating *updating, const struct source *list)
     struct run *run = updating->run;
     struct problem problem = {0};
     problem.error = run->settings->verify.dry_run
-                        ? replacement_look(&updating->file, updating->name)
+                        ? replacement_open_read_only(&updating->file, updating->name)
                         : replacement_lock(&updating->file, updating->name);
     if (!problem.error && updating->file.fd >= 0) {
         static const struct read_config whole;

@@ -148,7 +148,7 @@ static void take_left_line(void *context, uint64_t number, struct span line)
 {
     struct frames *frames = context;
     frames->text.count = number - 1;
-    const enum text_status status = text_give_line(&frames->text, line, false);
+    const enum text_status status = text_give_line(&frames->text, line, LINE_TERMINATED);
     if (status != TEXT_OK)
         run_line_error(frames->run, frames->name, number, "%s", text_status_text(status));
 }
@@ -209,7 +209,7 @@ static void report_frame(void *context, const struct source *source)
     job.source = *source;
     struct result result;
     struct input input;
-    if (job_open(&job, &frames->run->read, true, NULL, &input, &result) == JOB_OPEN)
+    if (job_open(&job, &frames->run->read, JOB_IS_NEXT, NULL, &input, &result) == JOB_OPEN)
         job_read(&job, &input, pipeline_main_worker(frames->run->pipeline), &result);
     job.handler->report(job.handler->context, &job, &result);
     result_free(&result);

@@ -23,7 +23,7 @@ void stream_source(struct run *run, const struct read_config *config, const stru
         block = allocated(aligned_alloc(BLOCK_ALIGNMENT, STREAM_BLOCK_SIZE));
     output_flush();
     struct input input;
-    int error = input_open(&input, config, source, AT_FDCWD, source->name, NULL);
+    int error = input_open(&input, config, source);
     if (!input_is_skipped(&input) && !(error == ENOENT && run->settings->verify.ignore_missing)) {
         if (!error && read_config_writes_to(config, &input.status))
             error = ERROR_IS_OUTPUT;
@@ -59,7 +59,7 @@ bool list_file_open(struct list_file *file, struct run *run, const char *name)
         .source = {.name = name},
         .config = {.before_wait = report_before_waiting, .wait_context = run},
     };
-    const int error = input_open(&file->input, &file->config, &file->source, AT_FDCWD, name, NULL);
+    const int error = input_open(&file->input, &file->config, &file->source);
     if (error) {
         input_close(&file->input);
         run_file_error(run, file->title, "%s", error_text(error));

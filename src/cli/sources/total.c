@@ -48,7 +48,7 @@ static bool open_seekable(struct total *total, const struct source *source, stru
                                 .start = total->stdin_start,
                                 .size = (uint64_t)status.st_size};
     else if (is_stdin || !(S_ISREG(status.st_mode) || S_ISBLK(status.st_mode)) ||
-             input_open(input, &whole, source, AT_FDCWD, source->name, NULL) != 0)
+             input_open(input, &whole, source) != 0)
         total->is_unknown = true;
     return !total->is_unknown;
 }
@@ -79,7 +79,9 @@ static bool add_entry(void *context, const char *path)
 {
     struct total *total = context;
     char *found = NULL;
-    if (!add_file(total, path) && name_match(&total->list.base.matcher, path, 0, true, &found) == 0)
+    const bool any_case = true; /* a total that is too large does no harm */
+    if (!add_file(total, path) &&
+        name_match(&total->list.base.matcher, path, 0, any_case, &found) == 0)
         add_file(total, found);
     free(found);
     return !total->is_unknown;

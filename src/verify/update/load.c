@@ -63,7 +63,7 @@ static const char *objection_to(struct loading *loading, const struct list_line 
 {
     const struct expected_crc *expected = &line->entry.expected;
     const struct reader *reader = &loading->pass.reader;
-    if (line->kind >= LINE_MALFORMED || (line->kind == LINE_ENTRY && line->entry.lacks_name))
+    if (line_is_malformed(line->kind) || (line->kind == LINE_ENTRY && line->entry.lacks_name))
         return "the line is neither an entry nor a comment";
     if (reader->format > LIST_FORMAT || (reader->format > 0 && !reader->header_model))
         return "the header is of a later crcsum, or is damaged";
