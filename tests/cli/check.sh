@@ -40,6 +40,11 @@ if test_case 'an escaped name is read back'; then
     printed '\a\nb: OK'
 fi
 
+if test_case 'an escaped NUL does not cut a name short'; then
+    printf '%s\n' '\cbf43926  digits\x00more' | fails crcsum -c
+    said 'no properly formatted'
+fi
+
 if test_case 'each kind of trouble is reported and counted'; then
     lines "${good[@]}" "$wrong" "$gone" "$junk" | fails crcsum -c
     printed 'digits: OK' 'letters: OK' 'digits: FAILED' 'gone: FAILED open or read'

@@ -280,6 +280,30 @@ if test_case 'a list of a later format is checked, but not updated'; then
     said 'later crcsum'
 fi
 
+if test_case 'a list whose lines end in CR is written back with line feeds'; then
+    make_tree_and_list
+    entries before | tr '\n' '\r' >list
+    update --quiet tree
+    cmp list before
+fi
+
+if test_case 'a list whose values grow narrower is left alone'; then
+    make_tree
+    printf '%s\n' 'cbf43926  tree/a' '9dd6  tree/b' >list
+    cp list before
+    fails update tree
+    said 'list:2: the value has another width'
+    cmp list before
+fi
+
+if test_case 'an entry with the right CRC and the wrong size fails'; then
+    make_tree
+    printf '%s\n' 'cbf43926:9  tree/a' '352441c2:4  tree/b' >list
+    fails update --quiet tree
+    printed 'tree/b: FAILED'
+    said '^crcsum: '
+fi
+
 if test_case 'a mistyped path makes no list, but an empty directory does'; then
     fails update gone
     said 'gone: No such file'

@@ -222,6 +222,18 @@ if test_case 'a path whose files have all vanished keeps its entries, until they
     said '3 removed'
 fi
 
+if test_case 'no entry is removed while another path has lost all its files'; then
+    make_tree
+    mkdir disk
+    cp digits disk/photo
+    make_list disk
+    rm disk/photo tree/b
+    fails update --quiet disk tree
+    printed 'tree/b: MISSING'
+    said 'disk/: every listed file' 'tree/b: its entry stays'
+    cmp list before
+fi
+
 # Makes the tree and its list while tree/sub is a mount point.
 make_list_with_disk() {
     needs_faults
@@ -237,6 +249,13 @@ if test_case 'a mount point is recorded once, in a comment'; then
     grep crcsum list
     printed '# crcsum format=2 algorithm=crc32' '# crcsum mount=tree/sub/'
     crcsum -c --quiet --strict list
+fi
+
+if test_case 'a mount point is recorded even if no file has changed'; then
+    make_list_with_disk
+    grep -v mount= before >list
+    with_faults MOUNTED=sub crcsum --quiet --update=list tree
+    cmp list before
 fi
 
 if test_case 'an unmounted disk keeps its entries, gets no new ones, and fails the run'; then

@@ -62,6 +62,13 @@ for holder in list .list.crcsum-new; do
     fi
 done
 
+if test_case 'an update needs the list to itself: even a shared lock keeps it out'; then
+    needs flock
+    make_tree_and_list
+    fails flock --shared list crcsum --update=list tree
+    said 'another update'
+fi
+
 if test_case 'an update is refused while another is making the list'; then
     needs flock
     make_tree

@@ -113,3 +113,46 @@ if test_case 'with a negative length, a file that is rewritten once it is open i
     fails with_faults FAULT=read:rewrite crcsum --length=-4 big
     said '^crcsum: big: the file changed while it was read $'
 fi
+
+# What a walk has listed may have become something else by the time that it is opened.
+
+enter_tree_with_file() {
+    needs_faults
+    mkdir tree
+    cp digits tree/big
+    cp letters tree/other
+    cd tree
+}
+
+if test_case 'a walk does not follow a file that has just become a link'; then
+    enter_tree_with_file
+    fails with_faults FAULT=closedir:link crcsum -r .
+    printed '352441c2  ./other'
+    said '^crcsum: ./big: '
+fi
+
+if test_case 'a walk does not follow a directory that has just become a link'; then
+    needs_faults
+    mkdir -p tree/big
+    cp digits tree/big
+    cd tree
+    fails with_faults FAULT=closedir:link crcsum -r .
+    said '^crcsum: ./big: '
+fi
+
+if test_case 'a walk passes over a file that has just become a FIFO, and does not wait'; then
+    needs timeout
+    enter_tree_with_file
+    timeout 20 env LD_PRELOAD="$faults" FAULT=closedir:fifo crcsum -r .
+    printed '352441c2  ./other'
+fi
+
+if test_case 'an update reads a listed file that has just become a link, like any behind one'; then
+    enter_tree_with_file
+    crcsum --quiet --update=../list .
+    cp other big
+    touch -t 203701020304 big
+    with_faults FAULT=closedir:link crcsum --update=../list .
+    printed './big: UPDATED'
+    said '1 updated'
+fi

@@ -3,6 +3,7 @@
 
 #include "faults.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -95,6 +96,13 @@ ssize_t pread(int fd, void *data, size_t size, off_t offset)
 ssize_t write(int fd, const void *data, size_t size)
 {
     return fd > STDERR_FILENO && plan_fails("write") ? -1 : REAL(write, "")(fd, data, size);
+}
+
+/* It never fails. It is the moment between a walk's listing of a name and its use. */
+int closedir(DIR *stream)
+{
+    plan_fails("closedir");
+    return REAL(closedir, "")(stream);
 }
 
 int fsync(int fd)

@@ -3,7 +3,8 @@
  * variables control it:
  *
  *     FAULT=CALL:ACTION[:N]  strikes the first such call, or the Nth; plan.c has the actions.
- *                            The CALL "any" stands for all of calls.c's, "malloc" for memory.c's.
+ *                            The CALL "any" stands for those in calls.c that can fail, "malloc" for
+ *                            memory.c's.
  *     FAULT=hello            says that the library is loaded.
  *     STRUCK=FILE            is made when the fault strikes.
  *     UNREADABLE=NAME        whatever has that base name cannot be opened.

@@ -41,7 +41,8 @@ __attribute__((constructor)) static void read_plan(void)
 const char *plan_action(const char *call)
 {
     static atomic_long calls;
-    const bool is_any = strcmp(planned_call, "any") == 0 && strcmp(call, "malloc") != 0;
+    const bool is_any = strcmp(planned_call, "any") == 0 && strcmp(call, "malloc") != 0 &&
+                        strcmp(call, "closedir") != 0;
     if ((!is_any && strcmp(planned_call, call) != 0) || ++calls != planned_number)
         return "";
     const char *mark = getenv("STRUCK");
@@ -86,6 +87,18 @@ static void rewrite(void)
     write_big("w", "another and longer version\n");
 }
 
+static void replace_with_link(void)
+{
+    if (rename("big", "../outside") != 0 || symlink("../outside", "big") != 0)
+        abort();
+}
+
+static void replace_with_fifo(void)
+{
+    if (unlink("big") != 0 || mkfifo("big", 0666) != 0)
+        abort();
+}
+
 static void terminate(void)
 {
     raise(SIGTERM);
@@ -121,6 +134,8 @@ bool plan_perform(const char *action)
         {.name = "trim", .perform = trim},
         {.name = "grow", .perform = grow},
         {.name = "rewrite", .perform = rewrite},
+        {.name = "link", .perform = replace_with_link},
+        {.name = "fifo", .perform = replace_with_fifo},
         {.name = "TERM", .perform = terminate},
         {.name = "timeout", .perform = time_out},
         {.name = "TERM-again", .perform = terminate_again},

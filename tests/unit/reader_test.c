@@ -72,8 +72,21 @@ START_TEST(every_line_has_one_outcome_however_the_blocks_fall)
 }
 END_TEST
 
+START_TEST(a_record_is_too_long_as_soon_as_its_blocks_pass_the_limit)
+{
+    struct records records = {.end = '\n', .limit = 5};
+    struct span first = span_of("abc");
+    struct span second = span_of("def");
+    struct span record;
+    ck_assert_int_eq(records_next(&records, &first, &record), RECORD_NEEDS_MORE);
+    ck_assert_int_eq(records_next(&records, &second, &record), RECORD_TOO_LONG);
+    records_free(&records);
+}
+END_TEST
+
 void add_reader_tests(Suite *suite)
 {
-    ADD_LOOP_TEST(add_case(suite, "reader"), every_line_has_one_outcome_however_the_blocks_fall,
-                  lists);
+    TCase *tests = add_case(suite, "reader");
+    ADD_LOOP_TEST(tests, every_line_has_one_outcome_however_the_blocks_fall, lists);
+    tcase_add_test(tests, a_record_is_too_long_as_soon_as_its_blocks_pass_the_limit);
 }
