@@ -114,19 +114,26 @@ if [ -w /proc/sys/vm/drop_caches ]; then
     prepare='sh -c "echo 3 >/proc/sys/vm/drop_caches; crcsum tiny; rhash tiny"' rounds=3
     compare '20,000 files not cached, over rhash -r' 2.5 'crcsum -r tree' 'rhash -r tree'
     compare '  with -j2' 2.5 'crcsum -j2 -r tree' 'rhash -r tree'
-    compare '  with --no-cache, over itself without' 0.8 'crcsum --no-cache -r tree' 'crcsum -r tree'
+    compare '  with --no-cache, over itself without' 0.8 \
+        'crcsum --no-cache -r tree' 'crcsum -r tree'
     rounds=9
 fi
 prepare=true
 awk 'BEGIN { srand(1); while (n++ < 10000000) printf "user:%011d\n", rand() * 2e9 }' >keys
-compare '10,000,000 keys, --keyslot, over cut -c1-5' 2 'crcsum --keyslot --no-names keys' 'cut -c1-5 keys'
+compare '10,000,000 keys, --keyslot, over cut -c1-5' 2 \
+    'crcsum --keyslot --no-names keys' 'cut -c1-5 keys'
 # The last two bytes of each frame are its crc16-xmodem.
-awk 'BEGIN { srand(1); while (n++ < 1000000) printf "%06x%06x\n", rand() * 2 ^ 24, rand() * 2 ^ 24 }' >payloads
+awk 'function three_bytes() { return rand() * 2 ^ 24 }
+     BEGIN { srand(1); while (n++ < 1000000) printf "%06x%06x\n", three_bytes(), three_bytes() }' \
+    >payloads
 crcsum -a xmodem --hex-lines --no-names payloads | paste -d '\0' payloads - >frames
-compare '1,000,000 frames, --hex-lines, over --lines' 0.5 'crcsum --hex-lines frames' 'crcsum --lines frames'
-compare '  with --check-trailer' 0.5 'crcsum -a xmodem --hex-lines --check-trailer frames' 'crcsum --lines frames'
+compare '1,000,000 frames, --hex-lines, over --lines' 0.5 \
+    'crcsum --hex-lines frames' 'crcsum --lines frames'
+compare '  with --check-trailer' 0.5 \
+    'crcsum -a xmodem --hex-lines --check-trailer frames' 'crcsum --lines frames'
 head -c 64M big >sample
-compare '64 MiB, --identify, over a second' 1 "crcsum --identify --expect=$(crcsum --no-names sample) sample" 'sleep 1'
+compare '64 MiB, --identify, over a second' 1 \
+    "crcsum --identify --expect=$(crcsum --no-names sample) sample" 'sleep 1'
 runs=100
 compare 'start-up, over sha256sum' 0.9 'crcsum tiny' 'sha256sum tiny'
 runs=1
@@ -162,8 +169,10 @@ prepare='rm -f new.kept'
 compare '  a first --update, over -r' 0.77 'crcsum --quiet --update=new.kept many' 'crcsum -r many'
 prepare=true
 peak() { env time -f %M "$@" 2>&1; }
-echo "  bytes a file, with its name of 17, for a target of 217: in memory" \
-    "$((($(peak crcsum --quiet --update=many.kept many) - $(peak crcsum --quiet --update=few.kept few)) * 1024 / 180000))," \
+many_kib=$(peak crcsum --quiet --update=many.kept many)
+few_kib=$(peak crcsum --quiet --update=few.kept few)
+echo "  bytes a file, with its name of 17, for a target of 217:" \
+    "in memory $(((many_kib - few_kib) * 1024 / 180000))," \
     "in the list $(($(wc -c <many.kept) / 200000))"
 
 if [ -w /proc/sys/vm/drop_caches ]; then
@@ -171,8 +180,13 @@ if [ -w /proc/sys/vm/drop_caches ]; then
         mkdir -p "wide/$directory"
         seq -f "wide/$directory/%0240g" 9500 | xargs touch
     done
-    cold_peak() { sync && echo 3 >/proc/sys/vm/drop_caches && peak sh -c "crcsum $1 -r wide >/dev/null"; }
-    echo "a cold tree of wide directories: $((($(cold_peak '') - $(cold_peak -j1)) / 1024)) MiB beyond -j1, for a target of 24"
+    cold_peak() {
+        sync
+        echo 3 >/proc/sys/vm/drop_caches
+        peak sh -c "crcsum $1 -r wide >/dev/null"
+    }
+    extra_kib=$(($(cold_peak '') - $(cold_peak -j1)))
+    echo "a cold tree of wide directories: $((extra_kib / 1024)) MiB beyond -j1, for a target of 24"
 fi
 
 printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large ratio

@@ -11,7 +11,8 @@ for library in libisal libdeflate zlib-ng; do
         version='of unknown version'
     echo "$library $version"
 done
-version=$(cat "$prefix"/conda-meta/libcrc32c-*.json 2>/dev/null | sed -n 's/^ *"version": "\(.*\)".*/\1/p')
+version=$(cat "$prefix"/conda-meta/libcrc32c-*.json 2>/dev/null |
+    sed -n 's/^ *"version": "\(.*\)".*/\1/p')
 echo "google/crc32c ${version:-of unknown version}"
 echo "zlib $(pkg-config --modversion zlib 2>/dev/null || echo of unknown version)"
 exec tests/bench/kernel-bench "$prefix" "$@"

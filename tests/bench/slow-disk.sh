@@ -18,7 +18,8 @@ mkdir "$scratch"/{fuse,ext4,top,empty}
 
 unmount() {
     for place; do
-        ! mountpoint -q "$scratch/$place" || umount "$scratch/$place" 2>/dev/null || umount -l "$scratch/$place"
+        ! mountpoint -q "$scratch/$place" || umount "$scratch/$place" 2>/dev/null ||
+            umount -l "$scratch/$place"
     done
 }
 
@@ -68,8 +69,8 @@ pack)
     mkfs.ext4 -q -O ^has_journal -E hash_seed=00000000-0000-4000-8000-000000000001 "$3"
     mount -o loop "$3" "$scratch/ext4"
     # A folder at a time, its files in a fixed order other than their names', as copies lie.
-    (cd "$2" && paste <(find . -type f -printf '%h\n') <(find . -type f -printf '%f\n' | rev) <(find . -type f) |
-        LC_ALL=C sort | cut -f3 | tar -cT -) | tar -xC "$scratch/ext4"
+    (cd "$2" && paste <(find . -type f -printf '%h\n') <(find . -type f -printf '%f\n' | rev) \
+        <(find . -type f) | LC_ALL=C sort | cut -f3 | tar -cT -) | tar -xC "$scratch/ext4"
     exit
     ;;
 hdd | hdd-hidden | cloud-virt) attach "$2" 1 ;;
