@@ -27,7 +27,7 @@ bool page_cache_drop(int fd, uint64_t offset, uint64_t size)
 #endif
 }
 
-#if defined(__linux__)
+#if HAVE_LINUX_FIEMAP_H
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -114,7 +114,10 @@ static enum cache_bypass check_on_device(int fd, const struct stat *status, uint
 
 #else
 
-/* Other systems cannot drop cached pages, or treat the request only as advice. */
+/*
+ * Other systems cannot drop cached pages, or treat the request only as advice. A build without
+ * Linux's headers cannot ask where a file's blocks are.
+ */
 
 static enum cache_bypass check_pages_dropped(int fd, const struct stat *status, uint64_t offset,
                                              uint64_t size)

@@ -34,8 +34,8 @@ static void explain_cached(struct run *run, const char *name, enum cache_bypass 
 {
     static const char *const reasons[] = {
         [BYPASS_STREAM] = "It is a stream; name the file itself",
-        [BYPASS_UNSUPPORTED] = "It takes the request as advice, or refuses it; unmount the disk "
-                               "and mount it again first",
+        [BYPASS_UNSUPPORTED] = "It takes the request as advice, refuses it, or gives this build "
+                               "no evidence; unmount the disk and mount it again first",
         [BYPASS_NO_DEVICE] = "Its file system lives in memory, or has a cache of its own as FUSE, "
                              "ZFS and servers do; unmount any disk and mount it again first",
         [BYPASS_IN_METADATA] = "It is so small that it is stored in metadata; unmount the disk and "

@@ -26,8 +26,10 @@ INLINE vector load_aligned(const void *data)
 /* A prefetch cannot fault, so it may reach past the end of the buffer. */
 INLINE void prefetch(const uint8_t *data, size_t size, enum distance distance)
 {
+    if (distance != FAR)
+        return;
     UNROLLED
-    for (size_t i = 0; distance == FAR && i < size; i += CACHE_LINE)
+    for (size_t i = 0; i < size; i += CACHE_LINE)
         __builtin_prefetch(data + i);
 }
 
