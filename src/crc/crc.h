@@ -101,16 +101,17 @@ struct crc_engine {
     crc_extend32_fn *extend32; /* only for crc32 and crc32c */
     crc_extend16_fn *extend16; /* only for crc16-xmodem */
 
-    /* The rest is private; src/crc/README gives the mathematics. */
+    /*
+     * The rest is private; src/crc/README gives the mathematics. What a short input needs lies in
+     * the first 128 bytes, which x86 reaches with shorter instructions.
+     */
     crc_update_fn *update;
-    size_t bulk_from;          /* `update` passes inputs of at least this size to near or far */
-    crc_update_fn *near, *far; /* for inputs that may fit in a CPU cache, and for longer ones */
+    size_t bulk_from; /* `update` passes inputs of at least this size to near or far */
     uint64_t start;
     uint64_t generator; /* G without its x^64 term, in the state's bit order */
     unsigned value_shift;
     bool value_reflected;
-    crc_multiply_fn *multiply;
-    uint64_t powers[64]; /* multiplying a state by powers[k] appends 2^k zero bytes */
+    crc_update_fn *near, *far; /* for inputs that may fit in a CPU cache, and for longer ones */
     union {
         struct {
             uint64_t inverse[2], half_inverse[2], divisor[2], odd_mask;
@@ -122,6 +123,8 @@ struct crc_engine {
         } tables;
         uint64_t stream_weights[CRC_STREAM_LEVELS];
     };
+    crc_multiply_fn *multiply;
+    uint64_t powers[64]; /* multiplying a state by powers[k] appends 2^k zero bytes */
 };
 
 /* A kernel of NULL or "auto" is the best one for this CPU and model. */
