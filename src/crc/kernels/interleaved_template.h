@@ -7,17 +7,21 @@
  * Each round of folding goes beside RING_STEPS steps of the ring. The parts are then joined:
  * state(A B) = state(A) x^(8 |B|) + state0(B).
  *
- * The including file defines what fold_template.h and xor_template.h need, and RING_STEPS.
+ * The including file defines what fold_template.h and xor_template.h need, RING_STEPS,
+ * and INTERLEAVED_FROM, the length from which the method pays.
  */
 #include "crc/kernels/fold_template.h"
 #include "crc/kernels/xor_template.h"
 
 enum {
-    TURN_SIZE = CRC32_DEGREE * VECTOR_SIZE
+    /* A ring of 64-byte units does not stay in a first-level cache of 32 KiB beside the data. */
+    RING_UNIT = 32,
+    TURN_SIZE = CRC32_DEGREE * RING_UNIT,
+    TURN_STEPS = TURN_SIZE / VECTOR_SIZE,
 };
 
-_Static_assert(CRC32_XOR_FROM >= 2 * (TURN_SIZE + CRC32_DEGREE / RING_STEPS * ROUND_SIZE) +
-                                     ROUND_SIZE + VECTOR_SIZE,
+_Static_assert(INTERLEAVED_FROM >= 2 * (TURN_SIZE + TURN_STEPS / RING_STEPS * ROUND_SIZE) +
+                                       ROUND_SIZE + VECTOR_SIZE,
                "it needs a first turn and a last one");
 
 struct folded_part {
@@ -34,12 +38,12 @@ INLINE void fold_next_round(void *context)
     fold_round(&part->folding, part->last_round, REFLECTED);
 }
 
-INLINE size_t rounds_beside_a_turn(void)
+INLINE size_t rounds_beside(struct turn turn)
 {
     size_t rounds = 0;
     UNROLLED
-    for (size_t arc = 0; arc <= crc32_multiple.term_count; arc++)
-        rounds += groups_in_arc(&crc32_multiple, arc, RING_STEPS);
+    for (size_t arc = 0; arc <= turn.multiple->term_count; arc++)
+        rounds += groups_in_arc(turn, arc);
     return rounds;
 }
 
@@ -47,17 +51,11 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
                            size_t size, enum distance distance)
 {
     state = update_to_alignment(engine, state, &data, &size);
-    const size_t folded_in_a_turn = rounds_beside_a_turn() * ROUND_SIZE;
-    const size_t turns = (size - ROUND_SIZE) / (TURN_SIZE + folded_in_a_turn);
-    const uint8_t *turn_data = data + ROUND_SIZE + turns * folded_in_a_turn;
-    const uint8_t *last_turn = turn_data + (turns - 1) * TURN_SIZE;
-    const uint8_t *rest = last_turn + TURN_SIZE;
-
+    vector ring[TURN_STEPS + 1];
     struct folded_part part = {.last_round = data, .distance = distance};
-    fold_first_round(engine, &part.folding, state, data, REFLECTED);
-    vector ring[CRC32_DEGREE];
     struct turn turn = {
         .multiple = &crc32_multiple,
+        .unit = RING_UNIT,
         .ring = ring,
         .out = ring,
         .is_first = true,
@@ -66,6 +64,14 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
         .other_work = fold_next_round,
         .context = &part,
     };
+
+    const size_t folded_in_a_turn = rounds_beside(turn) * ROUND_SIZE;
+    const size_t turns = (size - ROUND_SIZE) / (TURN_SIZE + folded_in_a_turn);
+    const uint8_t *turn_data = data + ROUND_SIZE + turns * folded_in_a_turn;
+    const uint8_t *last_turn = turn_data + (turns - 1) * TURN_SIZE;
+    const uint8_t *rest = last_turn + TURN_SIZE;
+
+    fold_first_round(engine, &part.folding, state, data, REFLECTED);
     ring_turn(turn, turn_data);
     turn.is_first = false;
     for (turn_data += TURN_SIZE; turn_data < last_turn; turn_data += TURN_SIZE)
@@ -85,5 +91,5 @@ DEFINE_NEAR_AND_FAR(interleave)
 static void offer_interleaved(struct crc_engine *engine)
 {
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32)
-        use_bulk(engine, CRC32_XOR_FROM, interleave_near, interleave_far);
+        use_bulk(engine, INTERLEAVED_FROM, interleave_near, interleave_far);
 }

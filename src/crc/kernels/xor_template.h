@@ -48,10 +48,11 @@ static const struct multiple crc32_multiple = {
     .terms = {155, 117, 89},
 };
 
-/* One pass around the ring, which consumes `degree` vectors of input. */
+/* One pass around the ring, which consumes `degree` units of input. */
 struct turn {
     const struct multiple *multiple;
-    const vector *ring;
+    size_t unit; /* the bytes that x stands for: a vector, or half of one */
+    vector *ring;
     vector *out;   /* the ring again, unless this is the last turn */
     bool is_first; /* nothing has been dropped before it, and the ring need not be clear */
     bool is_last;  /* its vectors are not dropped, so they are not added to each other */
@@ -62,24 +63,37 @@ struct turn {
     void *context;
 };
 
-/*
- * out[i] = data[i] + the vectors dropped D, D - a, ... steps before it, which are ring[i],
- * ring[i + a], ... modulo D. For the first `wrapped` terms those were dropped in this very turn.
- */
-INLINE void ring_step(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
+/* How many vectors it takes to cover these units. */
+INLINE size_t vectors_for(struct turn turn, size_t units)
 {
-    const vector zero = {0};
-    vector sum =
-        keep_grouping(load_aligned(data + i * VECTOR_SIZE) ^ (turn.is_first ? zero : turn.ring[i]));
+    return (units * turn.unit + VECTOR_SIZE - 1) / VECTOR_SIZE;
+}
+
+/* The vector that starts `units` after ring[i]. An index lets a small ring live in registers. */
+INLINE vector ring_tap(struct turn turn, size_t i, ptrdiff_t units)
+{
+    if (turn.unit == VECTOR_SIZE)
+        return turn.ring[(ptrdiff_t)i + units];
+    return load((const uint8_t *)&turn.ring[i] + units * (ptrdiff_t)turn.unit);
+}
+
+/*
+ * Vector i of the data, plus what was dropped D, D - a, ... units before it. That lies 0, a, ...
+ * units after ring[i], modulo D. For the first `wrapped` terms it was dropped in this very turn.
+ */
+INLINE vector ring_sum(struct turn turn, const uint8_t *data, size_t i, size_t wrapped)
+{
+    const vector oldest = turn.is_first ? vector_of(0) : turn.ring[i];
+    vector sum = keep_grouping(load_aligned(data + i * VECTOR_SIZE) ^ oldest);
     UNROLLED
     for (size_t term = 0; term < turn.multiple->term_count; term++) {
-        const size_t tap = i + turn.multiple->terms[term];
+        const ptrdiff_t units = (ptrdiff_t)turn.multiple->terms[term];
         if (term >= wrapped && !turn.is_first)
-            sum = keep_grouping(sum ^ turn.ring[tap]);
+            sum = keep_grouping(sum ^ ring_tap(turn, i, units));
         else if (term < wrapped && !turn.is_last)
-            sum = keep_grouping(sum ^ turn.ring[tap - turn.multiple->degree]);
+            sum = keep_grouping(sum ^ ring_tap(turn, i, units - (ptrdiff_t)turn.multiple->degree));
     }
-    turn.out[i] = sum;
+    return sum;
 }
 
 INLINE void ring_steps(struct turn turn, const uint8_t *data, size_t first, size_t count,
@@ -89,29 +103,45 @@ INLINE void ring_steps(struct turn turn, const uint8_t *data, size_t first, size
              turn.distance);
     UNROLLED
     for (size_t i = 0; i < count; i++)
-        ring_step(turn, data, first + i, wrapped);
+        turn.out[first + i] = ring_sum(turn, data, first + i, wrapped);
 }
 
 /* The ring is cut into arcs in which no term wraps around, so that every offset is a constant. */
-INLINE size_t arc_start(const struct multiple *multiple, size_t arc)
+INLINE size_t arc_start(struct turn turn, size_t arc)
 {
     if (arc == 0)
         return 0;
-    return multiple->degree - (arc <= multiple->term_count ? multiple->terms[arc - 1] : 0);
+    const size_t term = arc <= turn.multiple->term_count ? turn.multiple->terms[arc - 1] : 0;
+    return vectors_for(turn, turn.multiple->degree - term);
 }
 
-INLINE size_t groups_in_arc(const struct multiple *multiple, size_t arc, size_t group)
+INLINE size_t groups_in_arc(struct turn turn, size_t arc)
 {
-    return (arc_start(multiple, arc + 1) - arc_start(multiple, arc)) / group;
+    return (arc_start(turn, arc + 1) - arc_start(turn, arc)) / turn.group;
+}
+
+/*
+ * With half a vector for a unit, a tap may start in the ring's last vector and end in its first.
+ * Such a ring needs room for one more vector, to repeat the first, and must start clear.
+ */
+INLINE void prepare_half_units(struct turn *turn, const uint8_t *data)
+{
+    const size_t length = vectors_for(*turn, turn->multiple->degree);
+    if (turn->is_first)
+        memset(turn->ring, 0, length * VECTOR_SIZE);
+    turn->is_first = false;
+    turn->ring[length] = turn->is_last ? vector_of(0) : ring_sum(*turn, data, 0, 0);
 }
 
 INLINE void ring_turn(struct turn turn, const uint8_t *data)
 {
+    if (turn.unit < VECTOR_SIZE)
+        prepare_half_units(&turn, data);
     UNROLLED
     for (size_t arc = 0; arc <= turn.multiple->term_count; arc++) {
-        const size_t start = arc_start(turn.multiple, arc);
-        const size_t end = arc_start(turn.multiple, arc + 1);
-        const size_t grouped = end - groups_in_arc(turn.multiple, arc, turn.group) * turn.group;
+        const size_t start = arc_start(turn, arc);
+        const size_t end = arc_start(turn, arc + 1);
+        const size_t grouped = end - groups_in_arc(turn, arc) * turn.group;
         ring_steps(turn, data, start, grouped - start, arc);
         for (size_t i = grouped; i < end; i += turn.group) {
             if (turn.other_work)
@@ -135,6 +165,7 @@ INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, c
 
     struct turn turn = {
         .multiple = multiple,
+        .unit = VECTOR_SIZE,
         .ring = ring,
         .out = ring,
         .distance = distance,

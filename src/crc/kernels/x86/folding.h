@@ -50,11 +50,12 @@ static void prepare_folding(struct crc_engine *engine, uint32_t features)
     use_folding(engine);
     offer_xor_ccitt(engine, CCITT_XOR_FROM);
     /* Five loads and a store for each vector beat two multiplies only where those are slow. */
-    const bool splits_loads = VECTOR_SIZE == 64 && !(features & CPU_WHOLE_ZMM_LOADS);
-    if (features & CPU_SLOW_MULTIPLIER && !splits_loads)
+    const bool loads_512_bits = VECTOR_SIZE == 64 && features & CPU_WHOLE_ZMM_LOADS;
+    if (features & CPU_SLOW_MULTIPLIER && (VECTOR_SIZE < 64 || loads_512_bits))
         offer_xor_crc32(engine, CRC32_XOR_FROM);
 #ifdef HAS_INTERLEAVING
-    if (features & CPU_SLOW_MULTIPLIER)
+    /* This is tuned for CPUs that load 256 bits at a time. Zen 5 keeps the ring alone. */
+    if (features & CPU_SLOW_MULTIPLIER && !loads_512_bits)
         offer_interleaved(engine);
 #endif
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
