@@ -34,8 +34,8 @@ INLINE void prefetch(const uint8_t *data, size_t size, enum distance distance)
 }
 
 /*
- * Hands inputs of `from` bytes or more to a method that only some generators have. On 512 bits,
- * plain folding keeps up with main memory and those methods do not, so it keeps the far inputs.
+ * Hands inputs of `from` bytes or more to a method that works in several places at once. On 512
+ * bits, plain folding keeps up with main memory and such methods do not, so it keeps far inputs.
  */
 static inline void use_bulk(struct crc_engine *engine, size_t from, crc_update_fn *near,
                             crc_update_fn *far)

@@ -22,8 +22,8 @@ enum {
     CCITT_DEGREE = 16, /* so few that the ring lives in registers */
     CRC32_DEGREE = 300,
     IS_WIDE = VECTOR_SIZE > 16,
-    /* On Zen 3 a ring reaches the speed of memory with 512 bytes, and 0.8 of it with 4096. */
-    RING_PREFETCH_DISTANCE = VECTOR_SIZE == 32 ? 512 : PREFETCH_DISTANCE,
+    /* On Zen 3 and 4 a ring reaches the speed of memory with 512 bytes, and 0.8 of it with 4096. */
+    RING_PREFETCH_DISTANCE = IS_WIDE ? 512 : PREFETCH_DISTANCE,
     RING_GROUP = IS_WIDE ? 4 : 8,
 };
 
@@ -199,10 +199,14 @@ DEFINE_NEAR_AND_FAR(xor_crc32)
 
 /* The offer_ functions select the ring for `from` bytes or more, if the model's generator fits. */
 
+/* This ring keeps up with main memory at every width, so it takes the far inputs too. */
 static inline void offer_xor_ccitt(struct crc_engine *engine, size_t from)
 {
-    if (has_generator(&engine->model, 16, POLY_CCITT))
-        use_bulk(engine, from, xor_ccitt, xor_ccitt);
+    if (!has_generator(&engine->model, 16, POLY_CCITT))
+        return;
+    engine->bulk_from = from;
+    engine->near = xor_ccitt;
+    engine->far = xor_ccitt;
 }
 
 /* Narrow vectors gain by prefetching even within the cache. */
