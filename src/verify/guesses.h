@@ -17,8 +17,8 @@ struct guess {
     const struct crc_model *model;
     struct crc_scope scope; /* of the data and its trailer */
     bool little_endian;
-    bool is_inverted;       /* its final XOR is */
-    bool difference_varies; /* see below */
+    bool is_inverted;       /* every bit of its final XOR is flipped */
+    bool difference_varies; /* among the samples, so that `difference` means nothing */
 
     uint64_t hits;
     uint64_t values;    /* the different CRCs that it has explained, blank ones aside */
@@ -64,7 +64,7 @@ struct search {
     } seen[MOST_LEFT_OUT + 1][sizeof(uint64_t) + 1]; /* by the tail, and the size of the trailer */
 };
 
-/* False as engine_cache_get is NULL. */
+/* False without memory, or if the cache refuses an engine. */
 bool search_init(struct search *search, struct engine_cache *cache, struct search_config config);
 
 /* Before the first sample. Only CRCs of that many bits or more get guesses that are not plain. */

@@ -80,7 +80,7 @@ static bool is_beyond_chance(const struct search *search, const struct guess *gu
     return identify_measure(search, guess) >= BITS_BEYOND_CHANCE;
 }
 
-/* After those that are not plain, and are as good. */
+/* A guess that is not plain goes before the plain ones, in the order of the measures. */
 static size_t place_among(const struct search *search, const struct fits *fits,
                           const struct guess *guess)
 {

@@ -17,7 +17,7 @@ int64_t identify_measure(const struct search *search, const struct guess *guess)
 struct fits {
     const struct guess *each[MOST_FITS];
     size_t count;
-    bool is_beyond_chance; /* any of them is */
+    bool is_beyond_chance; /* true of at least one of them */
 };
 
 /*

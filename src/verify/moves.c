@@ -19,8 +19,8 @@ struct job_data {
     size_t method;
 };
 
-/* The key of `by_value`. */
-struct key {
+/* What a missing entry and its new file share. It is the key of `by_value`. */
+struct sought_value {
     uint64_t method, crc, parts, size;
 };
 
@@ -56,13 +56,13 @@ static size_t method_for(struct moves *moves, const struct engine_list *engines,
 bool moves_seek(struct moves *moves, struct unmatched_file *missing,
                 const struct engine_list *engines, const struct value *value)
 {
-    const struct key key = {
+    const struct sought_value sought = {
         .method = method_for(moves, engines, value),
         .crc = value->crc,
         .parts = value->parts,
         .size = value->size,
     };
-    struct queue *queue = table_add(&moves->by_value, &key, sizeof key, sizeof *queue);
+    struct queue *queue = table_add(&moves->by_value, &sought, sizeof sought, sizeof *queue);
     if (!queue || moves->methods.failed)
         return false;
     if (queue->first)
@@ -86,13 +86,13 @@ static void report(void *context, const struct job *job, const struct result *re
     for (size_t i = 0; i < job->engines->count && !data->new_file->partner; i++) {
         const struct value found =
             value_found(&method_at(moves, data->method)->form, job->engines, &result->sums, i);
-        const struct key key = {
+        const struct sought_value sought = {
             .method = data->method,
             .crc = found.crc,
             .parts = found.parts,
             .size = found.size,
         };
-        struct queue *queue = table_find(&moves->by_value, &key, sizeof key);
+        struct queue *queue = table_find(&moves->by_value, &sought, sizeof sought);
         if (queue && queue->first) {
             data->new_file->partner = queue->first;
             queue->first->partner = data->new_file;

@@ -14,14 +14,14 @@ enum verdict_kind {
     VERDICT_ADDED,
     VERDICT_UPDATED,
     VERDICT_REMOVED,
-    VERDICT_MOVE_RECORDED, /* it prints MOVED */
+    VERDICT_MOVE_RECORDED, /* an update's MOVED */
 
     /* These fail. */
     VERDICT_FAILED,
     VERDICT_MODIFIED, /* it does not match, and its time is not its stamp's */
     VERDICT_UNREADABLE,
     VERDICT_MISSING,
-    VERDICT_MOVE_FOUND, /* so does this, in an audit, where the list is now out of date */
+    VERDICT_MOVE_FOUND, /* an audit's MOVED, where the list is now out of date */
     VERDICT_NEW,
     VERDICT_ERROR, /* any other trouble; it has a message, and no line of output */
     VERDICT_KIND_COUNT

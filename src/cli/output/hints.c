@@ -206,8 +206,7 @@ void hint_layouts(const char *title, const char *first_line)
     const size_t size = strlen(first_line);
     warning("%s: its first line is %s%s, but the layouts are 'CRC  name', 'name CRC', "
             "'CRC32 (name) = CRC' and cksum's 'CRC SIZE name'",
-            quoted(title),
-            span_quoted((struct span){first_line, (size_t)smaller(size, LONGEST_EXCERPT)}),
+            quoted(title), span_quoted(span_at(first_line, (size_t)smaller(size, LONGEST_EXCERPT))),
             size > LONGEST_EXCERPT ? "..." : "");
 }
 

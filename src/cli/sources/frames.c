@@ -224,7 +224,7 @@ void submit_frames(struct run *run, const struct engine_list *engines,
         .run = run,
         .take = report_frame,
         .context = &frames,
-        .job = {.source = {0}, .engines = engines, .handler = handler},
+        .job = {.engines = engines, .handler = handler},
         .shortcut = shortcut,
     };
     frames.formatter = (struct slice_formatter){

@@ -116,9 +116,10 @@ static void submit(void *context, const struct source *source)
 void submit_sources(struct run *run, const struct engine_list *engines,
                     const struct job_handler *handler)
 {
-    for_each_source(
-        run, submit,
-        &(struct submission){.pipeline = run->pipeline,
-                             .job = {.source = {0}, .engines = engines, .handler = handler}});
+    struct submission submission = {
+        .pipeline = run->pipeline,
+        .job = {.engines = engines, .handler = handler},
+    };
+    for_each_source(run, submit, &submission);
     pipeline_drain(run->pipeline);
 }

@@ -216,9 +216,9 @@ static void visit_file(void *context, const struct source *file, struct file_id 
     for (struct kept_entry *kept;
          (kept = advance_to(observer, subpath)) && path_compare(kept->subpath, subpath) == 0;
          observer->cursor++) {
-        if (is_listed && kept->is_respelled)
-            update_take_finding(observer->update, kept,
-                                FOUND_GONE); /* this file is another entry's */
+        const bool is_another_entrys = is_listed && kept->is_respelled;
+        if (is_another_entrys)
+            update_take_finding(observer->update, kept, FOUND_GONE);
         else
             submit(observer, kept, *file);
         is_listed = true;
