@@ -121,22 +121,22 @@ INLINE size_t groups_in_arc(struct turn turn, size_t arc)
 }
 
 /*
- * With half a vector for a unit, a tap may start in the ring's last vector and end in its first.
- * Such a ring needs room for one more vector, to repeat the first, and must start clear.
+ * With half a vector for a unit, an arc's last tap may start in the ring's last vector and end in
+ * its first. So such a ring has room for one more vector, which repeats the first.
  */
-INLINE void prepare_half_units(struct turn *turn, const uint8_t *data)
+INLINE void repeat_first_vector(struct turn turn, const uint8_t *data)
 {
-    const size_t length = vectors_for(*turn, turn->multiple->degree);
-    if (turn->is_first)
-        memset(turn->ring, 0, length * VECTOR_SIZE);
-    turn->is_first = false;
-    turn->ring[length] = turn->is_last ? vector_of(0) : ring_sum(*turn, data, 0, 0);
+    const size_t length = vectors_for(turn, turn.multiple->degree);
+    if (turn.is_first)
+        turn.ring[length - 1] = vector_of(0);
+    turn.ring[length] = turn.is_last ? vector_of(0) : ring_sum(turn, data, 0, 0);
 }
 
 INLINE void ring_turn(struct turn turn, const uint8_t *data)
 {
-    if (turn.unit < VECTOR_SIZE)
-        prepare_half_units(&turn, data);
+    const bool has_half_units = turn.unit < VECTOR_SIZE;
+    if (has_half_units)
+        repeat_first_vector(turn, data);
     UNROLLED
     for (size_t arc = 0; arc <= turn.multiple->term_count; arc++) {
         const size_t start = arc_start(turn, arc);
@@ -148,6 +148,9 @@ INLINE void ring_turn(struct turn turn, const uint8_t *data)
                 turn.other_work(turn.context);
             ring_steps(turn, data, i, turn.group, arc);
         }
+        /* A first turn skips the taps that have not wrapped, but half of this one has. */
+        if (has_half_units && turn.is_first && arc < turn.multiple->term_count)
+            turn.out[end - 1] ^= ring_tap(turn, end - 1, (ptrdiff_t)turn.multiple->terms[arc]);
     }
 }
 

@@ -19,7 +19,7 @@ enum {
     INSTRUCTION_BELOW = 96,
     FUSED_FROM = 5120,
     CCITT_XOR_FROM = 4096,
-    INTERLEAVED_FROM = 114688, /* four turns; fewer lose while the core is shared */
+    INTERLEAVED_FROM = 86016, /* three turns of the ring */
     CRC32_XOR_FROM = 98304,
 };
 
