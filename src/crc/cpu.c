@@ -19,8 +19,11 @@ enum {
     OSXSAVE_BIT = 27,
     XCR0_YMM = 0x06,
     XCR0_ZMM = 0xe6,
-    VENDOR_AMD = 0x68747541, /* "Auth" */
+    VENDOR_AMD = 0x68747541,   /* "Auth" */
+    VENDOR_INTEL = 0x756e6547, /* "Genu" */
     FAMILY_ZEN5 = 0x1a,
+    FAMILY_CORE = 6,
+    MODEL_ICE_LAKE_XEON = 0x6a,
 };
 
 static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
@@ -54,10 +57,14 @@ uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
     features |= if_saved(registers, XCR0_ZMM, CPU_ZMM_STATE);
 
     const uint32_t family = (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
+    const uint32_t model = (registers->leaf1_eax >> 4 & 0xf) | (registers->leaf1_eax >> 12 & 0xf0);
     if (registers->leaf0_ebx == VENDOR_AMD)
         features |= CPU_SLOW_MULTIPLIER;
     if (registers->leaf0_ebx == VENDOR_AMD && family >= FAMILY_ZEN5)
         features |= CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS;
+    if (registers->leaf0_ebx == VENDOR_INTEL && family == FAMILY_CORE &&
+        model == MODEL_ICE_LAKE_XEON)
+        features |= CPU_ICE_LAKE;
     return features;
 }
 

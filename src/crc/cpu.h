@@ -25,6 +25,7 @@ enum cpu_feature {
     CPU_TRIPLE_CRC32 = 1 << 16,    /* three crc32 instructions start each cycle, not one */
     CPU_SLOW_MULTIPLIER = 1 << 17, /* a carry-less multiply starts every other cycle */
     CPU_WHOLE_ZMM_LOADS = 1 << 18, /* an AMD that does not load and store 512 bits in two halves */
+    CPU_ICE_LAKE = 1 << 19,        /* a Xeon that starts a 512-bit multiply every other cycle */
 };
 
 /* A register that was not read is zero. */

@@ -75,16 +75,21 @@ static uint32_t features_of(uint32_t vendor, uint32_t signature)
     return cpu_decode_x86(&(struct cpu_x86_registers){.leaf0_ebx = vendor, .leaf1_eax = signature});
 }
 
-START_TEST(tuning_follows_vendor_and_family)
+START_TEST(tuning_follows_vendor_family_and_model)
 {
     const uint32_t amd = 0x68747541;
     const uint32_t intel = 0x756e6547;
     const uint32_t zen3 = 0x00a00f11;
     const uint32_t zen5 = 0x00b00f21;
+    const uint32_t ice_lake = 0x000606a6;
+    const uint32_t sapphire_rapids = 0x000806f8;
     ck_assert_uint_eq(features_of(amd, zen3), CPU_SLOW_MULTIPLIER);
     ck_assert_uint_eq(features_of(amd, zen5),
                       CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS);
     ck_assert_uint_eq(features_of(intel, zen5), 0);
+    ck_assert_uint_eq(features_of(intel, ice_lake), CPU_ICE_LAKE);
+    ck_assert_uint_eq(features_of(intel, sapphire_rapids), 0);
+    ck_assert_uint_eq(features_of(amd, ice_lake), CPU_SLOW_MULTIPLIER);
 }
 END_TEST
 
@@ -110,7 +115,7 @@ void add_cpu_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "cpu");
     tcase_add_test(tests, features_have_their_names);
-    tcase_add_test(tests, tuning_follows_vendor_and_family);
+    tcase_add_test(tests, tuning_follows_vendor_family_and_model);
     tcase_add_test(tests, arm_capabilities);
     if (!HAVE_KERNEL_AVX512) {
         skip_case("x86 dispatch", "this build lacks x86 kernels");

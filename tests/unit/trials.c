@@ -16,13 +16,14 @@ enum {
     ARENA_SIZE = 17 * GUARD_SIZE,
     LONG_LIMIT = 256 * 1024,
     SHORT_LIMIT = 1100, /* four rounds of the widest kernel, and past every short path */
-    TUNING_COUNT = 3,
+    TUNING_COUNT = 4,
 };
 
 /* These select among paths that any CPU with the kernel can run. */
-#define TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_WHOLE_ZMM_LOADS))
+#define ZEN5_TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_WHOLE_ZMM_LOADS))
+#define TUNING (ZEN5_TUNING | CPU_ICE_LAKE)
 
-static const uint32_t tunings[TUNING_COUNT] = {0, CPU_SLOW_MULTIPLIER, TUNING};
+static const uint32_t tunings[TUNING_COUNT] = {0, CPU_ICE_LAKE, CPU_SLOW_MULTIPLIER, ZEN5_TUNING};
 
 /* Between them these take every path: both bit orders, odd widths, special polynomials. */
 static const char *const representatives[] = {

@@ -4,11 +4,10 @@
  *
  *     | folded rounds | turns of the ring | rest |
  *
- * Each round of folding goes beside RING_STEPS steps of the ring. The parts are then joined:
+ * Each round of folding goes beside a few steps of the ring. The parts are then joined:
  * state(A B) = state(A) x^(8 |B|) + state0(B).
  *
- * The including file defines what fold_template.h and xor_template.h need, RING_STEPS,
- * and INTERLEAVED_FROM, the length from which the method pays.
+ * The including file defines what fold_template.h and xor_template.h need.
  */
 #include "crc/kernels/fold_template.h"
 #include "crc/kernels/xor_template.h"
@@ -19,10 +18,6 @@ enum {
     TURN_SIZE = CRC32_DEGREE * RING_UNIT,
     TURN_STEPS = TURN_SIZE / VECTOR_SIZE,
 };
-
-_Static_assert(INTERLEAVED_FROM >= 2 * (TURN_SIZE + TURN_STEPS / RING_STEPS * ROUND_SIZE) +
-                                       ROUND_SIZE + VECTOR_SIZE,
-               "it needs a first turn and a last one");
 
 struct folded_part {
     struct folding folding;
@@ -48,7 +43,7 @@ INLINE size_t rounds_beside(struct turn turn)
 }
 
 INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, const uint8_t *data,
-                           size_t size, enum distance distance)
+                           size_t size, size_t ring_steps, enum distance distance)
 {
     state = update_to_alignment(engine, state, &data, &size);
     vector ring[TURN_STEPS + 1];
@@ -60,7 +55,7 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
         .out = ring,
         .is_first = true,
         .distance = distance,
-        .group = RING_STEPS,
+        .group = ring_steps,
         .other_work = fold_next_round,
         .context = &part,
     };
@@ -85,11 +80,22 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
     return crc_update(engine, state, rest, (size_t)(data + size - rest));
 }
 
-DEFINE_NEAR_AND_FAR(interleave)
-
-/* MSB-first, the folding has to swap bytes, and the ring alone is faster. */
-static void offer_interleaved(struct crc_engine *engine)
-{
-    if (instruction_for(&engine->model) == INSTRUCTION_CRC32)
-        use_bulk(engine, INTERLEAVED_FROM, interleave_near, interleave_far);
-}
+/*
+ * Defines offer_interleaved_NAME, for `steps` of the ring beside each round, and inputs of `from`
+ * bytes or more. MSB-first, the folding has to swap bytes, and the ring alone is faster.
+ */
+#define DEFINE_INTERLEAVED(name, steps, from)                                                      \
+    _Static_assert((from) >= 2 * (TURN_SIZE + TURN_STEPS / (steps)*ROUND_SIZE) + ROUND_SIZE +      \
+                                 VECTOR_SIZE,                                                      \
+                   "it needs a first turn and a last one");                                        \
+    INLINE uint64_t interleave_##name(const struct crc_engine *engine, uint64_t state,             \
+                                      const uint8_t *data, size_t size, enum distance distance)    \
+    {                                                                                              \
+        return interleave(engine, state, data, size, steps, distance);                             \
+    }                                                                                              \
+    DEFINE_NEAR_AND_FAR(interleave_##name)                                                         \
+    static inline void offer_interleaved_##name(struct crc_engine *engine)                         \
+    {                                                                                              \
+        if (instruction_for(&engine->model) == INSTRUCTION_CRC32)                                  \
+            use_bulk(engine, from, interleave_##name##_near, interleave_##name##_far);             \
+    }

@@ -40,6 +40,11 @@ INLINE vector keep_grouping(vector v)
 #include "crc/kernels/xor_template.h"
 #ifdef HAS_INTERLEAVING
 #include "crc/kernels/interleaved_template.h"
+
+DEFINE_INTERLEAVED(zen, RING_STEPS, INTERLEAVED_FROM)
+
+/* Measured on an Ice Lake Xeon, from two turns of the ring on. More steps were slower. */
+DEFINE_INTERLEAVED(ice_lake, 1, 98304)
 #endif
 
 /* Three streams fill one crc32 unit. */
@@ -59,7 +64,9 @@ static void prepare_folding(struct crc_engine *engine, uint32_t features)
 #ifdef HAS_INTERLEAVING
     /* This is tuned for CPUs that load 256 bits at a time. Zen 5 keeps the ring alone. */
     if (features & CPU_SLOW_MULTIPLIER && !loads_512_bits)
-        offer_interleaved(engine);
+        offer_interleaved_zen(engine);
+    if (features & CPU_ICE_LAKE && VECTOR_SIZE == 64)
+        offer_interleaved_ice_lake(engine);
 #endif
     if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
         (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
