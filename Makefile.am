@@ -76,8 +76,7 @@ src_libparts_a_SOURCES = \
 	src/base/json.h src/base/memory.c src/base/memory.h src/base/number.c src/base/number.h \
 	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
 	src/base/utf8.c src/base/utf8.h \
-	src/cli/bench.c src/cli/bench.h src/cli/interrupt.c src/cli/interrupt.h src/cli/recall.c \
-	src/cli/recall.h src/cli/settings.h \
+	src/cli/bench.c src/cli/bench.h src/cli/interrupt.c src/cli/interrupt.h src/cli/settings.h \
 	src/cli/explain/explainer.c src/cli/explain/explainer.h src/cli/explain/failure.c \
 	src/cli/explain/failure.h src/cli/explain/reread.c src/cli/explain/reread.h \
 	src/cli/explain/values.c src/cli/explain/values.h \
@@ -85,15 +84,17 @@ src_libparts_a_SOURCES = \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/copies.c \
 	src/cli/modes/copies.h src/cli/modes/embedded.c src/cli/modes/expect.c \
 	src/cli/modes/identify.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/run.c \
-	src/cli/modes/run.h src/cli/modes/sum.c src/cli/modes/update.c \
+	src/cli/modes/run.h src/cli/modes/saver.c src/cli/modes/saver.h src/cli/modes/sum.c \
+	src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
 	src/cli/options/options.h \
-	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c \
-	src/cli/output/output.h src/cli/output/progress.c src/cli/output/progress.h \
-	src/cli/output/quote.c src/cli/output/quote.h src/cli/output/report.c \
-	src/cli/output/report.h src/cli/output/slices.c src/cli/output/slices.h \
+	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c src/cli/output/output.h \
+	src/cli/output/progress.c src/cli/output/progress.h src/cli/output/quote.c \
+	src/cli/output/quote.h src/cli/output/report.c src/cli/output/report.h \
+	src/cli/output/slices.c src/cli/output/slices.h src/cli/output/update_report.c \
+	src/cli/output/update_report.h \
 	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/enumerate.c \
 	src/cli/sources/enumerate.h src/cli/sources/frames.c src/cli/sources/frames.h \
 	src/cli/sources/inputs.c src/cli/sources/inputs.h src/cli/sources/total.c \
@@ -103,8 +104,9 @@ src_libparts_a_SOURCES = \
 	src/list/file_time.c src/list/file_time.h src/list/format.c src/list/format.h src/list/hex.c \
 	src/list/hex.h src/list/keys.c src/list/keys.h src/list/layout.c src/list/layout.h \
 	src/list/notes.c src/list/notes.h src/list/parse.c src/list/parse.h src/list/pasted.c \
-	src/list/pasted.h src/list/records.c src/list/records.h src/list/stamp.c src/list/stamp.h \
-	src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
+	src/list/pasted.h src/list/record.c src/list/record.h src/list/records.c src/list/records.h \
+	src/list/seal.c src/list/seal.h src/list/stamp.c src/list/stamp.h src/list/text.c \
+	src/list/text.h src/list/value.c src/list/value.h \
 	src/list/reader/classifier.c src/list/reader/classifier.h src/list/reader/reader.c \
 	src/list/reader/reader.h src/list/reader/stamp_binder.c src/list/reader/stamp_binder.h \
 	src/list/reader/vote.c src/list/reader/vote.h \
@@ -123,8 +125,8 @@ src_libparts_a_SOURCES = \
 	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/all_crcs.c \
 	src/read/stages/all_crcs.h src/read/stages/line_ends.c src/read/stages/line_ends.h \
 	src/read/stages/range_filter.c src/read/stages/range_filter.h src/read/stages/stage.h \
-	src/read/stages/trailer_filter.c src/read/stages/trailer_filter.h \
-	src/read/stages/word_swap.c src/read/stages/word_swap.h \
+	src/read/stages/trailer_filter.c src/read/stages/trailer_filter.h src/read/stages/word_swap.c \
+	src/read/stages/word_swap.h \
 	src/tree/dir_index.c src/tree/dir_index.h src/tree/exclude.c src/tree/exclude.h \
 	src/tree/list_base.c src/tree/list_base.h src/tree/lister.c src/tree/lister.h \
 	src/tree/name_match.c src/tree/name_match.h src/tree/normal_name.c src/tree/normal_name.h \
@@ -133,13 +135,14 @@ src_libparts_a_SOURCES = \
 	src/verify/composite.c src/verify/composite.h src/verify/flipped_bit.c \
 	src/verify/flipped_bit.h src/verify/guesses.c src/verify/guesses.h src/verify/identify.c \
 	src/verify/identify.h src/verify/list_source.c src/verify/list_source.h src/verify/moves.c \
-	src/verify/moves.h src/verify/selection.c src/verify/selection.h src/verify/spellings.c \
-	src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h \
+	src/verify/moves.h src/verify/scope.c src/verify/scope.h src/verify/selection.c \
+	src/verify/selection.h src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c \
+	src/verify/verdict.h src/verify/verify_config.h \
 	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/guards.c \
 	src/verify/update/guards.h src/verify/update/kept_list.c src/verify/update/kept_list.h \
 	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
-	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/probe.c \
-	src/verify/update/probe.h src/verify/update/record.c src/verify/update/record.h \
+	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/plan.c \
+	src/verify/update/plan.h src/verify/update/probe.c src/verify/update/probe.h \
 	src/verify/update/store.c src/verify/update/unwalked.c src/verify/update/unwalked.h \
 	src/verify/update/update.c src/verify/update/update.h src/verify/update/vanished.c \
 	src/verify/update/vanished.h
@@ -152,7 +155,7 @@ crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
 	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/update_model.py \
-	tests/bench/arm_model.py \
+	tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh
@@ -203,11 +206,12 @@ cli_tests = \
 	tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh tests/cli/hints.sh \
 	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
 	tests/cli/no_cache.sh tests/cli/options.sh tests/cli/parts.sh tests/cli/peers.sh \
-	tests/cli/pieces.sh tests/cli/promise.sh tests/cli/selection.sh tests/cli/sum.sh \
-	tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh tests/cli/update.sh \
-	tests/cli/update_case.sh tests/cli/update_guards.sh tests/cli/update_model.sh \
-	tests/cli/update_moves.sh tests/cli/update_policies.sh tests/cli/update_record.sh \
-	tests/cli/update_saves.sh tests/cli/values.sh tests/cli/walks.sh tests/cli/written_values.sh
+	tests/cli/pieces.sh tests/cli/plain_lists.sh tests/cli/promise.sh tests/cli/seal.sh \
+	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
+	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_guards.sh \
+	tests/cli/update_model.sh tests/cli/update_moves.sh tests/cli/update_policies.sh \
+	tests/cli/update_record.sh tests/cli/update_saves.sh tests/cli/values.sh tests/cli/walks.sh \
+	tests/cli/written_values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/faults/faults.so

@@ -38,6 +38,15 @@ static inline bool spans_equal(struct span a, struct span b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* Takes the word off the start of the text, if it is there. */
+static inline bool span_take_word(struct span *text, const char *word)
+{
+    const size_t size = strlen(word);
+    const bool is_there = text->size >= size && memcmp(text->data, word, size) == 0;
+    *text = span_after(*text, is_there ? size : 0);
+    return is_there;
+}
+
 struct string_list {
     const char **each;
     size_t count;

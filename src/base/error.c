@@ -21,6 +21,9 @@ const char *error_text(int error)
         [-ERROR_STRANDED] = "only the temporary version of the file is left",
         [-ERROR_GREW] = "the file grew while it was read, so it is left for the next update",
         [-ERROR_SUPERSEDED] = "another update or program has changed it meanwhile",
+        [-ERROR_OUTSIDE_DIRECTORY] =
+            "the list leads outside the directory of -C, by an absolute name or as an SFV",
+        [-ERROR_OUTSIDE_RECORD] = "it lies outside the paths that the list records",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

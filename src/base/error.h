@@ -21,6 +21,8 @@ enum {
     ERROR_STRANDED = -13,
     ERROR_GREW = -14,
     ERROR_SUPERSEDED = -15,
+    ERROR_OUTSIDE_DIRECTORY = -16,
+    ERROR_OUTSIDE_RECORD = -17,
 };
 
 /* What is wrong with a file: an error code, or else a message about the file or one line of it. */

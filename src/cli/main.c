@@ -6,7 +6,6 @@
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
-#include "cli/recall.h"
 #include "os/descriptor.h"
 
 #include <stdlib.h>
@@ -27,8 +26,10 @@ static void (*const modes[])(struct run *run) = {
     [MODE_VERSION] = run_version,
 };
 
-static bool change_directory(const struct string_list *directories)
+/* An exclude that starts with "./" is to match from there below an absolute operand too. */
+static bool change_directory(struct settings *settings)
 {
+    const struct string_list *directories = &settings->directories;
     for (size_t i = 0; i < directories->count; i++) {
         if (chdir(directories->each[i]) != 0) {
             const char *cause = strerror(errno);
@@ -37,6 +38,9 @@ static bool change_directory(const struct string_list *directories)
             return false;
         }
     }
+    const char *here = settings->walk.excludes.globs.count > 0 ? path_resolve(".") : NULL;
+    if (here)
+        string_list_add(&settings->walk.excludes.starts, here);
     return true;
 }
 
@@ -55,11 +59,9 @@ int main(int argc, char **argv)
         size = strcspn(buffer_string(&messages) + at, "\n");
         warning("%.*s", (int)size, messages.data + at);
     }
-    if (!change_directory(&settings.directories) ||
-        (settings.repeats_record && !recall_update(&settings)))
+    if (!change_directory(&settings))
         output_exit(EXIT_FAILURE);
     hint_unmatchable_excludes(&settings);
-    options_anchor_excludes(&settings);
 
     static struct run run;
     run_start(&run, &settings);

@@ -49,11 +49,11 @@ struct settings {
     struct crc_model custom_model;
     const char *kernel;
 
-    struct source *sources; /* the operands or literals; "-" if nothing names an input */
+    struct source *
+        sources; /* the operands or literals; "-" if nothing names an input, except for an update */
     size_t source_count;
-    struct buffer literal_bytes;  /* what the literals and the globs point into */
-    struct buffer absolute_globs; /* likewise, for those that options_anchor_excludes adds */
-    const char *names_from;       /* or NULL */
+    struct buffer literal_bytes; /* what the literals and the globs point into */
+    const char *names_from;      /* or NULL */
     bool recursive;
     bool combine;   /* the inputs hold the lines of pieces */
     bool hex_lines; /* each of their lines is an input */
@@ -64,10 +64,6 @@ struct settings {
     enum progress_choice progress;
     struct format format; /* but for its engine, and for what a terminal needs */
     bool endian_is_chosen;
-
-    bool repeats_record;        /* --update has no paths, and takes those that its list records */
-    bool has_accept;            /* with `repeats_record` this is not the verify_config's policy */
-    size_t given_exclude_count; /* the walk's later ones are from options_anchor_excludes */
 
     struct verify_config verify;
     struct walk_config walk;
@@ -81,12 +77,19 @@ static inline const struct crc_model *settings_chosen_model(const struct setting
     return settings->model_is_chosen ? settings->model : NULL;
 }
 
+/* Only an update can do without: it then covers the paths that its list records. */
+static inline bool settings_name_inputs(const struct settings *settings)
+{
+    return settings->source_count > 0 || settings->names_from;
+}
+
 static inline struct list_options settings_list_options(const struct settings *settings)
 {
     return (struct list_options){
         .model = settings_chosen_model(settings),
         .ends_in_nul = settings->format.line_end == '\0',
         .little_endian = settings->format.little_endian,
+        .names_start_here = settings->directories.count > 0 && settings_name_inputs(settings),
     };
 }
 

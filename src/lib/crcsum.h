@@ -10,6 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of this header. crcsum_version gives that of the library. */
+#define CRCSUM_VERSION "2.0"
+#define CRCSUM_VERSION_MAJOR 2
+#define CRCSUM_VERSION_MINOR 0
+
 #ifdef __cplusplus
 extern "C" {
 #endif

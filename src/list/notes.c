@@ -5,13 +5,10 @@
 
 #include "list/escape.h"
 
-#define NOTE_START " crcsum "
-
 static const char *const keys[NOTE_KIND_COUNT] = {
-    [NOTE_ADD_ONLY] = "add-only", [NOTE_DEREFERENCE] = "dereference",
-    [NOTE_END] = "end",           [NOTE_DIRECTORY] = "directory=",
-    [NOTE_PATH] = "path=",        [NOTE_EXCLUDE] = "exclude=",
-    [NOTE_MOUNT] = "mount=",
+    [NOTE_ADD_ONLY] = "add-only",    [NOTE_DEREFERENCE] = "dereference",
+    [NOTE_DIRECTORY] = "directory=", [NOTE_PATH] = "path=",
+    [NOTE_EXCLUDE] = "exclude=",     [NOTE_MOUNT] = "mount=",
 };
 
 static bool has_value(enum note_kind kind)

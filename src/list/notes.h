@@ -1,13 +1,14 @@
-/* The comments in which a kept list describes itself: its record, its mount points and its end. */
+/* The comments in which a kept list describes itself: its record and its mount points. */
 #ifndef LIST_NOTES_H
 #define LIST_NOTES_H
 
 #include "base/buffer.h"
 
+#define NOTE_START " crcsum "
+
 enum note_kind {
-    NOTE_ADD_ONLY,
+    NOTE_ADD_ONLY, /* of format 3; it says what now holds for every list */
     NOTE_DEREFERENCE,
-    NOTE_END,
 
     /* These have a value. */
     NOTE_DIRECTORY,

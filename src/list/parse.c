@@ -1,6 +1,7 @@
 /* Parses a line in each of the layouts. */
 #include "list/parse.h"
 
+#include "base/base64.h"
 #include "base/sizes.h"
 #include "list/escape.h"
 
@@ -220,17 +221,22 @@ bool parse_lone_value(const struct parser *parser, const char *line, struct expe
     return read_decimal_crc32(parser, text, expected) || read_expected(parser, text, expected);
 }
 
-/* A word with a digit is a damaged value, which sha256sum only warns of. */
-const char *parse_name_without_value(const char *line)
+bool parse_has_shape_of_entry(const char *line)
 {
-    const char *word = line + strspn(line, " ");
-    const char *gap = word + strcspn(word, " ");
-    if (strncmp(gap, "  ", 2) == 0)
-        return has_any(between(word, gap), DECIMAL_DIGITS) ? NULL : gap + 2;
-    return word - line >= 2 ? word : NULL;
+    for (const char *c = line; *c; c++)
+        if (*c == '\xff' || (iscntrl((unsigned char)*c) && *c != '\t'))
+            return true;
+    line += strspn(line, BLANKS "\\");
+    const char *gap = line + strcspn(line, BLANKS "*");
+    const bool has_mark = *gap == '*' ? gap > line : *gap && (gap[1] == '*' || is_blank(gap[1]));
+    const struct span digits = span_at(line, strspn(line, HEX_DIGITS));
+    struct tagged parts;
+    return has_mark || (digits.size >= 8 && has_any(digits, HEX_LETTERS)) ||
+           split_tagged(line, &parts);
 }
 
-const char *parse_foreign(struct parser *parser, const char *line)
+/* The digests that have so many hex digits, or NULL. */
+static const char *digests_of_length(size_t digits)
 {
     static const struct {
         const char *name;
@@ -239,16 +245,37 @@ const char *parse_foreign(struct parser *parser, const char *line)
         {"MD5 digests", 32},     {"SHA-1 digests", 40},   {"SHA-224 digests", 56},
         {"SHA-256 digests", 64}, {"SHA-384 digests", 96}, {"SHA-512 digests", 128},
     };
+    for (size_t i = 0; i < COUNT_OF(digests); i++)
+        if (digits == digests[i].digits)
+            return digests[i].name;
+    return NULL;
+}
+
+/* An unknown tag before a value as short as a CRC may be a damaged one. */
+bool parse_is_other_digest(struct parser *parser, const char *line, bool may_be_cut)
+{
+    line += strspn(line, BLANKS "\\");
+    struct tagged parts;
+    if (!split_tagged(line, &parts) || model_of_tag(parser, parts.tag) || strpbrk(line, "\r\n"))
+        return false;
+    if (may_be_cut)
+        return digests_of_length(parts.value.size);
+    return strspn(parts.value.data, BASE64_DIGITS) > strlen("0x") + value_hex_digits(64) ||
+           strncasecmp(line, "XXH", 3) == 0 || strncasecmp(line, "ADLER", 5) == 0;
+}
+
+const char *parse_foreign(struct parser *parser, const char *line)
+{
     line += strspn(line, BLANKS "\\");
     struct tagged parts;
     const bool tagged = split_tagged(line, &parts);
-    const bool may_be_known =
-        !tagged || strncasecmp(line, "MD5", 3) == 0 || strncasecmp(line, "SHA", 3) == 0;
     const char *value = tagged ? parts.value.data : line;
     const size_t digits = strspn(value, HEX_DIGITS);
-    for (size_t i = 0; may_be_known && i < COUNT_OF(digests); i++)
-        if (digits == digests[i].digits && (tagged || is_blank(value[digits])))
-            return digests[i].name;
+    const bool may_be_known =
+        tagged ? strncasecmp(line, "MD5", 3) == 0 || strncasecmp(line, "SHA", 3) == 0
+               : is_blank(value[digits]);
+    if (may_be_known && digests_of_length(digits))
+        return digests_of_length(digits);
     return tagged && !model_of_tag(parser, parts.tag) ? "a tag that -a does not take" : NULL;
 }
 

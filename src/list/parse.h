@@ -39,8 +39,11 @@ bool parse_line(struct parser *parser, enum layout layout, const char *line, str
 /* For a line that is a value and nothing else. */
 bool parse_lone_value(const struct parser *parser, const char *line, struct expected_crc *expected);
 
-/* For a line such as "null  name", or with nothing before the two spaces: the name. Else NULL. */
-const char *parse_name_without_value(const char *line);
+/* Whether a line that is no entry has the shape of one, or has bytes that no text has. */
+bool parse_has_shape_of_entry(const char *line);
+
+/* Whether it is a whole tagged line of a digest that is no CRC. */
+bool parse_is_other_digest(struct parser *parser, const char *line, bool may_be_cut);
 
 /* What makes the line another program's, such as "SHA-256 digests"; otherwise NULL. */
 const char *parse_foreign(struct parser *parser, const char *line);

@@ -10,20 +10,13 @@
 #include <stdlib.h>
 
 #define HEADER_START " crcsum format="
+#define PROVISIONAL " provisional"
 
 enum {
     FRACTION_DIGITS = 9,
     CHECKSUM_DIGITS = 8,
     ANY_DIGITS = 0,
     LONGEST_STAMP = 112,
-};
-
-/* These end a stamp, because there an older crcsum that does not know them ignores them. */
-static const char *const kind_words[] = {
-    [STAMP_NONE] = "",
-    [STAMP_GOOD] = "",
-    [STAMP_PROVISIONAL] = " provisional",
-    [STAMP_FAILED] = " failed",
 };
 
 void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_line)
@@ -40,15 +33,7 @@ void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_
     const uint32_t own_crc = crcsum_crc32(0, start, (size_t)(at - start));
     const uint32_t checksum = crcsum_crc32(own_crc, entry_line.data, entry_line.size);
     at = number_put_hex(at, checksum, CHECKSUM_DIGITS, HEX_LOWER);
-    buffer_close(out, span_put(at, span_of(kind_words[stamp->kind])));
-}
-
-static inline bool take_word(struct span *text, const char *word)
-{
-    const size_t size = strlen(word);
-    const bool is_there = text->size >= size && memcmp(text->data, word, size) == 0;
-    *text = span_after(*text, is_there ? size : 0);
-    return is_there;
+    buffer_close(out, span_put(at, span_of(stamp->kind == STAMP_PROVISIONAL ? PROVISIONAL : "")));
 }
 
 static inline bool take_number(struct span *text, unsigned base, size_t length, uint64_t *number)
@@ -64,12 +49,12 @@ bool stamp_read(const char *text, struct pending_stamp *pending)
     struct stamp stamp = {.kind = STAMP_GOOD};
     uint64_t seconds = 0;
     uint64_t fraction = 0;
-    if (!take_word(&at, " size=") || !take_number(&at, 10, ANY_DIGITS, &stamp.size) ||
-        !take_word(&at, " mtime="))
+    if (!span_take_word(&at, " size=") || !take_number(&at, 10, ANY_DIGITS, &stamp.size) ||
+        !span_take_word(&at, " mtime="))
         return false;
-    const bool is_negative = take_word(&at, "-");
-    if (!take_number(&at, 10, ANY_DIGITS, &seconds) || !take_word(&at, ".") ||
-        !take_number(&at, 10, FRACTION_DIGITS, &fraction) || !take_word(&at, " entry="))
+    const bool is_negative = span_take_word(&at, "-");
+    if (!take_number(&at, 10, ANY_DIGITS, &seconds) || !span_take_word(&at, ".") ||
+        !take_number(&at, 10, FRACTION_DIGITS, &fraction) || !span_take_word(&at, " entry="))
         return false;
     const uint32_t own_crc = crcsum_crc32(0, text, (size_t)(at.data - text));
     uint64_t checksum = 0;
@@ -78,19 +63,19 @@ bool stamp_read(const char *text, struct pending_stamp *pending)
 
     stamp.seconds = (int64_t)(is_negative ? -seconds : seconds);
     stamp.nanoseconds = (uint32_t)fraction;
-    for (enum stamp_kind kind = STAMP_PROVISIONAL; at.size > 0 && kind <= STAMP_FAILED; kind++)
-        if (take_word(&at, kind_words[kind]))
-            stamp.kind = kind;
+    if (span_take_word(&at, PROVISIONAL))
+        stamp.kind = STAMP_PROVISIONAL;
+    else if (span_take_word(&at, " failed")) /* in formats 2 and 3: the file had another CRC */
+        stamp = (struct stamp){.kind = STAMP_NONE};
     *pending =
         (struct pending_stamp){.stamp = stamp, .own_crc = own_crc, .entry_checksum = checksum};
     return true;
 }
 
-bool stamp_fits_entry(const struct pending_stamp *pending, const char *entry_line)
+bool stamp_fits_entry(const struct pending_stamp *pending, struct span entry_line)
 {
-    return pending->stamp.kind != STAMP_NONE &&
-           crcsum_crc32(pending->own_crc, entry_line, strlen(entry_line)) ==
-               pending->entry_checksum;
+    return crcsum_crc32(pending->own_crc, entry_line.data, entry_line.size) ==
+           pending->entry_checksum;
 }
 
 void header_add(struct buffer *out, const struct crc_model *model)
@@ -126,11 +111,11 @@ static const struct crc_model *keep_model(const struct crc_model *model)
 bool header_read(const char *text, struct list_header *header)
 {
     struct span at = span_of(text);
-    if (!take_word(&at, HEADER_START) || !take_number(&at, 10, ANY_DIGITS, &header->format))
+    if (!span_take_word(&at, HEADER_START) || !take_number(&at, 10, ANY_DIGITS, &header->format))
         return false;
     struct crc_model custom;
     struct crc_parse_error error;
-    header->model = take_word(&at, " algorithm=") ? crc_model_find(at.data) : NULL;
+    header->model = span_take_word(&at, " algorithm=") ? crc_model_find(at.data) : NULL;
     if (!header->model && crc_model_parse(at.data, &custom, &error) == CRC_OK)
         header->model = keep_model(&custom);
     return true;

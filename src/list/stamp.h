@@ -6,15 +6,17 @@
 
 #include <time.h>
 
+/* Format 1 is a list without these comments, and format 2 has only these. */
 enum {
-    LIST_FORMAT = 3 /* 1 is a list without these comments, and 2 one without a record or an end */
+    FORMAT_WITH_END = 3,
+    FORMAT_WITH_SEAL = 4,
+    LIST_FORMAT = FORMAT_WITH_SEAL, /* the one that is written */
 };
 
 enum stamp_kind {
     STAMP_NONE,
     STAMP_GOOD,        /* the file had the entry's CRC */
     STAMP_PROVISIONAL, /* the same, but the update ended before it could look for a move */
-    STAMP_FAILED,      /* it had another CRC; the stamp serves only to notice a later touch */
 };
 
 /* A file's size and modification time when it was read. */
@@ -38,7 +40,7 @@ static inline struct stamp stamp_of(uint64_t size, struct timespec time)
 /* Whether it tells the size and the time of the contents that have the entry's CRC. */
 static inline bool stamp_is_good(const struct stamp *stamp)
 {
-    return stamp->kind == STAMP_GOOD || stamp->kind == STAMP_PROVISIONAL;
+    return stamp->kind != STAMP_NONE;
 }
 
 struct list_header {
@@ -66,7 +68,7 @@ struct pending_stamp {
 bool stamp_read(const char *text, struct pending_stamp *pending);
 
 /* Whether the stamp was written for this line. */
-bool stamp_fits_entry(const struct pending_stamp *pending, const char *entry_line);
+bool stamp_fits_entry(const struct pending_stamp *pending, struct span entry_line);
 
 bool header_read(const char *text, struct list_header *header);
 

@@ -36,6 +36,7 @@ enum text_status text_give_line(struct text *text, struct span record, enum line
         text->take(text->context,
                    (struct text_line){.number = text->count,
                                       .text = line,
+                                      .size = record.size,
                                       .is_damaged = is_damaged,
                                       .is_unterminated = ending == LINE_UNTERMINATED});
     return TEXT_OK;

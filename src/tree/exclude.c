@@ -21,37 +21,72 @@ static size_t count_slashes(const char *text)
 }
 
 /* No wildcard matches a slash, so the end that can match has as many slashes as the glob. */
-static bool matches_end(const char *glob, const char *path)
+static const char *end_for(const char *glob, const char *path)
 {
     size_t slashes = count_slashes(glob);
     const char *end = path + strlen(path);
     for (; end > path; end--)
         if (end[-1] == '/' && slashes-- == 0)
             break;
-    return matches_whole(glob, end);
+    return end;
 }
 
-bool exclude_matches(const struct string_list *globs, const char *path, size_t subpath_size)
+/* Whether the end of the path follows one of the starts, or nothing. */
+static bool follows_a_start(const struct excludes *excludes, const char *path, const char *end)
 {
-    bool matches = false;
-    for (size_t i = 0; i < globs->count && !matches; i++) {
-        const char *anchored = path_without_dots(globs->each[i]);
-        if (anchored == globs->each[i])
-            matches = matches_end(globs->each[i], path);
-        else
-            matches = matches_whole(anchored, path_without_dots(path)) ||
-                      matches_whole(anchored, path + strlen(path) - subpath_size);
+    path = path_without_dots(path);
+    bool follows = end <= path;
+    for (size_t i = 0; !follows && i < excludes->starts.count; i++) {
+        const struct span start = path_trimmed(path_without_dots(excludes->starts.each[i]));
+        follows = path_is_within(span_of(path), start) &&
+                  path + start.size + strspn(path + start.size, "/") == end;
     }
+    return follows;
+}
+
+static bool matches_a_glob(const struct excludes *excludes, const char *path, size_t subpath_size)
+{
+    for (size_t i = 0; i < excludes->globs.count; i++) {
+        const char *glob = path_without_dots(excludes->globs.each[i]);
+        const bool is_anchored = glob != excludes->globs.each[i];
+        const char *end = end_for(glob, is_anchored ? path_without_dots(path) : path);
+        if (matches_whole(glob, end) &&
+            (!is_anchored || strlen(end) == subpath_size || follows_a_start(excludes, path, end)))
+            return true;
+    }
+    return false;
+}
+
+static bool matches_as_recorded(const struct excludes *excludes, const char *path)
+{
+    const struct span walked = path_trimmed(excludes->walked);
+    if (!path_is_within(span_of(path), walked))
+        return false;
+    const char *rest = path + walked.size + strspn(path + walked.size, "/");
+    struct buffer seen = {0};
+    path_append(&seen, excludes->seen_as);
+    path_append(&seen, rest);
+    const bool matches = *rest && matches_a_glob(excludes, buffer_string(&seen), 0);
+    buffer_free(&seen);
     return matches;
 }
 
-bool exclude_covers(const struct string_list *globs, char *path, size_t subpath_size)
+bool exclude_matches(const struct excludes *excludes, const char *path, size_t subpath_size)
 {
-    bool excluded = subpath_size > 0 && exclude_matches(globs, path, subpath_size);
+    for (; excludes; excludes = excludes->next)
+        if (excludes->walked ? matches_as_recorded(excludes, path)
+                             : matches_a_glob(excludes, path, subpath_size))
+            return true;
+    return false;
+}
+
+bool exclude_covers(const struct excludes *excludes, char *path, size_t subpath_size)
+{
+    bool excluded = subpath_size > 0 && exclude_matches(excludes, path, subpath_size);
     char *const subpath = path + strlen(path) - subpath_size;
     for (char *slash = subpath; !excluded && (slash = strchr(slash, '/')); slash++) {
         *slash = '\0';
-        excluded = exclude_matches(globs, path, (size_t)(slash - subpath));
+        excluded = exclude_matches(excludes, path, (size_t)(slash - subpath));
         *slash = '/';
     }
     return excluded;

@@ -20,23 +20,57 @@ void list_base_start(struct list_base *base, const char *list_name, bool is_stre
     *base = (struct list_base){.list_name = list_name, .matcher.mutex = PTHREAD_MUTEX_INITIALIZER};
     base->is_named_file = !is_stream && !path_is_stdin(list_name) && !names_a_descriptor(list_name);
     if (base->is_named_file)
-        base->directory_size = path_directory_size(list_name);
+        base->own_directory = span_at(list_name, path_directory_size(list_name));
 }
 
-size_t list_base_path(const struct list_base *base, const char *name, struct name_rules rules,
-                      struct buffer *path)
+/* The way keeps to the list's name where it can, since that is how the user has come. */
+static void find_way(struct list_base *base, const char *here)
+{
+    const char *there = base->recorded_directory;
+    char *beside_name = path_resolve_directory(base->list_name);
+    if (strcmp(here, there) == 0)
+        base->way.size = 0;
+    else if (beside_name && strcmp(beside_name, there) == 0)
+        buffer_set(&base->way, base->own_directory);
+    else if (*base->list_name == '/')
+        buffer_set(&base->way, span_of(there));
+    else
+        path_relative(here, there, &base->way);
+    path_append(&base->way, "");
+    free(beside_name);
+}
+
+/* It is relative to the list itself, so that all links to the list mean the same files. */
+int list_base_find_recorded(struct list_base *base, const char *directory)
+{
+    char *here = path_resolve(".");
+    char *list = here ? path_resolve(base->list_name) : NULL;
+    if (list) {
+        buffer_set(&base->probe_path, span_at(list, path_directory_size(list)));
+        path_append(&base->probe_path, directory);
+        base->recorded_directory = path_resolve(buffer_string(&base->probe_path));
+    }
+    const int error = base->recorded_directory ? 0 : errno;
+    if (list && base->recorded_directory)
+        find_way(base, here);
+    free(here);
+    free(list);
+    return error;
+}
+
+size_t list_base_path(const char *name, struct name_rules rules, struct buffer *path)
 {
     const bool is_relative = *name != '/' && !path_is_stdin(name);
-    const size_t size = rules.beside_list && is_relative ? base->directory_size : 0;
+    const size_t size = is_relative ? rules.directory.size : 0;
     path->size = 0;
-    buffer_add(path, base->list_name, size);
+    buffer_add(path, rules.directory.data, size);
     buffer_add_string(path, name);
     return size;
 }
 
 bool list_base_has(struct list_base *base, const char *name, struct name_rules rules)
 {
-    const size_t base_size = list_base_path(base, name, rules, &base->probe_path);
+    const size_t base_size = list_base_path(name, rules, &base->probe_path);
     const char *path = buffer_string(&base->probe_path);
     struct stat status;
     if (path_stat(AT_FDCWD, path, &status, 0) == 0)
@@ -51,4 +85,6 @@ void list_base_free(struct list_base *base)
 {
     dir_index_free(&base->matcher.index);
     buffer_free(&base->probe_path);
+    buffer_free(&base->way);
+    free(base->recorded_directory);
 }

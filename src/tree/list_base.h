@@ -1,6 +1,7 @@
 /*
- * The directory that a list's names are relative to: the list's own, or the working directory.
- * Neither falls back on the other: that could verify the originals in place of an empty backup.
+ * The directory that a list's names start from: the one that it records, its own, or the working
+ * directory. None falls back on another: that could verify the originals in place of an empty
+ * backup.
  */
 #ifndef TREE_LIST_BASE_H
 #define TREE_LIST_BASE_H
@@ -9,23 +10,27 @@
 
 struct list_base {
     const char *list_name;
-    bool is_named_file;    /* else its name says nothing of where it lies */
-    size_t directory_size; /* of the list's name; 0 if it lies in no directory of its own */
+    bool is_named_file;        /* else its name says nothing of where it lies */
+    struct span own_directory; /* the start of the list's name; empty if that shows none */
+    char *recorded_directory;  /* absolute and without links, once it has been found; else NULL */
+    struct buffer way;         /* to that from the working directory, as name_rules has it */
     struct name_matcher matcher;
     struct buffer probe_path;
 };
 
 /* How a list's names are to be understood. */
 struct name_rules {
-    bool beside_list; /* else in the working directory */
+    struct span directory; /* with its slash; empty for the working directory */
     bool any_case;
 };
 
 void list_base_start(struct list_base *base, const char *list_name, bool is_stream);
 
+/* Finds the directory that the list records. Returns an error or 0. */
+int list_base_find_recorded(struct list_base *base, const char *directory);
+
 /* Sets the path of a listed name, and returns the size of the directory put before the name. */
-size_t list_base_path(const struct list_base *base, const char *name, struct name_rules rules,
-                      struct buffer *path);
+size_t list_base_path(const char *name, struct name_rules rules, struct buffer *path);
 
 /* Whether the name, in any spelling that the rules allow, is a file's. */
 bool list_base_has(struct list_base *base, const char *name, struct name_rules rules);

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "os/wait_watch.h"
-#include "tree/exclude.h"
 
 #include <stdlib.h>
 
@@ -29,7 +28,7 @@ static void read_listing(const struct lister *lister, struct listing *listing, i
 static bool is_wanted(const struct lister *lister, const char *directory, const char *name)
 {
     const bool is_directory = S_ISDIR(directory_type_of(name));
-    if (!is_directory || lister->config->excludes.count == 0)
+    if (!is_directory || !exclude_has_globs(&lister->config->excludes))
         return is_directory;
     struct buffer path = {0};
     if (!buffer_try_reserve(&path, strlen(directory) + 1 + strlen(name)))
@@ -43,8 +42,9 @@ static bool is_wanted(const struct lister *lister, const char *directory, const 
 
 bool lister_excludes(const struct lister *lister, const char *path)
 {
-    const struct string_list *globs = &lister->config->excludes;
-    return globs->count > 0 && exclude_matches(globs, path, strlen(path) - lister->root_size);
+    const struct excludes *excludes = &lister->config->excludes;
+    return exclude_has_globs(excludes) &&
+           exclude_matches(excludes, path, strlen(path) - lister->root_size);
 }
 
 /* Inserts the subdirectories at the link, in order. The walk itself reads any that is left out. */

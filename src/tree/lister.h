@@ -8,12 +8,13 @@
 #include "base/table.h"
 #include "os/directory.h"
 #include "read/pool.h"
+#include "tree/exclude.h"
 
 #include <stdatomic.h>
 
 struct walk_config {
     bool follow_links;
-    struct string_list excludes;
+    struct excludes excludes;
     const atomic_bool *is_cancelled; /* may be NULL */
 };
 

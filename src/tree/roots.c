@@ -48,193 +48,213 @@ static char *make_absolute(struct buffer *out, const char *base, const char *pat
     return buffer_string(out);
 }
 
-int roots_start(struct roots *roots, const char *base, bool spell_from_base)
+int roots_start(struct roots *roots, const char *base)
 {
-    *roots = (struct roots){.spell_from_base = spell_from_base, .shortest = SIZE_MAX};
+    *roots = (struct roots){0};
     roots->working_directory = path_resolve(".");
     roots->base = roots->working_directory ? path_resolve(base) : NULL;
     return roots->base ? 0 : errno;
 }
 
+/* Each root is in the table as it was written, and as it really is. */
+struct spelling {
+    struct spelling *next;
+    struct span path;
+    size_t root;
+};
+
+struct key_slot {
+    struct spelling *spellings;
+    bool holds_a_root;
+};
+
+/* It has as many slashes as the path. */
+static struct span key_of(struct roots *roots, struct span path)
+{
+    const bool any_case = true;
+    if (normalise_name(&roots->normaliser, path, any_case, &roots->key) != 0)
+        buffer_set(&roots->key, path);
+    return span_at(buffer_string(&roots->key), roots->key.size);
+}
+
+/* The path must not be empty. */
+static struct span parent_of(struct span path)
+{
+    while (path.data[--path.size] != '/')
+        continue;
+    return path;
+}
+
+static void add_spelling(struct roots *roots, const char *path)
+{
+    const struct span key = key_of(roots, span_of(path));
+    struct key_slot *slot = table_add(&roots->by_key, key.data, key.size, sizeof *slot);
+    struct spelling *spelling = arena_take(&roots->spellings, sizeof *spelling);
+    *spelling = (struct spelling){
+        .next = slot->spellings,
+        .path = span_of(arena_copy(&roots->spellings, span_of(path))),
+        .root = roots->count - 1,
+    };
+    slot->spellings = spelling;
+    roots->longest_key = key.size > roots->longest_key ? key.size : roots->longest_key;
+    if (key.size == 0)
+        return;
+    slot = table_add(&roots->by_key, key.data, parent_of(key).size, sizeof *slot);
+    slot->holds_a_root = true;
+}
+
+/* Only the file system knows whether it ignores the difference. */
+static bool is_other_spelling(const struct roots *roots, const struct root *root, struct span path)
+{
+    struct buffer copy = {0};
+    struct stat status;
+    const int error = path_stat(AT_FDCWD, buffer_set(&copy, path), &status, 0) == 0 ? 0 : errno;
+    buffer_free(&copy);
+    return error ? roots->respells_absent_names && path_is_absent(error)
+                 : file_id_equal(file_id_of(&status), root->id);
+}
+
+/* The root that is this very path, or NULL. */
+static struct root *find_root(const struct roots *roots, struct span path, struct span key)
+{
+    const struct key_slot *slot =
+        key.size <= roots->longest_key ? table_find(&roots->by_key, key.data, key.size) : NULL;
+    if (!slot)
+        return NULL;
+    for (const struct spelling *each = slot->spellings; each; each = each->next)
+        if (spans_equal(each->path, path))
+            return &roots->each[each->root];
+    for (const struct spelling *each = slot->spellings; each; each = each->next)
+        if (is_other_spelling(roots, &roots->each[each->root], path))
+            return &roots->each[each->root];
+    return NULL;
+}
+
 /* Links are resolved in a directory's path, and in all of a file's but its own name. */
-static char *find_real_path(struct roots *roots, const struct root *root)
+static char *find_real_path(const struct roots *roots, const struct root *root)
 {
     const size_t size = root->is_directory ? strlen(root->path) : path_directory_size(root->path);
-    const char *directory = buffer_set(&roots->last_directory, span_at(root->path, size));
-    char *real = path_resolve(size > 0 ? directory : ".");
-    roots->last_directory.size = 0;
-    const char *path = real ? make_absolute(&roots->absolute, real, root->path + size)
-                            : make_absolute(&roots->absolute, roots->working_directory, root->path);
+    struct buffer path = {0};
+    char *real = path_resolve(size > 0 ? buffer_set(&path, span_at(root->path, size)) : ".");
+    make_absolute(&path, real ? real : roots->working_directory, root->path + (real ? size : 0));
     free(real);
-    return xstrdup(path);
-}
-
-static void spell_from_base(const struct roots *roots, struct root *root)
-{
-    if (strcmp(path_relative(roots->base, root->real, &root->prefix), ".") == 0)
-        root->prefix.size = 0;
-    else if (root->is_directory)
-        buffer_add_char(&root->prefix, '/');
-}
-
-static void add_path(struct roots *roots, const char *path)
-{
-    const size_t size = strlen(path);
-    size_t *index = table_add(&roots->by_path, path, size, sizeof *index);
-    *index = roots->count - 1;
-    roots->shortest = size < roots->shortest ? size : roots->shortest;
-    roots->longest = size > roots->longest ? size : roots->longest;
+    char *copy = xstrdup(path.data);
+    buffer_free(&path);
+    return copy;
 }
 
 static void root_free(struct root *root)
 {
     free(root->path);
     free(root->real);
+    buffer_free(&root->name);
     buffer_free(&root->prefix);
 }
 
-static bool is_other_spelling(struct roots *roots, const struct root *root, struct span path)
-{
-    struct stat status;
-    if (path_stat(AT_FDCWD, buffer_set(&roots->prefix, path), &status, 0) != 0)
-        return roots->respells_absent_names && path_is_absent(errno);
-    return file_id_equal(file_id_of(&status), root->id);
-}
-
-/* The normal form has as many slashes as the path, so the two are walked together. */
-static struct root *find_in_other_case(struct roots *roots, const char *path, const char **subpath)
-{
-    if (normalise_name(&roots->normaliser, span_of(path), true, &roots->form) != 0)
-        return NULL;
-    const char *form = roots->form.data;
-    struct root *innermost = NULL;
-    for (size_t size = 0, form_size = 0;
-         path[size] && form[form_size] && size <= 3 * roots->longest;) {
-        size += 1 + strcspn(path + size + 1, "/");
-        form_size += 1 + strcspn(form + form_size + 1, "/");
-        const size_t *index = form_size >= roots->shortest_form
-                                  ? table_find(&roots->by_normal_form, form, form_size)
-                                  : NULL;
-        if (index && is_other_spelling(roots, &roots->each[*index], span_at(path, size))) {
-            innermost = &roots->each[*index];
-            *subpath = path + size + (path[size] == '/');
-        }
-    }
-    return innermost;
-}
-
-static bool is_known(struct roots *roots, const char *real)
-{
-    const char *subpath = "";
-    return table_find(&roots->by_path, real, strlen(real)) ||
-           (find_in_other_case(roots, real, &subpath) && !*subpath);
-}
-
-static void add_normal_form(struct roots *roots, const char *real)
-{
-    if (normalise_name(&roots->normaliser, span_of(real), true, &roots->form) != 0)
-        return;
-    size_t *index =
-        table_add(&roots->by_normal_form, roots->form.data, roots->form.size, sizeof *index);
-    *index = roots->count - 1;
-    if (roots->by_normal_form.count == 1 || roots->form.size < roots->shortest_form)
-        roots->shortest_form = roots->form.size;
-}
-
-int roots_add(struct roots *roots, const char *path)
+struct root *roots_add(struct roots *roots, const char *path)
 {
     struct stat status = {0};
     struct root root = {.error = path_stat(AT_FDCWD, path, &status, 0) == 0 ? 0 : errno};
     root.is_directory = S_ISDIR(status.st_mode);
     if (root.is_directory || status.st_nlink == 1)
         root.id = file_id_of(&status);
-    if (path_is_stdin(path) || (!root.error && !root.is_directory && !S_ISREG(status.st_mode)))
-        return ERROR_NOT_REGULAR;
-    if (!*path)
-        return ENOENT;
+    if (!root.error && !root.is_directory && !S_ISREG(status.st_mode))
+        root.error = ERROR_NOT_REGULAR;
     struct buffer given = {0};
     buffer_add_string(&given, path);
     if (root.is_directory)
         path_append(&given, "");
     root.path = buffer_string(&given);
     root.real = find_real_path(roots, &root);
-    if (is_known(roots, root.real)) {
+    struct root *known = find_root(roots, span_of(root.real), key_of(roots, span_of(root.real)));
+    if (known) {
         root_free(&root);
-        return 0;
+        return known;
     }
 
-    if (roots->spell_from_base)
-        spell_from_base(roots, &root);
-    else
-        buffer_add_string(&root.prefix, root.path);
     roots->each = xrealloc(roots->each, (roots->count + 1) * sizeof root);
     roots->each[roots->count++] = root;
-    add_path(roots, root.real);
-    add_normal_form(roots, root.real);
-    add_path(roots, make_absolute(&roots->absolute, roots->working_directory, path));
-    return 0;
+    add_spelling(roots, root.real);
+    if (strcmp(make_absolute(&roots->as_written.path, roots->working_directory, path), root.real) !=
+        0)
+        add_spelling(roots, roots->as_written.path.data);
+    roots->as_written.is_known = false;
+    return &roots->each[roots->count - 1];
 }
 
-/* The path is the one in `absolute`. Its longest prefix that is a root wins. */
-static struct root *find_root(const struct roots *roots, const char *path, const char **subpath)
+/* The directory's path is set. Its longest start that is a root wins. */
+static void locate_directory(struct roots *roots, struct located_directory *directory)
 {
-    for (size_t size = roots->absolute.size + 1; size-- > roots->shortest;) {
-        if (size > roots->longest || (path[size] && path[size] != '/'))
-            continue;
-        const size_t *index = table_find(&roots->by_path, path, size);
-        if (index) {
-            *subpath = path + size + (path[size] == '/');
-            return &roots->each[*index];
-        }
+    struct span path = buffer_span(&directory->path);
+    struct span key = key_of(roots, path);
+    const struct key_slot *slot = table_find(&roots->by_key, key.data, key.size);
+    directory->holds_a_root = slot && slot->holds_a_root;
+    directory->size = path.size;
+    directory->is_known = true;
+    while (!(directory->root = find_root(roots, path, key)) && path.size > 0) {
+        path = parent_of(path);
+        key = parent_of(key);
     }
-    return NULL;
+    directory->root_size = path.size;
 }
 
-/* Most names in a list are in the directory of the one before. */
-static struct root *find_root_by_text(struct roots *roots, const char *name, const char **subpath)
+/* The name has no slash. If it is empty, the directory itself is meant. */
+static struct root *locate_in(struct roots *roots, struct located_directory *directory,
+                              const char *name, const char **subpath)
 {
-    const struct span directory = span_at(name, path_directory_size(name));
-    const char *base_name = name + directory.size;
-    const bool is_plain = *base_name && *base_name != '.';
-    if (is_plain && roots->last.root &&
-        spans_equal(directory, buffer_span(&roots->last.directory))) {
-        roots->absolute.size = roots->last.directory_size;
-        buffer_add_string(&roots->absolute, base_name);
-        *subpath = buffer_string(&roots->absolute) + roots->last.subpath_start;
-        return roots->last.root;
+    struct buffer *path = &directory->path;
+    path->size = directory->size;
+    if (*name) {
+        buffer_add_char(path, '/');
+        buffer_add_string(path, name);
     }
-    const char *path = make_absolute(&roots->absolute, roots->base, name);
-    struct root *root = find_root(roots, path, subpath);
-    roots->last.directory_size = path_directory_size(path);
-    const bool may_hold_a_root = roots->last.directory_size <= roots->longest;
-    roots->last.root = is_plain && !may_hold_a_root ? root : NULL;
-    if (roots->last.root) {
-        buffer_set(&roots->last.directory, directory);
-        roots->last.subpath_start = (size_t)(*subpath - path);
-    }
-    return root;
+    const char *rest = buffer_string(path) + directory->root_size;
+    struct root *itself =
+        *name && directory->holds_a_root
+            ? find_root(roots, buffer_span(path), key_of(roots, buffer_span(path)))
+            : NULL;
+    if (itself || directory->root)
+        *subpath = itself ? "" : rest + (*rest == '/');
+    return itself ? itself : directory->root;
 }
 
-/* A name that is under no root by its text may be so through a link, or in another case. */
+static bool is_idle(const struct root *root)
+{
+    return !root || (root->was_recorded && !root->is_in_run);
+}
+
+/* Links are resolved only if the text leads to no root that matters, since that asks the disk. */
 struct root *roots_locate(struct roots *roots, const char *name, const char **subpath)
 {
-    struct root *root = find_root_by_text(roots, name, subpath);
-    const char *path = roots->absolute.data;
-    if (root || !*path)
+    const char *base_name = name + path_directory_size(name);
+    if (strcmp(base_name, ".") == 0 || strcmp(base_name, "..") == 0)
+        base_name += strlen(base_name);
+    const struct span directory = span_at(name, (size_t)(base_name - name));
+    struct located_directory *written = &roots->as_written;
+    struct located_directory *resolved = &roots->as_resolved;
+    if (!written->is_known || !spans_equal(directory, buffer_span(&roots->last_directory))) {
+        make_absolute(&written->path, roots->base, buffer_set(&roots->last_directory, directory));
+        locate_directory(roots, written);
+        resolved->is_known = false;
+    }
+    struct root *root = locate_in(roots, written, base_name, subpath);
+    if (!is_idle(root))
         return root;
-    const struct span directory = span_at(path, path_directory_size(path));
-    struct buffer *last = &roots->last_directory;
-    if (last->size != directory.size || memcmp(last->data, path, last->size) != 0) {
-        free(roots->last_real_directory);
-        roots->last_real_directory = path_resolve(buffer_set(last, directory));
+
+    if (!resolved->is_known) {
+        char *real =
+            path_resolve(buffer_set(&resolved->path, span_at(written->path.data, written->size)));
+        if (real)
+            set_directory(&resolved->path, real);
+        free(real);
+        locate_directory(roots, resolved);
     }
-    if (roots->last_real_directory &&
-        !spans_equal(span_of(roots->last_real_directory), span_at(path, directory.size - 1))) {
-        path = make_absolute(&roots->absolute, roots->last_real_directory,
-                             name + path_directory_size(name));
-        root = find_root(roots, path, subpath);
-    }
-    return root ? root : find_in_other_case(roots, path, subpath);
+    const char *real_subpath = NULL;
+    struct root *real_root = locate_in(roots, resolved, base_name, &real_subpath);
+    if (!real_root || (root && is_idle(real_root)))
+        return root;
+    *subpath = real_subpath;
+    return real_root;
 }
 
 void root_learn_spelling(struct root *root, const char *name, const char *subpath)
@@ -244,16 +264,26 @@ void root_learn_spelling(struct root *root, const char *name, const char *subpat
         strlen(name) >= strlen(subpath) && strcmp(name + size, subpath) == 0;
     if (ends_in_subpath && (*subpath || !root->is_directory))
         buffer_set(&root->prefix, span_at(name, size));
-    root->has_entries = root->may_be_absent = true;
+    root->has_entries = true;
 }
 
-char *root_path_to(const struct root *root, struct span subpath, struct buffer *path)
+static char *join(struct span start, struct span subpath, struct buffer *path)
 {
-    buffer_set(path, span_of(root->path));
+    buffer_set(path, start);
     if (subpath.size > 0)
         path_append(path, "");
     buffer_add(path, subpath.data, subpath.size);
     return buffer_string(path);
+}
+
+char *root_path_to(const struct root *root, struct span subpath, struct buffer *path)
+{
+    return join(span_of(root->path), subpath, path);
+}
+
+char *root_name_of(const struct root *root, struct span subpath, struct buffer *name)
+{
+    return join(buffer_span(&root->name), subpath, name);
 }
 
 void roots_free(struct roots *roots)
@@ -263,13 +293,11 @@ void roots_free(struct roots *roots)
     free(roots->each);
     free(roots->working_directory);
     free(roots->base);
-    free(roots->last_real_directory);
-    table_free(&roots->by_path);
-    buffer_free(&roots->absolute);
-    buffer_free(&roots->last_directory);
-    buffer_free(&roots->last.directory);
-    table_free(&roots->by_normal_form);
+    table_free(&roots->by_key);
+    arena_free(&roots->spellings);
     normaliser_free(&roots->normaliser);
-    buffer_free(&roots->form);
-    buffer_free(&roots->prefix);
+    buffer_free(&roots->key);
+    buffer_free(&roots->last_directory);
+    buffer_free(&roots->as_written.path);
+    buffer_free(&roots->as_resolved.path);
 }

@@ -2,7 +2,7 @@
 #ifndef TREE_ROOTS_H
 #define TREE_ROOTS_H
 
-#include "base/buffer.h"
+#include "base/arena.h"
 #include "base/table.h"
 #include "os/path.h"
 #include "tree/normal_name.h"
@@ -12,44 +12,55 @@ struct root {
     char *real; /* absolute, and without links where it exists */
     int error;  /* of its stat */
     bool is_directory;
-    struct file_id id;    /* zeros unless it is the only name of its file, apart from case */
-    struct buffer prefix; /* how a list spells it; a name is this and a subpath */
+    struct file_id id; /* zeros unless it is the only name of its file, apart from case */
     bool has_entries;
-    bool may_be_absent; /* then its entries have vanished; otherwise it may be mistyped */
-    bool is_emptied;    /* its entries have all vanished, and none has moved */
-    bool is_abandoned;  /* it is absent, and the update has left it no entry */
+
+    /* The rest is for --update. */
+    struct buffer name;   /* as the record spells it, or would */
+    struct buffer prefix; /* as the entries do; a listed name is this and a subpath */
+    bool is_recorded;     /* or is to be, if it exists */
+    bool was_recorded;
+    bool is_named;     /* on the command line */
+    bool is_in_run;    /* otherwise its entries are left alone, unless their files have moved */
+    bool is_excluded;  /* by the record, which has a path above it */
+    bool is_emptied;   /* its entries have all vanished, and none has moved */
+    bool is_abandoned; /* it is absent, and the update has left it no entry */
+};
+
+/* One absolute path of a directory, and where it lies among the roots. */
+struct located_directory {
+    bool is_known;
+    struct buffer path; /* then a name is put after `size` */
+    size_t size;
+    struct root *root; /* or NULL */
+    size_t root_size;  /* this much of the path is the root's */
+    bool holds_a_root;
 };
 
 /* All zeros is an empty set. */
 struct roots {
     struct root *each;
     size_t count;
-
     char *working_directory, *base; /* the list's names start from the base */
-    bool spell_from_base;           /* else prefixes start as the paths that were given */
-    struct table by_path;     /* to indexes; each root is there as spelled, and as it really is */
-    size_t shortest, longest; /* of those paths */
-    struct buffer absolute, last_directory;
-    char *last_real_directory;
+    bool respells_absent_names;     /* a name that does not exist may have any case or accents */
 
-    /* Set if all other files in the directory of the last name lie under its root too. */
-    struct {
-        struct root *root;
-        struct buffer directory;              /* as that name has it */
-        size_t directory_size, subpath_start; /* in `absolute` */
-    } last;
-
-    /* For a file system that ignores case. */
-    struct table by_normal_form; /* of the real paths; to indexes */
-    size_t shortest_form;
+    /* A key is an absolute path in normal form, so all its spellings share it. */
+    struct table by_key;
+    size_t longest_key;
+    struct arena spellings;
     struct normaliser normaliser;
-    struct buffer form, prefix;
-    bool respells_absent_names; /* a name that does not exist may have any spelling too */
+    struct buffer key;
+
+    /* Most names in a list are in the directory of the one before. */
+    struct buffer last_directory;
+    struct located_directory as_written, as_resolved;
 };
 
-/* These two return an error or 0. The base is relative to the working directory. */
-int roots_start(struct roots *roots, const char *base, bool spell_from_base);
-int roots_add(struct roots *roots, const char *path);
+/* Returns an error or 0. The base is relative to the working directory. */
+int roots_start(struct roots *roots, const char *base);
+
+/* The path's root, which may have been there already. It lasts until the next call. */
+struct root *roots_add(struct roots *roots, const char *path);
 
 /*
  * The root that a listed name lies under, the innermost if there are several, or NULL. The subpath
@@ -62,6 +73,9 @@ void root_learn_spelling(struct root *root, const char *name, const char *subpat
 
 /* Puts the path from the working directory in the buffer, and returns it. */
 char *root_path_to(const struct root *root, struct span subpath, struct buffer *path);
+
+/* The same for the path as the record spells it. */
+char *root_name_of(const struct root *root, struct span subpath, struct buffer *name);
 
 void roots_free(struct roots *roots);
 

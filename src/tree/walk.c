@@ -12,6 +12,7 @@ struct walk {
     struct walk_visitor visitor;
     struct listing *current;
     struct buffer path;
+    uint64_t skipped_links;
 };
 
 static void fail(const struct walk *walk, int error)
@@ -75,14 +76,16 @@ static void visit(struct walk *walk, const char *name)
         walk->lister.config->follow_links ? ORIGIN_WALKED_LINK : ORIGIN_WALKED;
     if (S_ISDIR(type))
         enter(walk, name);
+    else if (S_ISLNK(type))
+        walk->skipped_links++;
     else if (S_ISREG(type) && !working_file_has_name(name))
         walk->visitor.file(walk->visitor.context,
                            &(struct source){.name = walk->path.data, .origin = origin},
                            walk->current->directory.id);
 }
 
-void walk(const struct walk_config *config, struct pool *pool, const char *root,
-          struct walk_visitor visitor)
+uint64_t walk(const struct walk_config *config, struct pool *pool, const char *root,
+              struct walk_visitor visitor)
 {
     struct walk walk = {.visitor = visitor};
     lister_init(&walk.lister, config, pool, root);
@@ -101,4 +104,5 @@ void walk(const struct walk_config *config, struct pool *pool, const char *root,
     while (walk.current)
         leave(&walk);
     buffer_free(&walk.path);
+    return walk.skipped_links;
 }

@@ -13,8 +13,11 @@ struct walk_visitor {
     void (*mount_point)(void *context, const char *path); /* before its files; may be NULL */
 };
 
-/* The visitor is called on this thread. The pool may be NULL; its helpers read ahead. */
-void walk(const struct walk_config *config, struct pool *pool, const char *root,
-          struct walk_visitor visitor);
+/*
+ * The visitor is called on this thread. The pool may be NULL; its helpers read ahead. Returns how
+ * many symbolic links it has skipped.
+ */
+uint64_t walk(const struct walk_config *config, struct pool *pool, const char *root,
+              struct walk_visitor visitor);
 
 #endif

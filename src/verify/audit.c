@@ -3,7 +3,9 @@
 
 #include "verify/audit.h"
 
+#include "base/arena.h"
 #include "verify/moves.h"
+#include "verify/scope.h"
 
 #include <stdlib.h>
 
@@ -17,11 +19,18 @@ struct pending_entry {
     struct expected_crc expected;
 };
 
+/* A list whose record has excludes or -L. */
+struct ruling_list {
+    struct ruling_list *next;
+    struct scope scope;
+};
+
 struct audit {
     struct pipeline *pipeline;
     struct verdict_sink sink;
     const struct string_list *roots;
     bool covers_an_entry;
+    struct ruling_list *ruling_lists;
 
     /*
      * An entry is known by its directory's inode and its own name, so every path to it is one,
@@ -172,11 +181,80 @@ static void give_error(void *context, const char *path, int error)
     give(context, (struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
-void audit_walk(struct audit *audit, const struct walk_config *config)
+int audit_obey_record(struct audit *audit, struct list_source *source)
 {
-    for (size_t i = 0; i < audit->roots->count; i++)
-        walk(config, pipeline_main_worker(audit->pipeline)->pool, audit->roots->each[i],
-             (struct walk_visitor){.file = visit, .error = give_error, .context = audit});
+    if (source->record.excludes.count == 0 && !source->record.follows_links)
+        return 0;
+    struct ruling_list *list = xmalloc(sizeof *list);
+    list->next = audit->ruling_lists;
+    audit->ruling_lists = list;
+    return scope_start(&list->scope, source, ".");
+}
+
+static bool holds_recorded_path(const struct scope *scope, const char *real)
+{
+    for (size_t i = 0; i < scope->roots.count; i++)
+        if (path_is_within(span_of(scope->roots.each[i].real), span_of(real)))
+            return true;
+    return false;
+}
+
+/*
+ * Finds the part of a walk that a list rules over, and how its record spells that. False if there
+ * is none. The real path is that of the walk's root, which `walked` holds.
+ */
+static bool find_ruled_part(struct scope *scope, const char *real, struct buffer *walked,
+                            struct buffer *name)
+{
+    if (scope_locate(scope, walked->data, name))
+        return true;
+    if (path_is_within(span_of(real), span_of(scope->directory))) {
+        path_relative(scope->directory, real, name);
+        return true;
+    }
+    if (path_is_within(span_of(scope->directory), span_of(real))) {
+        path_append(walked, path_relative(real, scope->directory, name));
+        buffer_set(name, span_of("."));
+        return true;
+    }
+    buffer_set(name, span_of(real));
+    return holds_recorded_path(scope, real);
+}
+
+static void obey_list(struct walk_config *config, struct scope *scope, const char *root,
+                      struct arena *arena)
+{
+    char *real = path_resolve(root);
+    struct buffer walked = {0};
+    struct buffer name = {0};
+    buffer_set(&walked, span_of(root));
+    if (real && find_ruled_part(scope, real, &walked, &name)) {
+        struct excludes *excludes = arena_take(arena, sizeof *excludes);
+        *excludes = scope_excludes(scope, arena_copy(arena, buffer_span(&walked)),
+                                   arena_copy(arena, buffer_span(&name)));
+        excludes->next = config->excludes.next;
+        config->excludes.next = excludes;
+        config->follow_links |= scope->record.follows_links;
+    }
+    buffer_free(&walked);
+    buffer_free(&name);
+    free(real);
+}
+
+uint64_t audit_walk(struct audit *audit, const struct walk_config *given)
+{
+    const struct walk_visitor visitor = {.file = visit, .error = give_error, .context = audit};
+    uint64_t skipped_links = 0;
+    for (size_t i = 0; i < audit->roots->count; i++) {
+        struct walk_config config = *given;
+        struct arena arena = {0};
+        for (struct ruling_list *list = audit->ruling_lists; list; list = list->next)
+            obey_list(&config, &list->scope, audit->roots->each[i], &arena);
+        skipped_links += walk(&config, pipeline_main_worker(audit->pipeline)->pool,
+                              audit->roots->each[i], visitor);
+        arena_free(&arena);
+    }
+    return skipped_links;
 }
 
 bool audit_covers_an_entry(const struct audit *audit)
@@ -215,6 +293,10 @@ void audit_finish(struct audit *audit)
         if (!file->partner)
             give(audit, (struct verdict){.kind = VERDICT_NEW, .path = file->name});
 
+    for (struct ruling_list *list; (list = audit->ruling_lists); free(list)) {
+        audit->ruling_lists = list->next;
+        scope_free(&list->scope);
+    }
     moves_free(&audit->moves);
     free_unmatched(&audit->missing);
     free_unmatched(&audit->new_files);

@@ -5,6 +5,7 @@
 #include "read/pipeline.h"
 #include "tree/walk.h"
 #include "verify/candidates.h"
+#include "verify/list_source.h"
 
 struct audit;
 
@@ -22,8 +23,12 @@ void audit_add_missing(struct audit *audit, const char *path, size_t base_size,
 /* Only at its end is it known which algorithm a list has. */
 void audit_end_list(struct audit *audit, struct candidates *candidates);
 
-/* After all lists, and only if they were read whole: otherwise no file can be called new. */
-void audit_walk(struct audit *audit, const struct walk_config *config);
+/* Makes the walks obey the list's excludes and -L. It takes the record. Returns an error or 0. */
+int audit_obey_record(struct audit *audit, struct list_source *source);
+
+/* After all lists, and only if they were read whole: otherwise no file can be called new. Returns
+ * as `walk` does. */
+uint64_t audit_walk(struct audit *audit, const struct walk_config *given);
 
 /* After the walk: whether any entry, missing or not, lies under any of the roots. */
 bool audit_covers_an_entry(const struct audit *audit);

@@ -12,18 +12,35 @@ void list_source_init(struct list_source *source, const struct source *list, str
         .input = input,
         .options = options,
         .was_walked = list->origin != ORIGIN_NAMED,
+        .layout = LAYOUT_UNDECIDED,
     };
     list_base_start(&source->base, list->name, input_is_stream(input));
 }
 
+void list_source_free(struct list_source *source)
+{
+    list_base_free(&source->base);
+    record_free(&source->record);
+}
+
+bool list_is_bound(const struct list_source *source)
+{
+    const bool is_overruled =
+        source->options.names_start_here && !source->was_walked && source->layout != LAYOUT_SFV;
+    return source->records_directory && source->base.is_named_file && !is_overruled;
+}
+
+/* Other programs read an SFV too, so its names start from its own directory, whatever it records.
+ */
 struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
                                  const struct entry *entry)
 {
-    const bool is_sfv = layout == LAYOUT_SFV;
-    return (struct name_rules){
-        .beside_list = is_sfv || source->was_walked || (entry && entry->lacks_name),
-        .any_case = is_sfv,
-    };
+    struct name_rules rules = {.any_case = layout == LAYOUT_SFV};
+    if (layout != LAYOUT_SFV && list_is_bound(source))
+        rules.directory = buffer_span(&source->base.way);
+    else if (layout == LAYOUT_SFV || source->was_walked || (entry && entry->lacks_name))
+        rules.directory = source->base.own_directory;
+    return rules;
 }
 
 static bool exists(void *context, const char *name, enum layout layout)
@@ -56,10 +73,10 @@ static int feed_reader(void *context, struct span block)
 }
 
 static struct list_result read_input(struct list_source *source, struct input *input,
-                                     enum layout layout, list_line_fn *take, void *context)
+                                     list_line_fn *take, void *context)
 {
     struct reading reading = {.status = TEXT_OK};
-    reader_start(&reading.reader, context_of(source), layout, take, context);
+    reader_start(&reading.reader, context_of(source), source->layout, take, context);
     const int error = stream_read_small(input, stage_of(feed_reader, &reading));
     struct problem problem = {.error = error == ERROR_STOPPED ? 0 : error};
     if (reading.status != TEXT_OK)
@@ -68,45 +85,79 @@ static struct list_result read_input(struct list_source *source, struct input *i
     return (struct list_result){.problem = problem, .summary = reader_finish(&reading.reader)};
 }
 
-struct list_result list_read(struct list_source *source, enum layout layout, list_line_fn *take,
-                             void *context)
+struct list_result list_read(struct list_source *source, list_line_fn *take, void *context)
 {
-    return read_input(source, source->input, layout, take, context);
+    return read_input(source, source->input, take, context);
 }
 
-struct layout_scan {
+struct survey {
+    struct list_source *source;
     struct text text;
     struct classifier classifier;
     struct vote vote;
+    struct buffer note_value;
 };
 
-static void take_vote(void *context, struct text_line line)
+/* The directory is sought at once, since the vote asks which files exist. */
+static void take_note(struct list_source *source, struct note note)
 {
-    struct layout_scan *scan = context;
-    if (scan->classifier.layout == LAYOUT_UNDECIDED)
-        vote_add(&scan->vote, line);
+    const bool is_first = !source->record.directory && !source->record.has_two_directories;
+    if (note.kind == NOTE_DIRECTORY && is_first && source->base.is_named_file)
+        source->directory_error = list_base_find_recorded(&source->base, note.value);
+    record_take_note(&source->record, note);
+    source->records_directory = source->record.directory;
 }
 
-static int feed_vote(void *context, struct span block)
+/* Once the layout is known, only the notes are wanted, which a search finds ten times as fast. */
+static void survey_many(void *context, struct span lines)
 {
-    struct layout_scan *scan = context;
-    const enum text_status status = text_feed(&scan->text, block);
-    return status != TEXT_OK || scan->classifier.layout != LAYOUT_UNDECIDED ? ERROR_STOPPED : 0;
+    struct survey *survey = context;
+    const char line_end = survey->text.records.end;
+    for (const char *at; (at = memmem(lines.data, lines.size, NOTE_START, strlen(NOTE_START)));) {
+        const char *end = memchr(at, line_end, lines.size - (size_t)(at - lines.data));
+        while (at > lines.data && at[-1] != line_end)
+            at--;
+        text_give_line(&survey->text, span_at(at, (size_t)(end - at)), LINE_TERMINATED);
+        lines = span_after(lines, (size_t)(end + 1 - lines.data));
+    }
 }
 
-enum layout list_scan_layout(struct list_source *source)
+static void survey_line(void *context, struct text_line line)
+{
+    struct survey *survey = context;
+    struct note note;
+    if (is_comment_mark(*line.text) && note_read(line.text + 1, &note, &survey->note_value))
+        take_note(survey->source, note);
+    if (survey->classifier.layout == LAYOUT_UNDECIDED)
+        vote_add(&survey->vote, line);
+    else
+        survey->text.take_many = survey_many;
+}
+
+static int feed_text(void *text, struct span block)
+{
+    return text_feed(text, block) == TEXT_OK ? 0 : ERROR_STOPPED;
+}
+
+/* A fault in the text is left to the reading, which meets it again. */
+int list_survey(struct list_source *source)
 {
     if (!S_ISREG(source->input->status.st_mode))
-        return LAYOUT_UNDECIDED;
-    struct layout_scan scan = {.text = text_start(take_vote, &scan, source->options.ends_in_nul)};
-    classifier_start(&scan.classifier, context_of(source), LAYOUT_UNDECIDED);
-    vote_start(&scan.vote, &scan.classifier);
+        return 0;
+    struct survey survey = {
+        .source = source,
+        .text = text_start(survey_line, &survey, source->options.ends_in_nul),
+    };
+    classifier_start(&survey.classifier, context_of(source), LAYOUT_UNDECIDED);
+    vote_start(&survey.vote, &survey.classifier);
     struct input again = input_again(source->input, source->input->start);
-    stream_read_small(&again, stage_of(feed_vote, &scan));
-    vote_close(&scan.vote);
-    text_free(&scan.text);
-    classifier_free(&scan.classifier);
-    return scan.classifier.layout;
+    const int error = stream_read_small(&again, stage_of(feed_text, &survey.text));
+    vote_close(&survey.vote);
+    source->layout = survey.classifier.layout;
+    text_free(&survey.text);
+    classifier_free(&survey.classifier);
+    buffer_free(&survey.note_value);
+    return error == ERROR_STOPPED ? 0 : error;
 }
 
 struct path_scan {
@@ -121,8 +172,8 @@ static bool take_path(void *context, const struct list_line *line)
     struct path_scan *scan = context;
     if (line->kind != LINE_ENTRY)
         return true;
-    list_base_path(&scan->source->base, line->entry.name,
-                   list_rules_for(scan->source, line->layout, &line->entry), &scan->path);
+    list_base_path(line->entry.name, list_rules_for(scan->source, line->layout, &line->entry),
+                   &scan->path);
     return scan->take(scan->context, buffer_string(&scan->path), line->entry.name);
 }
 
@@ -130,42 +181,7 @@ int list_scan_paths(struct list_source *source, list_path_fn *take, void *contex
 {
     struct path_scan scan = {.source = source, .take = take, .context = context};
     struct input again = input_again(source->input, source->input->start);
-    const struct list_result result =
-        read_input(source, &again, list_scan_layout(source), take_path, &scan);
+    const struct list_result result = read_input(source, &again, take_path, &scan);
     buffer_free(&scan.path);
     return result.problem.error;
-}
-
-struct note_scan {
-    struct text text;
-    void (*take)(void *context, struct note note);
-    void *context;
-    struct buffer value;
-};
-
-static void take_if_note(void *context, struct text_line line)
-{
-    struct note_scan *scan = context;
-    struct note note;
-    if (is_comment_mark(*line.text) && note_read(line.text + 1, &note, &scan->value))
-        scan->take(scan->context, note);
-}
-
-static int feed_text(void *text, struct span block)
-{
-    return text_feed(text, block) == TEXT_OK ? 0 : ERROR_STOPPED;
-}
-
-int list_scan_notes(struct input *input, void (*take)(void *context, struct note note),
-                    void *context)
-{
-    struct note_scan scan = {
-        .text = text_start(take_if_note, &scan, false),
-        .take = take,
-        .context = context,
-    };
-    const int error = stream_read_small(input, stage_of(feed_text, &scan.text));
-    text_free(&scan.text);
-    buffer_free(&scan.value);
-    return error == ERROR_STOPPED ? 0 : error;
 }

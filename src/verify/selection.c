@@ -6,17 +6,13 @@
 #include "lib/crcsum.h"
 #include "os/path.h"
 
-int selection_start(struct selection *selection, const struct verify_config *config,
-                    const char **path)
+int selection_start(struct selection *selection, const struct verify_config *config)
 {
     *selection =
         (struct selection){.slice = config->slice, .has_paths = config->only_paths.count > 0};
-    *path = ".";
-    int error = selection->has_paths ? roots_start(&selection->paths, ".", false) : 0;
-    for (size_t i = 0; !error && i < config->only_paths.count; i++) {
-        *path = config->only_paths.each[i];
-        error = roots_add(&selection->paths, *path);
-    }
+    const int error = selection->has_paths ? roots_start(&selection->paths, ".") : 0;
+    for (size_t i = 0; !error && i < config->only_paths.count; i++)
+        roots_add(&selection->paths, config->only_paths.each[i]);
     selection->paths.respells_absent_names = true;
     return error;
 }
@@ -44,7 +40,7 @@ static bool is_under_a_path(struct selection *selection, const char *name)
     return root;
 }
 
-/* The verdicts of an SFV show its names without its directory, so a path may be given so too. */
+/* A path may also be given as the list spells it, whatever directory its names start from. */
 bool selection_has(struct selection *selection, const char *path, const char *name)
 {
     const bool is_chosen = !selection->has_paths || is_under_a_path(selection, path) ||

@@ -13,12 +13,8 @@ struct selection {
     struct buffer turned;
 };
 
-/*
- * Returns an error or 0. After an error, *path is the one that has caused it. Free it in
- * any case.
- */
-int selection_start(struct selection *selection, const struct verify_config *config,
-                    const char **path);
+/* Returns an error or 0. Free it in any case. */
+int selection_start(struct selection *selection, const struct verify_config *config);
 
 /* The path is from the working directory, and the name is as it is listed. */
 bool selection_has(struct selection *selection, const char *path, const char *name);

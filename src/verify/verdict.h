@@ -44,13 +44,11 @@ enum verdict_reason {
     REASON_SAME_TIME,        /* the file has changed, though its time is its stamp's */
     REASON_SHIFTED_TIME,     /* or that of another time zone */
     REASON_LIKE_VANISHED,    /* it looks like the file of the entry `moved_from` */
-    REASON_EMPTIED,          /* it is updated, though it has lost all of its data */
-    REASON_OLDER,            /* it is updated, though it is older than its stamp */
     REASON_MAY_HAVE_MOVED,   /* it is missing, and may lie where the update could not read */
-    REASON_ACCEPTED_FAILURE, /* --accept takes it, and any other update would say FAILED */
-    REASON_NOT_ADD_ONLY, /* it is updated or removed, though the list's record says --add-only */
-    REASON_WENT_AWAY,    /* a walk met this new file, but it was gone before it could be read */
-    REASON_BEHIND_LINK,  /* it is a link that the walk does not follow, with entries behind it */
+    REASON_ACCEPTED_FAILURE, /* --accept takes it by its name, and it would otherwise be FAILED */
+    REASON_WENT_AWAY,        /* a walk met this new file, but it was gone before it could be read */
+    REASON_EXCLUDED,         /* it is a path of an update, but the list excludes it */
+    REASON_BEHIND_LINK, /* it is a link that the walk does not follow, with entries behind it */
 };
 
 struct verdict {
@@ -98,7 +96,8 @@ struct entry_counts {
     uint64_t all, selected;
 };
 
-/* A list must be clean of malformed lines if its layout has no free text, or one holds an entry. */
+/* A list must be clean of malformed lines unless they are all asides, and its layout allows those.
+ */
 enum list_fault verdicts_list_fault(const struct verdict_counts *counts,
                                     struct entry_counts entries, const struct verify_config *config,
                                     bool must_be_clean);

@@ -4,13 +4,6 @@
 
 #include "list/parse.h"
 
-/* What an update makes of files that have changed or vanished. */
-enum change_policy {
-    CHANGES_BY_TIME,  /* a new time means an edit */
-    CHANGES_REFUSED,  /* --add-only */
-    CHANGES_ACCEPTED, /* --accept */
-};
-
 /* --slice=K/N. All zeros is the whole list. */
 struct list_slice {
     uint32_t number, count;
@@ -21,7 +14,7 @@ struct verify_config {
     bool strict; /* a malformed line fails any list */
     bool trailer_is_little_endian;
     bool dry_run;
-    enum change_policy changes;
+    bool accepts; /* an update may replace and drop CRCs */
     const char *list_to_update;
     struct string_list audit_roots; /* none: no audit */
     struct string_list only_paths;  /* none: every entry */

@@ -183,6 +183,13 @@ rounds=21
 compare '200,000 unchanged, --update, over find' 1.4 'crcsum --quiet --update=many.kept many' \
     "find many -printf '%s %T@\\n'"
 compare '  without paths' - 'crcsum --quiet --update=many.kept' "find many -printf '%s %T@\\n'"
+if [ -n "${BASELINE:-}" ]; then
+    $BASELINE --quiet --update=baseline.kept many
+    for option in '--quiet --update=' '-c '; do
+        compare "  $option, over the baseline" 0.97 "crcsum ${option}many.kept" \
+            "$BASELINE ${option}baseline.kept"
+    done
+fi
 rounds=9
 compare '  -c of that list, over a plain one' 0.95 'crcsum -c many.kept' 'crcsum -c many.list'
 prepare='rm -f new.kept'

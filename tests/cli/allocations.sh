@@ -61,7 +61,7 @@ if test_case 'no allocation of an update is vital'; then
     rm tree/b
     mv tree/sub tree/moved
     echo >tree/new
-    fail_each_allocation 0 --update=kept tree/moved ./tree
+    fail_each_allocation 0 --update=kept --accept tree/moved ./tree
 fi
 
 for arguments in '-c kept' '-c --ignore-missing list.sfv' '--update=kept tree'; do

@@ -71,8 +71,8 @@ if test_case 'each kind of trouble is reported and counted'; then
     said "gone: No such.*$counts"
 fi
 
-if test_case 'a malformed line only warns'; then
-    lines "${good[@]}" "$junk" | crcsum -c
+if test_case 'a malformed line above the first entry only warns'; then
+    lines "$junk" "${good[@]}" | crcsum -c
     printed 'digits: OK' 'letters: OK'
     said 'improperly formatted'
 fi
@@ -85,7 +85,7 @@ fi
 
 if test_case '--warn says where a malformed line is'; then
     lines "${good[@]}" "$junk" >list
-    crcsum -cw list
+    fails crcsum -cw list
     printed 'digits: OK' 'letters: OK'
     said 'list: 3: improperly formatted'
 fi

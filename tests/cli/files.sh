@@ -107,11 +107,11 @@ fi
 if test_case 'verdicts and warnings keep their order'; then
     link_fixtures
     printf 'cbf43926  %s\n' many/* | sed '2000s/^/x/' >list
-    crcsum -cw -j 8 list >output 2>&1
+    fails crcsum -cw -j 8 list >output 2>&1
     sed -n 1999,2001p output | cut -d : -f 1-3
     printed 'many/2998: OK' 'crcsum: list: 2000' 'many/3000: OK'
     sed -n '$=' output
-    printed 3001
+    printed 3002
 fi
 
 if test_case 'streams are read in turn'; then

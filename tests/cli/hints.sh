@@ -3,42 +3,24 @@
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
-# Runs the command that follows these words in the file "message".
-follow_hint() {
-    sed -n "s/.*$1//p" message >hint
-    test -s hint
-    sh hint
-}
-
-make_backup() {
-    make_tree_and_list
-    mkdir 'my backup'
-    cp -pR tree list 'my backup'
-}
-
-if test_case "a backup's list warns once that the originals are checked, with a command"; then
+if test_case "a backup's plain list warns once that the originals are checked, with a command"; then
     make_backup
+    crcsum -r tree >'my backup/list'
     rot 'my backup/tree/b' abd
     crcsum -c --quiet 'my backup/list' 'my backup/list' 2>message
     grep -c 'another copy' message
     printed 1
     fails follow_hint 'to check that: '
     printed 'tree/a: OK' 'tree/b: FAILED' 'tree/sub/e: OK'
-    said corruption
+    said 'did NOT match'
 fi
 
-if test_case 'the other copy lies in the recorded directory, or else beside the list'; then
-    make_tree
-    mkdir lists backup
-    crcsum --quiet --update=lists/kept tree
-    crcsum -r tree >plain
-    cp -pR tree lists plain backup
-    for list in lists/kept plain; do
-        crcsum -c --quiet --only=tree/a "backup/$list" 2>message
-        grep -q -e "-C backup -c $list\$" message
-        follow_hint 'to check that: '
-        printed 'tree/a: OK'
-    done
+if test_case 'the command for the other copy keeps to the same part of the list'; then
+    make_backup
+    crcsum -r tree >'my backup/list'
+    crcsum -c --quiet --only=tree/a 'my backup/list' 2>message
+    follow_hint 'to check that: '
+    printed 'tree/a: OK'
 fi
 
 if test_case 'there is no warning with -C, standard input, an SFV, or links to the same files'; then
@@ -53,18 +35,11 @@ if test_case 'there is no warning with -C, standard input, an SFV, or links to t
     crcsum -c --quiet linked/list
 fi
 
-if test_case 'nor if only one name in three is found beside the list'; then
-    make_backup
-    rm -r 'my backup/tree/'{b,sub}
-    crcsum -c --quiet 'my backup/list'
-fi
-
 if test_case 'missing files that lie where the list records get a command'; then
     make_tree
     mkdir lists elsewhere
     crcsum --quiet --update=lists/kept tree
-    cd elsewhere
-    fails crcsum -c ../lists/kept >/dev/null 2>message
+    fails crcsum -C elsewhere -c ../lists/kept >/dev/null 2>message
     follow_hint 'to check those: '
     printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
 fi
@@ -81,6 +56,7 @@ fi
 for directory in 'my backup' 'my backup/tree' 'my backup/tree/sub/'; do
     if test_case "the advice of an audit of $directory passes on a perfect copy"; then
         make_backup
+        crcsum -r tree >'my backup/list'
         fails crcsum -c --quiet --audit="$directory" 'my backup/list' >/dev/null 2>message
         rm -r tree
         [[ $directory != 'my backup' ]] || sed -i 's|< .*|< list --exclude=list|' message

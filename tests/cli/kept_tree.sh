@@ -41,3 +41,21 @@ rot() {
 entries() {
     grep -av '^[#;]' "${1:-list}"
 }
+
+# Prints the record, without the start of each line.
+record() {
+    sed -nE 's/^[#;] crcsum (add-only|dereference|(directory|path|exclude)=.*)$/\1/p' "${1:-list}"
+}
+
+# Runs the command that follows these words in the file "message".
+follow_hint() {
+    sed -n "s/.*$1//p" message >hint
+    test -s hint
+    sh hint
+}
+
+make_backup() {
+    make_tree_and_list
+    mkdir 'my backup'
+    cp -pR tree list 'my backup'
+}

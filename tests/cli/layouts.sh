@@ -162,10 +162,10 @@ fi
 
 if test_case 'a decimal value may fill its width, and a larger one is malformed'; then
     printf '%s\n' '4294967295 0 empty' '4294967296 0 empty' | fails crcsum -c --quiet
-    said ':2: a malformed line fails a cksum list'
+    said 'line 2 is not an entry'
     # This CRC starts at 0xffff, and has no final XOR.
     printf '%s\n' '65535 0 empty' '65536 0 empty' | fails crcsum -c --quiet -a crc16-modbus
-    said ':2: a malformed line fails a cksum list'
+    said 'line 2 is not an entry'
 fi
 
 # Lines that fit more than one layout.
@@ -238,7 +238,7 @@ if test_case 'no # line of an SFV is lost: a file is read again, and a pipe fail
     said_nothing
     cat list | fails crcsum -c --ignore-missing
     printed 'digits: OK'
-    said 'fails an SFV'
+    said 'so the list fails'
 fi
 
 if test_case 'a list on a pipe is streamed'; then
@@ -286,13 +286,13 @@ fi
 if test_case 'a malformed line fails an SFV, even if it could be a lone hex value'; then
     printf 'letters 352441C2\nc' | fails crcsum -c
     printed 'letters: OK'
-    said ':2: .* fails an SFV'
+    said 'line 2 is not an entry'
 fi
 
 if test_case 'a cut name is not a missing file'; then
     printf 'letters 352441C2\nDisc 2' | fails crcsum -c --ignore-missing
     printed 'letters: OK'
-    said 'fails an SFV'
+    said 'so the list fails'
 fi
 
 if test_case 'a malformed line fails a decimal list'; then
@@ -317,13 +317,13 @@ if test_case 'a line feed makes a line malformed where lines end in CR'; then
     printf '%s\r' '352441c2  letters' $'cbf43926  two\nlines' >list
     fails crcsum -cw list
     printed 'letters: OK'
-    said 'list: 2: improperly' 'list:2: .* was not verified' '1 line is improperly'
+    said 'list: 2: improperly' 'line 2 is not an entry' '1 line is improperly'
 fi
 
 if test_case 'LF lines that hide in a comment of a CR list fail an SFV'; then
     printf 'digits CBF43926\r; x\nletters 00000001\n' | fails crcsum -c
     printed 'digits: OK'
-    said 'fails an SFV'
+    said 'so the list fails'
 fi
 
 if test_case 'Ctrl-Z does not end a list early'; then
@@ -348,7 +348,7 @@ fi
 if test_case 'an unknown tag is not a name'; then
     printf '%s\n' 'digits CBF43926' 'ADLER32 (digits) = 091e01de' | fails crcsum -c --ignore-missing
     printed 'digits: OK'
-    said 'a tag that -a does not take.*fails an SFV'
+    said 'a tag that -a does not take.*so the list fails'
 fi
 
 if test_case 'a line may have 65,536 bytes'; then

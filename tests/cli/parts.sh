@@ -106,7 +106,7 @@ if test_case 'a second slice, an empty path and standard input as a path are ref
     fails crcsum -c --only= empty
     said '--only needs a path'
     fails crcsum -c --only=- empty
-    said '--only: not a regular file'
+    said '--only: no entry'
 fi
 
 if test_case 'a mismatch in JSON has both sizes, if its list has one'; then

@@ -47,10 +47,10 @@ if test_case 'an audit does not call new what is excluded'; then
     said '1 new'
 fi
 
-if test_case 'an update removes the entries of what is excluded'; then
+if test_case '--accept removes the entries of what is excluded'; then
     make_tree
     crcsum --quiet --update=list tree
-    crcsum --update=list --exclude=nested --exclude=.git tree
+    crcsum --update=list --accept --exclude=nested --exclude=.git tree
     printed 'tree/.git/objects/1: REMOVED' 'tree/sub/nested/a: REMOVED'
     said '2 removed'
 fi

@@ -53,6 +53,7 @@ if test_case 'a walk takes only regular files'; then
     ln -s z tree/file_link
     ln -s a tree/directory_link
     crcsum -r tree
+    said '2 symbolic links were skipped'
     printed_sums_of "${all_files[@]}"
 fi
 

@@ -127,7 +127,7 @@ for name in letters bad; do
         rm "$name"
         fails crcsum -c list
         printed 'digits: OK'
-        said 'list:2: an entry that has another layout'
+        said 'list: line 2 is not an entry'
     fi
 done
 
@@ -165,7 +165,7 @@ if test_case 'a cksum list that is cut before a name fails'; then
     printf '930766865 9 digits\n4294967295 0' >list
     fails crcsum -c list
     printed 'digits: OK'
-    said 'fails a cksum list'
+    said 'line 2 is not an entry'
 fi
 
 if test_case 'pieces that may be cut within a size are not combined'; then

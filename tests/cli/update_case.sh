@@ -18,7 +18,7 @@ if test_case 'a file or folder whose name has changed in case has moved'; then
     make_tree
     mv tree/a tree/A
     mv tree/sub tree/SUB
-    make_list --add-only
+    make_list
     mv tree/A tree/a
     mv tree/SUB tree/sub
     ignoring_case --update=list
@@ -33,7 +33,7 @@ if test_case 'such a file that differs is corrupt, even with the whole seconds o
     make_list
     mv tree/B tree/b
     rot tree/b abd
-    fails ignoring_case --quiet --update=list
+    fails ignoring_case --quiet --accept --update=list
     printed 'tree/b: FAILED'
     said 'vanished tree/B'
     cmp list before
@@ -44,10 +44,10 @@ if test_case "another tool's entry takes its file's spelling, and still tells of
     make_tree
     printf '%s\n' 'cbf43926  tree/A' '00000001  tree/B' >list
     fails ignoring_case --update=list tree
-    printed 'tree/B: FAILED' 'tree/sub/e: ADDED'
+    printed 'tree/b: FAILED' 'tree/sub/e: ADDED'
     said '1 unchanged'
     entries
-    printed 'cbf43926  tree/a' '00000001  tree/b' '46c5d8f5  tree/sub/e'
+    printed 'cbf43926  tree/a' '00000001  tree/B' '46c5d8f5  tree/sub/e'
 fi
 
 if test_case 'a path in another case covers the same entries'; then
@@ -66,5 +66,5 @@ if test_case 'where case counts, such a path is another one'; then
     cp letters TREE/a
     update TREE
     printed 'TREE/a: ADDED'
-    said '0 unchanged'
+    said '0 not read'
 fi

@@ -3,17 +3,15 @@
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
-if test_case 'a cut file is not accepted until it is touched'; then
+if test_case 'a cut file fails, even under --accept of its folder'; then
     make_tree_and_list
     rot tree/b ab
-    fails update --quiet tree
-    printed 'tree/b: FAILED'
-    said 'corruption.*2 bytes, but list says 3' --accept
+    for mode in --add-only --accept; do
+        fails update --quiet "$mode" tree
+        printed 'tree/b: FAILED'
+        said 'corruption.*2 bytes, but list says 3' '--accept FILE'
+    done
     cmp list before
-    touch tree/b
-    update tree
-    printed 'tree/b: UPDATED'
-    said '1 updated'
 fi
 
 for time in '04:04:05.25' '02:49:05.25' '17:04:05.25' '23:04:05.25' '08:34:06'; do
@@ -34,9 +32,9 @@ if test_case 'a shifted time alone is restamped, and with another size it is an 
     make_tree_and_list
     echo >>tree/b
     touch -d '2020-01-02 04:04:05.25' tree/a tree/b
-    update tree
+    update --accept tree
     printed 'tree/b: UPDATED'
-    said '^crcsum: update: 2 unchanged'
+    said '^crcsum: update: 1 not read, 1 unchanged'
     grep -c mtime=1577937845.25 list
     printed 2
 fi
@@ -45,26 +43,9 @@ if test_case 'an edit within the second is an edit'; then
     make_tree_and_list
     rot tree/b abd
     touch -d '2020-01-02 03:04:05.75' tree/b
-    update tree
+    update --accept tree
     printed 'tree/b: UPDATED'
     said '^crcsum: update:'
-fi
-
-if test_case 'a file that has become empty is updated with a warning that gives its old CRC'; then
-    make_tree_and_list
-    : >tree/a
-    update --quiet tree
-    said '^crcsum: tree/a: it has become empty; .* cbf43926 $'
-    entries | sed -n 1p
-    printed '00000000  tree/a'
-fi
-
-if test_case 'so is a file that has changed and is older than its stamp'; then
-    make_tree_and_list
-    rot tree/b abd
-    touch -d 2019-03-04 tree/b
-    update --quiet tree
-    said '^crcsum: tree/b: .*older.* 352441c2 $'
 fi
 
 if test_case 'corruption in a folder that has moved fails every update, and keeps its entry'; then
@@ -74,7 +55,7 @@ if test_case 'corruption in a folder that has moved fails every update, and keep
     rot tree/sub/e threx
     mv tree/sub tree/new
     for _ in 1 2; do
-        fails update --quiet tree
+        fails update --accept --quiet tree
         printed 'tree/new/e: FAILED'
         said 'vanished tree/sub/e'
     done
@@ -87,10 +68,10 @@ if test_case 'a sound twin does not excuse a corrupt file, now or in the next up
     cp -pR tree/sub tree/twin
     mv tree/sub tree/worn
     rot tree/worn/e threx
-    fails update tree
+    fails update --accept tree
     printed 'tree/twin/e: ADDED' 'tree/worn/e: FAILED'
     said 'vanished tree/sub/e'
-    fails update tree
+    fails update --accept tree
     printed 'tree/worn/e: FAILED'
     said 'vanished tree/sub/e'
 fi
@@ -99,7 +80,7 @@ if test_case 'corruption under another name is found if the time has a fraction'
     make_tree_and_list
     rot tree/b abd
     mv tree/b tree/z
-    fails update --quiet tree
+    fails update --accept --quiet tree
     printed 'tree/z: FAILED'
     said 'vanished tree/b'
     cmp list before
@@ -115,7 +96,7 @@ if test_case 'without a fraction it is found if the file has 64 KiB, and only th
     head -c 65536 /dev/zero | tr '\0' x >tree/x
     head -c 65535 /dev/zero | tr '\0' y >tree/y
     touch -d '2020-01-02 03:04:05' tree/x tree/y
-    fails update tree
+    fails update --accept tree
     printed 'tree/small: REMOVED' 'tree/x: FAILED' 'tree/y: ADDED'
     said 'vanished tree/large'
 fi
@@ -125,7 +106,7 @@ if test_case 'or if the name is the same in another spelling'; then
     make_list --sfv
     rot tree/b abd
     mv tree/b tree/sub/B
-    fails update --quiet tree
+    fails update --accept --quiet tree
     printed 'tree/sub/B: FAILED'
     said 'vanished tree/b'
 fi
@@ -138,7 +119,7 @@ if test_case 'every entry that a corrupt file may belong to stays'; then
     rm tree/c
     rot tree/b abd
     mv tree/b tree/z
-    fails update --quiet tree
+    fails update --accept --quiet tree
     printed 'tree/z: FAILED'
     said vanished
     cmp list before
@@ -152,7 +133,7 @@ if test_case 'a second copy of a file that has moved is no corrupt copy of its n
     rm tree/c
     cp -p tree/b tree/y
     mv tree/b tree/x
-    update tree
+    update --accept tree
     printed 'tree/b: MOVED to tree/x' 'tree/c: REMOVED' 'tree/y: ADDED'
     said '0 failed'
 fi
@@ -161,7 +142,7 @@ if test_case 'no entry is removed while a file cannot be read'; then
     needs_faults
     make_tree_and_list
     mv tree/b tree/n
-    fails with_faults UNREADABLE=n crcsum --quiet --update=list tree
+    fails with_faults UNREADABLE=n crcsum --quiet --update=list --accept tree
     printed 'tree/n: FAILED open or read' 'tree/b: MISSING'
     said 'tree/n: I(nput)?/(O|output) error' 'tree/b: its entry stays'
     cmp list before
@@ -171,7 +152,7 @@ if test_case 'nor while a directory cannot be read, whose own entries stay too';
     needs_faults
     make_tree_and_list
     mv tree/b tree/sub
-    fails with_faults UNREADABLE=sub crcsum --quiet --update=list tree
+    fails with_faults UNREADABLE=sub crcsum --quiet --update=list --accept tree
     printed 'tree/b: MISSING'
     said 'tree/sub: I(nput)?/(O|output) error' 'tree/b: its entry stays'
     cmp list before
@@ -194,18 +175,34 @@ if test_case 'the entries of a directory that has become a loop are kept'; then
     ln -s . tree/sub
     fails update --quiet -L tree
     said 'tree/sub: file system loop'
-    cmp list before
+    entries | diff <(entries before) -
 fi
 
-if test_case 'a listed file that has become a FIFO fails'; then
+if test_case 'a listed file that has become a FIFO fails, until it is accepted by its name'; then
     make_tree_and_list
     rm tree/a
     mkfifo tree/a
-    fails update --quiet tree
-    printed 'tree/a: FAILED open or read'
-    said 'tree/a: not a regular file'
+    for mode in --add-only --accept; do
+        fails update --quiet "$mode" tree
+        printed 'tree/a: FAILED open or read'
+        said 'tree/a: not a regular file'
+    done
     cmp list before
+    update --accept tree/a
+    printed 'tree/a: REMOVED'
+    said cbf43926
 fi
+
+for other in 'mkfifo' 'ln -s /dev/zero'; do
+    if test_case "a check fails at once on a stamped file that is no longer one: $other"; then
+        make_tree_and_list
+        rm tree/a
+        $other tree/a
+        fails crcsum -c --quiet list
+        printed 'tree/a: FAILED open or read'
+        said 'tree/a: not a regular file'
+    fi
+done
 
 if test_case 'an entry whose file cannot be looked at is kept'; then
     make_tree_and_list
@@ -220,32 +217,56 @@ fi
 if test_case 'one file does not answer for a second entry in another spelling'; then
     make_tree
     printf '%s\n' 'tree/A CBF43926' 'tree/a CBF43926' >list
-    fails update --add-only --quiet tree
+    fails update --quiet tree
     printed 'tree/A: MISSING'
-    said '^crcsum: restore'
+    said '^crcsum: files have been edited or deleted'
 fi
 
 if test_case 'a value of another algorithm shows no move'; then
     make_tree
     printf '%s\n' 'CRC32 (tree/a) = cbf43926' 'CRC32C (tree/old) = 352441c2' >list
-    update tree
+    update --accept tree
     printed 'tree/b: ADDED' 'tree/old: REMOVED' 'tree/sub/e: ADDED'
     said '0 moved'
 fi
 
-if test_case 'a path whose files have all vanished keeps its entries, until they are excluded'; then
+for mode in --add-only --accept; do
+    if test_case "a path whose files have all vanished gets one message, and no change: $mode"; then
+        make_tree_and_list
+        rm -r tree/*
+        echo other >tree/other
+        fails update --quiet "$mode"
+        said '^crcsum: tree/: every listed file[^:]*: crcsum --update=list --accept tree/ $'
+        rm -r tree
+        fails update --quiet "$mode"
+        said '^crcsum: tree: every listed file[^:]*: crcsum --update=list --accept tree $'
+        cmp list before
+    fi
+done
+
+if test_case '--accept lifts the guard for a path that it names or names into, and no other'; then
     make_tree_and_list
-    rm -r tree/*
-    echo other >tree/other
-    fails update --quiet tree
-    said 'tree/: every listed file.*--accept'
-    rm -r tree
-    fails update --quiet tree
-    said 'tree: every listed file.*--accept'
+    rm -r tree/* digits letters
+    fails update --quiet --accept .
+    said 'tree/: every listed file'
+    update --accept tree/sub
+    printed 'tree/sub/e: REMOVED'
+    said '1 removed'
+    update --accept tree
+    printed 'tree/a: REMOVED' 'tree/b: REMOVED'
+    said '2 removed'
+fi
+
+if test_case 'a path that is one file is MISSING, and --accept must name it'; then
+    make_tree
+    make_list digits
+    rm digits
+    fails update --quiet
+    printed 'digits: MISSING'
+    said --accept
+    fails update --quiet --accept
+    said '--accept digits $'
     cmp list before
-    update --exclude='*' tree
-    printed 'tree/a: REMOVED' 'tree/b: REMOVED' 'tree/sub/e: REMOVED'
-    said '3 removed'
 fi
 
 if test_case 'no entry is removed while another path has lost all its files'; then
@@ -254,7 +275,7 @@ if test_case 'no entry is removed while another path has lost all its files'; th
     cp digits disk/photo
     make_list disk
     rm disk/photo tree/b
-    fails update --quiet disk tree
+    fails update --quiet --accept
     printed 'tree/b: MISSING'
     said 'disk/: every listed file' 'tree/b: its entry stays'
     cmp list before
@@ -279,7 +300,8 @@ fi
 
 if test_case 'a mount point is recorded even if no file has changed'; then
     make_list_with_disk
-    grep -v mount= before >list
+    rm list
+    update --quiet tree
     with_faults MOUNTED=sub crcsum --quiet --update=list tree
     cmp list before
 fi
@@ -317,7 +339,7 @@ if test_case 'a disk that was first given as a path is guarded below a later one
     with_faults MOUNTED=sub crcsum --quiet --update=list tree/sub tree/a
     rm tree/sub/e
     fails update --quiet tree
-    said 'tree/sub: .*no longer mounted'
+    said 'tree/sub/: every listed file'
     grep -c tree/sub/e list
     printed 1
 fi
@@ -332,12 +354,12 @@ if test_case 'a real bind mount is guarded, though it has the device of its pare
     said 'tree/disk: .*no longer mounted'
 fi
 
-if test_case 'under --add-only the files of an absent disk are missing'; then
+if test_case '--accept of the folder above an absent disk keeps its entries'; then
     make_list_with_disk
     rm tree/sub/e
-    fails update --add-only tree
-    printed 'tree/sub/e: MISSING'
-    said '1 failed'
+    fails update --quiet --accept tree
+    said 'tree/sub: .*no longer mounted.* --accept tree/sub $'
+    cmp list before
 fi
 
 if test_case '--accept forgets a disk that is not mounted'; then
@@ -369,29 +391,30 @@ if test_case 'nothing is added in a folder below an unmounted disk, but beside i
     said '1 added'
 fi
 
-if test_case 'an excluded disk that is not mounted is forgotten, except under --add-only'; then
+if test_case 'an excluded disk that is not mounted is forgotten only by --accept'; then
     make_list_with_disk
-    update --quiet --add-only --exclude=sub tree
+    update --quiet --exclude=sub
     grep -q mount= list
-    update --exclude=sub tree
+    update --accept
     printed 'tree/sub/e: REMOVED'
-    said 'kept with --add-only' '1 removed'
+    said '1 removed'
     fails grep mount= list
 fi
 
-if test_case 'an update from another directory is refused, with a command that works'; then
-    make_tree_and_list
-    cp digits tree/n
-    rm tree/b
-    mkdir elsewhere
-    cd elsewhere
-    fails crcsum --add-only --update=../list ../tree 2>message
-    cmp ../list ../before
-    sed 's/.*to update it: //' message >hint
-    fails sh hint
-    printed 'tree/b: MISSING' 'tree/n: ADDED'
-    said '2 unchanged'
-fi
+for mode in --add-only --accept; do
+    if test_case "a list without a record is refused elsewhere, with a command that works: $mode"; then
+        make_tree
+        crcsum -r tree | tee before >list
+        cp digits tree/n
+        mkdir elsewhere
+        cd elsewhere
+        fails crcsum "$mode" --update=../list ../tree 2>message
+        cmp ../list ../before
+        follow_hint 'to update it: '
+        printed 'tree/n: ADDED'
+        said '3 unchanged'
+    fi
+done
 
 if test_case 'a list is given no algorithm that its files have not confirmed'; then
     make_tree
@@ -403,25 +426,25 @@ if test_case 'a list is given no algorithm that its files have not confirmed'; t
     cmp list before
     update --quiet -a crc16-arc tree
     sed -n 1p list
-    printed '# crcsum format=3 algorithm=crc16-arc'
+    printed '# crcsum format=4 algorithm=crc16-arc'
 fi
 
-if test_case 'an entry that fails without a stamp fails on, with no claim about its time'; then
+if test_case 'an entry that fails without a stamp fails on, whatever its time, until it is named'; then
     make_tree_and_list
     entries before >list
-    rot tree/b abd
-    for _ in 1 2; do
-        fails update --quiet tree
+    printf abd >tree/b
+    for mode in --add-only --accept; do
+        fails update --quiet "$mode" tree
         printed 'tree/b: FAILED'
         said '^crcsum: restore'
+        touch -d 2030-01-01 tree/b
     done
     fails crcsum -c --quiet list
     printed 'tree/b: FAILED'
     said '^crcsum: WARNING'
-    touch tree/b
-    update tree
+    update --accept tree/b
     printed 'tree/b: UPDATED'
-    said '1 updated'
+    said 352441c2
 fi
 
 if test_case 'a sorted list has lost its stamps, which is reported, and no more'; then
@@ -442,5 +465,5 @@ if test_case 'a stamp serves only the entry that it was written for'; then
     echo >>tree/b
     fails crcsum -c --quiet list
     printed 'tree/b: FAILED'
-    said 'crcsum: list:4: this stamp fits no entry[^:]*: WARNING'
+    said 'crcsum: list:4: this stamp fits no entry' 'edited or damaged'
 fi

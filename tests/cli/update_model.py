@@ -1,6 +1,6 @@
 """Puts a tree through random changes and mishaps, and asserts what --update promises.
 
-Usage: update_model.py default|add-only SEED      in a scratch directory, with crcsum on the PATH
+Usage: update_model.py default|accept SEED      in a scratch directory, with crcsum on the PATH
 
 The invariants are numbered as in src/README. Every CRC here is zlib's.
 """
@@ -17,12 +17,16 @@ from typing import NamedTuple
 
 ROUNDS = 20
 CHANGES_IN_A_ROUND = 4
+DAMAGES_IN_A_ROUND = 10
 MOST_SHORT_RUNS = 60
-READS_OF_THE_LIST = 8
+READS_OF_THE_LIST = 6
 SECOND = 10**9
 QUARTER_HOUR = 900 * SECOND
 LIST = Path("list")
 TREE = Path("tree")
+ELSEWHERE = Path("elsewhere")
+COPY = Path("copy")
+EXCLUDES = ["--exclude=*.tmp", "--exclude=./d0/cache"]
 
 Entries = dict[str, str]
 
@@ -41,10 +45,10 @@ def read_entries() -> Entries:
     return {line[10:]: line[:8] for line in lines if not line.startswith("#")}
 
 
-def crcsum(arguments: list[str], faults: dict[str, str]) -> Outcome:
+def crcsum(arguments: list[str], faults: dict[str, str], where: Path = Path()) -> Outcome:
     environment = os.environ | faults | {"LD_PRELOAD": os.environ["faults"]}
-    done = subprocess.run(["crcsum", "--json", *arguments], env=environment, capture_output=True)
-    return Outcome(done.returncode, [json.loads(line) for line in done.stdout.splitlines()])
+    done = subprocess.run(["crcsum", "--json", *arguments], cwd=where, env=environment, capture_output=True)
+    return Outcome(done.returncode, [json.loads(line) | {"list": ""} for line in done.stdout.splitlines()])
 
 
 class History:
@@ -122,26 +126,44 @@ class History:
         for number in range(6):
             self.write(TREE / f"a{self.serial}-{number}")
 
+    def litter(self) -> None:
+        """The list excludes these, so they are no part of the truth."""
+        (TREE / "d0/cache").mkdir(parents=True, exist_ok=True)
+        for path in (self.fresh_path().with_suffix(".tmp"), TREE / f"d0/cache/{self.serial}"):
+            path.write_bytes(b"%08d" % self.serial)
+
     def has_left(self, folder: Path) -> bool:
         """Whether a listed file has gone from there. An update of that folder alone takes it as deleted."""
         return any(folder in Path(name).parents and not Path(name).exists() for name in read_entries())
+
+    def has_twin_of_rotten_file(self, folder: Path) -> bool:
+        """An update of that folder alone takes the twin for the file, which it does not see."""
+        rotten = self.rotten()
+        lost = {self.truth[path] for path in rotten}
+        return any(folder in path.parents and path not in rotten and data in lost for path, data in self.truth.items())
 
     def rotten(self) -> set[Path]:
         return {path for path, data in self.truth.items() if path.read_bytes() != data}
 
 
 class Model:
-    def __init__(self, add_only: bool, seed: int) -> None:
-        self.add_only = add_only
+    def __init__(self, accepts: bool, seed: int) -> None:
+        self.accepts = accepts
         self.history = History(seed)
         self.random = self.history.random
+        ELSEWHERE.mkdir()
+        assert crcsum([f"--update={LIST}", *EXCLUDES, str(TREE)], {}).status == 0
+
+    def spell(self, path: Path, where: Path) -> str:
+        return self.random.choice([os.path.relpath(path, where), str(path.absolute())])
 
     def update(self, faults: dict[str, str], *options: str, part: Path | None = None) -> Outcome:
-        """One run, in the long form or the short one, with the invariants that hold for every run."""
+        """One run, from any directory and with or without a path, and the invariants that hold for every run."""
         before = read_entries()
-        long_form = [*(["--add-only"] if self.add_only else []), str(part or TREE)]
-        arguments = long_form if part or self.random.randrange(2) else []
-        outcome = crcsum(["-j1", f"--update={LIST}", *options, *arguments], faults)
+        where = self.random.choice([Path(), TREE, ELSEWHERE])
+        paths = [self.spell(part or TREE, where)] if part or self.random.randrange(2) else []
+        mode = ["--accept"] if self.accepts else []
+        outcome = crcsum(["-j1", f"--update={self.spell(LIST, where)}", *mode, *options, *paths], faults, where)
         after = read_entries()
         if "--dry-run" in options:
             assert after == before
@@ -156,7 +178,7 @@ class Model:
             if kind == "moved":
                 assert after[verdict["to"]] == accounted.pop(name), ("invariant 2", verdict)
             if kind in ("updated", "removed"):
-                assert not self.add_only, ("invariant 5", verdict)
+                assert self.accepts, ("invariant 5", verdict)
                 assert verdict["expected"] == accounted.pop(name), ("invariant 1", verdict)
         assert accounted.items() <= after.items(), ("invariants 1 and 6", accounted, after)
         return outcome
@@ -177,10 +199,10 @@ class Model:
         listed = read_entries()
         now = {path: crc_of(path.read_bytes()) for path in self.history.truth}
         changed = {path for path, crc in now.items() if listed.get(str(path), crc) != crc}
-        return len(self.history.rotten() | (changed if self.add_only else set()))
+        return len(self.history.rotten() | (set() if self.accepts else changed))
 
     def update_with_a_read_error(self) -> None:
-        victim = self.random.choice(sorted(TREE.glob("d*/*")))
+        victim = self.random.choice(sorted(TREE.glob("d*/[fmw]*[0-9]")))
         outcome = self.update(self.saves_at_random() | {"UNREADABLE": victim.name})
         met_it = victim.is_dir() or any("error" in verdict for verdict in outcome.verdicts)
         removed = [verdict for verdict in outcome.verdicts if verdict["verdict"] == "removed"]
@@ -193,24 +215,67 @@ class Model:
             if path in rotten:
                 assert crc_of(data) in entries.values(), ("a good CRC is forgotten", path)
                 assert crc_of(path.read_bytes()) not in entries.values(), ("invariant 4", path)
-            elif not self.add_only:
+            elif self.accepts:
                 assert entries[str(path)] == crc_of(data), path
-        if rotten or not self.add_only:
-            assert crcsum(["-c", str(LIST)], {}).status == (1 if rotten else 0), "invariant 4"
+        assert not any(name.endswith(".tmp") or "cache" in name for name in entries), "an exclude is lost"
+        if rotten or self.accepts:
+            check = crcsum(["-c", self.spell(LIST, ELSEWHERE)], {}, ELSEWHERE)
+            assert check.status == (1 if rotten else 0), "invariant 4"
 
     def start_afresh(self) -> None:
         """The owner restores what is damaged, and accepts the rest."""
         for path in self.history.rotten():
             self.history.write(path)
-        assert crcsum([f"--update={LIST}", "--accept", str(TREE)], {}).status == 0
+        everything = [str(path) for path in [TREE, *self.history.truth]]
+        assert crcsum([f"--update={LIST}", "--accept", *everything], {}).status == 0
         assert read_entries() == {str(path): crc_of(data) for path, data in self.history.truth.items()}
         assert self.update({}, part=TREE).status == 0
+        assert crcsum(["-c", f"--audit={TREE}", str(LIST)], {}).status == 0
         self.history.settled = set(self.history.truth)
+
+    def damage(self, text: bytes) -> bytes:
+        start = self.random.randrange(len(text))
+        end = min(start + self.random.choice([1, 40, 512]), len(text))
+        lines = text.splitlines(keepends=True)
+        del lines[self.random.randrange(len(lines))]
+        flipped = bytes([text[start] ^ 1 << self.random.randrange(8)])
+        erased = self.random.choice([b"\0", b"\xff", b"#", b""]) * (end - start)
+        return self.random.choice(
+            [text[:start] + flipped + text[start + 1:], text[:start] + erased + text[end:], b"".join(lines)]
+        )
+
+    def damage_the_list(self) -> None:
+        """The list and the tree agree. Whatever passes afterwards must have verified every entry."""
+        sound = LIST.read_bytes()
+        wanted = crcsum(["-c", str(LIST)], {})
+        for _ in range(DAMAGES_IN_A_ROUND):
+            damaged = self.damage(sound)
+            LIST.write_bytes(damaged)
+            check = crcsum(["-c", str(LIST)], {})
+            assert check.status == 1 or check == wanted, ("invariant 7", damaged)
+            update = crcsum([f"--update={LIST}", "--accept", str(TREE)], {})
+            assert update == (check.status, []) and LIST.read_bytes() == damaged, ("invariant 7", damaged)
+        LIST.write_bytes(sound)
+
+    def lose_a_file_of_a_copy(self) -> None:
+        """The list and the tree agree. No way to name the copy's list may reach the originals unasked."""
+        shutil.copytree(TREE, COPY / TREE)
+        shutil.copy(LIST, COPY)
+        assert crcsum(["-c", str(LIST)], {}, COPY).status == 0
+        (COPY / self.random.choice(sorted(self.history.truth))).unlink()
+        for where in (Path(), COPY, ELSEWHERE):
+            name = self.spell(COPY / LIST, where)
+            assert crcsum(["-c", name], {}, where).status == 1, "invariant 7"
+            assert crcsum([f"--update={name}"], {}, where).status == 1, "invariant 5"
+            assert where == COPY or crcsum([f"--update={name}", self.spell(TREE, where)], {}, where).status == 1
+        assert crcsum(["-c", self.spell(LIST, COPY)], {}, COPY).status == 1, "invariant 7"
+        assert (COPY / LIST).read_bytes() == LIST.read_bytes()
+        shutil.rmtree(COPY)
 
     def update_folder_by_folder(self) -> None:
         folders = sorted(path for path in TREE.glob("**") if path != TREE)
         for folder in self.random.sample(folders, 3):
-            if not self.history.has_left(folder):
+            if not self.history.has_left(folder) and not self.history.has_twin_of_rotten_file(folder):
                 self.update({}, part=folder)
         self.update({})
         self.assert_true_crcs_are_listed()
@@ -225,6 +290,9 @@ class Model:
 
     def play_round(self, number: int) -> None:
         self.start_afresh()
+        self.damage_the_list()
+        self.lose_a_file_of_a_copy()
+        self.history.litter()
         for _ in range(CHANGES_IN_A_ROUND):
             self.history.change()
         if number % 7 == 3:
@@ -262,7 +330,7 @@ class Model:
 
 
 def main() -> None:
-    model = Model(sys.argv[1] == "add-only", int(sys.argv[2]))
+    model = Model(sys.argv[1] == "accept", int(sys.argv[2]))
     for number in range(ROUNDS):
         model.play_round(number)
     print(f"{ROUNDS} rounds")

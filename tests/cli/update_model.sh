@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
-for policy in default add-only; do
+for policy in default accept; do
     for seed in 1 2 3; do
         if test_case "the invariants hold through a random history: $policy, seed $seed"; then
             needs python3

@@ -13,15 +13,30 @@ if test_case 'a new file is compared with vanished entries outside the paths, wh
     cmp list before
 fi
 
-if test_case 'a sound file that has come from outside the paths is added, and its entry stays'; then
+if test_case 'a sound file that has come from outside the paths has moved'; then
     make_tree_and_list
     mv tree/sub tree/new
     update tree/new
-    printed 'tree/new/e: ADDED'
-    said '0 moved'
-    grep -c ^46c5d8f5 list
-    printed 2
+    printed 'tree/sub/e: MOVED to tree/new/e'
+    said '1 moved'
+    grep ^46c5d8f5 list
+    printed '46c5d8f5  tree/new/e'
 fi
+
+for maker in 'crcsum --quiet --update=list' 'crcsum -r'; do
+    if test_case "a renamed top folder is followed, and leaves the record: $maker"; then
+        make_tree
+        $maker tree >plain
+        [[ -e list ]] || cp plain list
+        mv tree new
+        update -a crc32 new
+        printed 'tree/a: MOVED to new/a' 'tree/b: MOVED to new/b' 'tree/sub/e: MOVED to new/sub/e'
+        said '3 moved'
+        update --quiet
+        record
+        printed directory=./ path=new/
+    fi
+done
 
 if test_case 'a new file is not compared with an entry outside the paths whose file is there'; then
     make_tree_and_list
@@ -39,7 +54,7 @@ if test_case 'a copy of a listed file is not the corruption of one from the same
     make_list
     rm tree/b
     cp -p tree/x tree/y
-    update tree
+    update --accept tree
     printed 'tree/b: REMOVED' 'tree/y: ADDED'
     said '0 failed'
 fi
@@ -51,17 +66,21 @@ if test_case 'a copy of a corrupt file does not excuse it, now or in the next up
     cp tree/x tree/y
     for _ in 1 2; do
         fails update --quiet tree
-        printed 'tree/x: FAILED' 'tree/y: FAILED'
+        printed 'tree/b: MISSING' 'tree/x: FAILED' 'tree/y: FAILED'
         said 'vanished tree/b'
     done
     cmp list before
 fi
 
-if test_case '--accept gives the old CRC of a file that has moved and differs'; then
+if test_case '--accept takes a file that has moved and differs only by its name'; then
     make_tree_and_list
     rot tree/b abd
     mv tree/b tree/x
-    update --accept tree
+    fails update --accept tree
+    printed 'tree/x: FAILED'
+    said 'vanished tree/b'
+    cmp list before
+    update --accept tree tree/x
     printed 'tree/b: REMOVED' 'tree/x: ADDED'
     said 'tree/x: --accept takes it.* 352441c2'
 fi
@@ -71,11 +90,11 @@ if test_case 'corruption that has moved is found 26 hours away, and no further';
     rot tree/b abd
     mv tree/b tree/x
     touch -d '2020-01-03 05:04:05.25' tree/x
-    fails update --quiet tree
+    fails update --accept --quiet tree
     printed 'tree/x: FAILED'
     said 'vanished tree/b'
     touch -d '2020-01-03 05:19:05.25' tree/x
-    update tree
+    update --accept tree
     printed 'tree/b: REMOVED' 'tree/x: ADDED'
     said '0 failed'
 fi
@@ -104,10 +123,10 @@ fi
 interrupt_after_a_move() {
     needs_faults
     make_tree
-    make_list --add-only
+    make_list
     mv tree/b tree/m
     seq 2000000 >tree/z
-    exits 143 with_faults FAULT=pread:TERM:3 crcsum -j 1 --update=list # two are of the list
+    exits 143 with_faults FAULT=pread:TERM:5 crcsum -j 1 --update=list # four are of the list
     said interrupted
     grep -c provisional list
     printed 1
@@ -134,7 +153,7 @@ if test_case 'an entry stays if a new file is gone before it can be read'; then
     needs_faults
     make_tree_and_list
     mv tree/b tree/n
-    fails with_faults VANISHING=n crcsum --quiet --update=list tree
+    fails with_faults VANISHING=n crcsum --quiet --update=list --accept tree
     printed 'tree/b: MISSING'
     said 'tree/n: this new file was gone' 'tree/b: its entry stays'
     cmp list before
@@ -151,11 +170,11 @@ fi
 for size in 9 300000 9000000; do
     if test_case "a new file of $size bytes that grows while it is read is left for the next run"; then
         needs_faults
-        update --quiet --add-only digits
+        update --quiet digits
         head -c "$size" /dev/zero | tr '\0' x >big
-        fails with_faults FAULT=read-big:grow crcsum -j 1 --add-only --update=list big
+        fails with_faults FAULT=read-big:grow crcsum -j 1 --update=list big
         said 'big: the file grew while it was read'
-        update --add-only big
+        update big
         printed 'big: ADDED'
         said '0 failed'
     fi

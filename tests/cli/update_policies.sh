@@ -1,39 +1,67 @@
 #!/usr/bin/env bash
-# --add-only, --accept, --dry-run and --ignore-missing, with --update.
+# The two modes of --update, and --dry-run and --ignore-missing.
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
-if test_case '--add-only adds new files, follows moves, and restamps files that match'; then
+if test_case 'an update adds new files, follows moves, and restamps files that match'; then
     make_tree_and_list
     cp digits tree/n
     mv tree/b tree/f
     touch -d '2021-01-01 00:00:00' tree/a
-    update --add-only tree
+    update tree
     printed 'tree/b: MOVED to tree/f' 'tree/n: ADDED'
-    said '2 unchanged'
+    said '1 not read, 1 unchanged'
     grep -c mtime=1609459200.0 list
     printed 1
 fi
 
-if test_case '--add-only keeps every CRC, and fails until the files are restored'; then
+for arguments in '' tree '--add-only tree'; do
+    if test_case "an update keeps every CRC, and fails until the files are restored: $arguments"; then
+        read -ra options <<<"$arguments"
+        make_tree_and_list
+        : >tree/a
+        rm tree/b
+        rot tree/sub/e cut
+        for _ in 1 2; do
+            fails update --quiet "${options[@]}" 2>message
+            printed 'tree/a: MODIFIED' 'tree/sub/e: FAILED' 'tree/b: MISSING'
+            grep -c -e --accept message
+            printed 1
+        done
+        cmp list before
+        make_tree
+        update --quiet "${options[@]}"
+    fi
+done
+
+for paths in '' tree; do
+    if test_case "--accept takes edits and deletions, but no corruption: $paths"; then
+        make_tree_and_list
+        echo >>tree/a
+        rm tree/b
+        rot tree/sub/e cut
+        fails update --accept $paths
+        printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
+        said corruption
+        entries
+        printed 'e0117757  tree/a' '46c5d8f5  tree/sub/e'
+    fi
+done
+
+if test_case 'the advice to accept covers no more than the update did'; then
     make_tree_and_list
     echo >>tree/a
-    rm tree/b
-    rot tree/sub/e cut
-    for _ in 1 2; do
-        fails update --add-only --quiet tree
-        printed 'tree/a: MODIFIED' 'tree/sub/e: FAILED' 'tree/b: MISSING'
-        said --accept
-    done
-    cmp list before
-    make_tree
-    update --add-only --quiet tree
+    echo >>tree/sub/e
+    fails update tree/sub >/dev/null 2>message
+    follow_hint 'if that is meant: '
+    printed 'tree/sub/e: UPDATED'
+    said '1 updated'
 fi
 
-if test_case '--add-only keeps excluded entries, silently'; then
+if test_case 'an update keeps excluded entries, silently'; then
     make_tree_and_list
-    update --add-only --exclude=sub tree
-    said '2 unchanged.* 0 failed'
+    update --exclude=sub tree
+    said '2 not read.* 0 failed'
     entries | diff <(entries before) -
 fi
 
@@ -44,7 +72,7 @@ if test_case '--accept takes the given files whatever their stamps, and touches 
     touch -r tree/a reference
     update --accept tree/a
     printed 'tree/a: UPDATED'
-    said '^crcsum: tree/a: --accept takes it.*FAILED.* cbf43926 crcsum: update: 0 unchanged, 0 added, 1 upd'
+    said '^crcsum: tree/a: --accept takes it.*FAILED.* cbf43926 crcsum: update: 0 not read, 0 unchanged, 0 added, 1 upd'
     fails test tree/a -nt reference
     fails crcsum -c --quiet list
     printed 'tree/b: FAILED'
@@ -54,8 +82,8 @@ fi
 if test_case '--accept writes nothing if every file matches'; then
     make_tree_and_list
     ln list first
-    update --accept tree
-    said '3 unchanged'
+    update --accept tree tree/a
+    said '2 not read, 1 unchanged'
     test list -ef first
 fi
 
@@ -68,15 +96,6 @@ if test_case '--accept removes the entries of a path that is gone'; then
     crcsum -c --quiet list
 fi
 
-if test_case '--accept takes a file that looks like a corrupt copy'; then
-    make_tree_and_list
-    rot tree/b abd
-    mv tree/b tree/z
-    update --accept tree
-    printed 'tree/b: REMOVED' 'tree/z: ADDED'
-    said '0 failed'
-fi
-
 if test_case '--dry-run gives the verdicts and the status of an update, and writes nothing'; then
     make_tree_and_list
     echo >>tree/a
@@ -84,7 +103,7 @@ if test_case '--dry-run gives the verdicts and the status of an update, and writ
     rot tree/sub/e cut
     touch -d 2020-01-01 .
     touch -r . "$scratch/reference"
-    fails update --dry-run tree
+    fails update --dry-run --accept
     printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
     said 'dry run'
     cmp list before

@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
-# A kept list's record and its end, and the warnings of an update that is given paths.
+# A kept list's record, which binds updates, checks and audits.
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
-
-# Prints the record, without the start of each line.
-record() {
-    sed -nE 's/^[#;] crcsum (add-only|dereference|(directory|path|exclude)=.*)$/\1/p' "${1:-list}"
-}
 
 for layout in --text --sfv --tag --zero; do
     if test_case "an update without paths repeats the recorded one from any directory: $layout"; then
@@ -19,27 +14,180 @@ for layout in --text --sfv --tag --zero; do
         cd /
         crcsum --update="$top/lists/kept" | sed 's|^\.\./||'
         printed 'tree/n: ADDED'
-        said '3 unchanged, 1 added'
+        said '3 not read, 0 unchanged, 1 added'
     fi
 done
 
-if test_case 'the record has the mode, the directory, the paths, the excludes and -L'; then
+if test_case 'the record has the directory, the paths, the excludes and -L'; then
     make_tree
     mkdir lists
-    crcsum --quiet --update=lists/kept --add-only -L --exclude=./x --exclude=$'a\nb ' tree/ digits
+    crcsum --quiet --update=lists/kept -L --exclude=./x --exclude=$'a\nb ' tree/ digits
     record lists/kept
-    printed add-only directory=../ path=tree/ path=digits/ exclude=./x/ 'exclude=a\nb /' dereference
+    printed directory=../ path=tree/ path=digits/ exclude=./x/ 'exclude=a\nb /' dereference
 fi
 
-if test_case 'an update without paths obeys the recorded --add-only and -L'; then
+for paths in '' tree tree/sub; do
+    if test_case "the recorded excludes and -L hold in every update: $paths"; then
+        make_tree
+        make_list -L --exclude='*.tmp' --exclude=./sub/skip --exclude=./top --exclude=tree/sub/x
+        touch tree/sub/{n.tmp,skip,x}
+        ln -s ../../digits tree/sub/top
+        update $paths
+        printed 'tree/sub/top: ADDED'
+        said '1 added'
+        update --quiet --accept $paths
+        diff <(record before) <(record)
+    fi
+done
+
+if test_case 'they hold for a path that is named, and is no recorded one'; then
     make_tree
-    make_list --add-only -L
-    echo >>tree/a
+    make_list --exclude=cache
+    mkdir tree/cache
+    cp digits tree/cache/n
+    update --quiet tree/cache/n
+    said 'tree/cache/n: the list excludes this path'
+    cmp list before
+fi
+
+for directory in tree tree/sub . ..; do
+    if test_case "they hold in an audit of $directory, from any directory"; then
+        mkdir -p top/home/far
+        mv digits letters top/home
+        cd top/home
+        make_tree
+        rm digits letters
+        printf x >far/x
+        ln -s ../../far tree/sub/link
+        update --quiet -L --exclude='*.tmp' --exclude=./sub/skip tree far
+        touch tree/sub/{n.tmp,skip}
+        crcsum -c --quiet --audit="$directory" list
+        crcsum -c --quiet --audit="$directory" <list
+        touch far/n
+        cd ../..
+        fails crcsum -c --quiet --audit="top/home/$directory" top/home/list >found
+        said ' 1 new'
+        grep -q '/n: NEW' found
+    fi
+done
+
+if test_case "in an audit of several lists, one's excludes do not hide another's new files"; then
+    mkdir one two
+    cp digits one
+    cp digits two
+    crcsum -C one --quiet --update=list.sfv --exclude='*.tmp' .
+    crcsum -C two --quiet --update=list.sfv .
+    touch one/n.tmp two/n.tmp
+    fails crcsum -c --quiet --audit=one --audit=two one/list.sfv two/list.sfv
+    printed 'two/n.tmp: NEW'
+    said '1 new'
+fi
+
+if test_case 'a new exclude or -L is recorded, with a remark, even by a run that fails'; then
+    make_tree
+    make_list --exclude=x
     rm tree/b
-    ln -s ../digits tree/link
-    fails update
-    printed 'tree/a: MODIFIED' 'tree/b: MISSING' 'tree/link: ADDED'
-    said '2 failed'
+    fails update -L --exclude=x --exclude='*.tmp'
+    printed 'tree/b: MISSING'
+    said "^crcsum: list: --exclude='\*.tmp' is now recorded[^:]*: list: -L is now recorded"
+    record
+    printed directory=./ path=tree/ exclude=x/ 'exclude=*.tmp/' dereference
+fi
+
+if test_case 'a check finds the files from any directory, and shows where they are'; then
+    make_tree
+    mkdir lists elsewhere
+    crcsum --quiet --update=lists/kept tree/a
+    crcsum --quiet --update=kept.sfv tree/b
+    top=$(pwd -P)
+    cd elsewhere
+    crcsum -c ../lists/kept "$top/lists/kept" ../kept.sfv
+    printed '../tree/a: OK' "$top/tree/a: OK" '../tree/b: OK'
+    crcsum -c --only=../tree/a ../lists/kept
+    crcsum -c --only=tree/a ../lists/kept
+    printed '../tree/a: OK' '../tree/a: OK'
+fi
+
+if test_case 'so does -rc, and a check of a list that is sorted'; then
+    make_tree
+    mkdir lists
+    crcsum --quiet --update=lists/kept tree/a
+    sort -r lists/kept >lists/kept.crc
+    crcsum -rc --status lists
+    crcsum -c --status lists/kept.crc
+fi
+
+if test_case 'a check is refused where the working directory could be meant, with both commands'; then
+    make_backup
+    rot 'my backup/tree/b' abd
+    fails crcsum -c --audit='my backup/tree' 'my backup/list' 2>message
+    printed
+    fails follow_hint "the list's own: "
+    printed 'tree/a: OK' 'tree/b: FAILED' 'tree/sub/e: OK'
+    said corruption
+    cd 'my backup'
+    fails crcsum -c ../list 2>message
+    printed
+    fails follow_hint 'those here: '
+    printed 'tree/a: OK' 'tree/b: FAILED' 'tree/sub/e: OK'
+    said corruption
+fi
+
+if test_case 'an empty backup does not pass by its originals'; then
+    make_tree_and_list
+    mkdir backup
+    cp list backup
+    fails crcsum -c --status backup/list
+    said 'say which to check'
+fi
+
+if test_case 'any listed name makes it so, before one is verified, but a link to the same files does not'; then
+    make_tree
+    crcsum -C tree --quiet --update=list .
+    ln -s tree/a a
+    crcsum -c --quiet tree/list
+    mkdir sub
+    fails crcsum -c tree/list
+    printed
+    said "a './sub' here too"
+fi
+
+if test_case "an update's paths are those of the shell"; then
+    make_tree_and_list
+    echo >>tree/a
+    echo >>tree/sub/e
+    top=$PWD
+    cd tree/sub
+    crcsum --update=../../list --accept e
+    printed 'tree/sub/e: UPDATED'
+    said '1 updated'
+    cd /
+    fails crcsum --update="$top/list" "$top/tree"
+    printed 'tree/a: MODIFIED'
+    said '1 failed'
+fi
+
+for directory in '' '-C .'; do
+    if test_case "--accept in the wrong directory removes nothing: $directory"; then
+        make_tree_and_list
+        mkdir elsewhere
+        cd elsewhere
+        # shellcheck disable=SC2086 # no word, or two
+        fails crcsum $directory --quiet --update=../list --accept tree
+        said 'tree: No such file|the listed files are in'
+        cmp ../list ../before
+    fi
+done
+
+if test_case "a path outside the record is added only from the list's directory"; then
+    make_backup
+    fails crcsum --update='my backup/list' tree 2>message
+    cmp 'my backup/list' before
+    grep -c 'tree: it lies outside the paths that the list records' message
+    printed 1
+    follow_hint 'all the same: '
+    printed '../tree/a: ADDED' '../tree/b: ADDED' '../tree/sub/e: ADDED'
+    said '3 added'
 fi
 
 if test_case 'a copy of a list and its tree updates that copy, even after an absolute path'; then
@@ -64,14 +212,17 @@ if test_case 'a link to a list leads to the same files'; then
     said '1 added'
 fi
 
-if test_case 'a list that has been moved alone changes nothing, until it is given its paths'; then
+if test_case 'a list that has been moved alone changes nothing, until -C says where its files are'; then
     make_tree_and_list
     mkdir lists
     mv list lists
     fails crcsum --quiet --update=lists/list
-    said 'tree: every listed file here has vanished'
+    said 'lists/tree: every listed file here has vanished'
     cmp lists/list before
-    crcsum --quiet --update=lists/list tree
+    fails crcsum -C . --quiet --update=lists/list tree gone
+    said 'gone: No such file'
+    cmp lists/list before
+    crcsum -C . --quiet --update=lists/list tree
     record lists/list
     printed directory=../ path=tree/
 fi
@@ -82,17 +233,9 @@ if test_case 'a recorded directory that is gone is an error'; then
     crcsum -C work --quiet --update=../list digits
     rm -r work
     fails update
-    said "list: cannot change to its recorded directory, 'work'.*No such file"
-fi
-
-if test_case 'a list of format 2 needs its paths once'; then
-    make_tree_and_list
-    grep -Ev 'crcsum (directory|path|end)' before | sed s/format=3/format=2/ >list
-    crcsum -c --quiet list
-    fails update
-    said 'list: it does not record which files it covers, so give its paths once'
-    update --quiet tree
-    cmp list before
+    said "list: cannot find the directory of its files, which is 'work'.*No such file"
+    fails crcsum -c list
+    said 'cannot find the directory.* -C'
 fi
 
 if test_case '--accept of one file gives no record to a list that has other entries'; then
@@ -105,16 +248,22 @@ fi
 
 if test_case 'joined lists with different directories need their paths once'; then
     make_tree_and_list
-    sed 's|directory=.|directory=..|' before >>list
+    mkdir lists
+    crcsum --quiet --update=lists/kept digits
+    cat lists/kept >>list
+    crcsum -c --quiet list
     fails update
     said 'two different directories'
+    update --quiet tree
+    record
+    printed directory=./ path=tree/ path=digits/
 fi
 
 if test_case 'a path outside the recorded ones is added, and one inside changes nothing'; then
     make_tree
     make_list --exclude=x
     update --quiet digits
-    update --quiet --exclude=y tree/sub
+    update --quiet tree/sub
     record
     printed directory=./ path=tree/ path=digits/ exclude=x/
 fi
@@ -127,19 +276,21 @@ if test_case 'a path that is added from another directory is recorded from the f
     printed directory=./ path=tree/sub/ path=tree/a/
 fi
 
-if test_case 'an update that covers every recorded path replaces all but the mode'; then
+if test_case 'a path above the recorded ones covers them, and they stay'; then
     make_tree
-    update --quiet --add-only -L --exclude=x tree/sub tree/a
-    update --quiet --add-only --exclude=y tree
+    update --quiet tree/sub
+    cp digits tree/sub/n
+    update tree
+    printed 'tree/sub/n: ADDED' 'tree/a: ADDED' 'tree/b: ADDED'
+    said '1 not read'
     record
-    printed add-only directory=./ path=tree/ exclude=y/
+    printed directory=./ path=tree/sub/ path=tree/
 fi
 
-if test_case '--accept, --dry-run, a failing run and a mistyped path leave the record'; then
+if test_case '--dry-run and a mistyped path leave the record'; then
     make_tree_and_list
-    update --quiet --accept --exclude=x tree
-    update --quiet --dry-run --add-only tree digits
-    fails update --quiet --exclude=x tree gone
+    update --quiet --dry-run --exclude=x tree digits
+    fails update --quiet --accept tree gone
     said 'gone: No such file'
     cmp list before
     fails update --quiet gone digits
@@ -151,8 +302,8 @@ fi
 if test_case 'a change of the record alone that cannot be saved is no error'; then
     needs_faults
     make_tree_and_list
-    with_faults FAULT=write:ENOSPC crcsum --add-only --update=list tree
-    said 'its record stays as it was: No space'
+    with_faults FAULT=write:ENOSPC crcsum --exclude=x --update=list tree
+    said 'record stay as they were: No space'
     cmp list before
 fi
 
@@ -172,153 +323,49 @@ if test_case 'a recorded path that has no entries and is gone fails, until --acc
     make_list hollow
     rmdir hollow
     fails update --quiet
-    said 'hollow: No such file' 'to forget it, update with --accept'
+    said 'hollow: No such file' 'to drop it: crcsum --update=list --accept hollow'
     update --quiet --accept
     record
     printed directory=./ path=tree/
 fi
 
-if test_case '--accept without paths takes edits and deletions, but no corruption'; then
+if test_case 'a new list stores an absolute path below its directory as a relative one'; then
     make_tree
-    make_list --add-only
-    echo >>tree/a
-    rm tree/b
-    rot tree/sub/e cut
-    fails update --accept
-    printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
-    said corruption
+    touch tree/skip
+    ln -s "$PWD" "$scratch/link"
+    top=$scratch/link
+    cd /
+    crcsum --quiet --update="$top/list" --exclude="$top/tree/skip" "$top/tree"
+    cd "$top"
+    rm "$top"
     record
-    printed add-only directory=./ path=tree/
-fi
-
-if test_case '--accept without paths lifts no guard'; then
-    make_tree_and_list
-    rm -r tree/*
-    fails update --quiet --accept
-    said 'every listed file here has vanished'
-    cmp list before
-fi
-
-if test_case 'an update that leaves out the recorded --add-only gives each CRC that it loses'; then
-    make_tree
-    make_list --add-only
-    echo >>tree/a
-    rm tree/b
-    update --quiet tree
-    said 'kept with --add-only' 'tree/a: [^:]*replaced.* cbf43926' 'tree/b: [^:]*dropped.* 352441c2'
-    grep -q add-only list
-fi
-
-if test_case '--accept says nothing of an ordinary edit'; then
-    make_tree
-    make_list --add-only
-    echo >>tree/a
-    update --quiet --accept tree
-fi
-
-# Usage: drop_entries TOTAL DROPPED
-drop_entries() {
-    mkdir tree
-    seq -f tree/%g "$1" | xargs touch
-    make_list
-    seq -f tree/%g "$2" | xargs rm
-    update --quiet tree
-}
-
-if test_case 'dropping more than half of 100 entries gets a warning'; then
-    drop_entries 100 51
-    said '^crcsum: list: 51 of its 100 entries are replaced or dropped $'
-fi
-
-for counts in '100 50' '99 98'; do
-    if test_case "dropping half, or of fewer than 100 entries, gets none: $counts"; then
-        drop_entries "${counts% *}" "${counts#* }"
-        said_nothing
-    fi
-done
-
-if test_case 'a list that is empty gets a warning, but not one that records an empty folder'; then
-    mkdir hollow
-    : >list
-    update --quiet hollow
-    said 'list: the list exists but is empty'
-    update --quiet hollow
+    printed directory=./ path=tree/ exclude=./tree/skip/
+    entries | cut -c 11-
+    printed tree/a tree/b tree/sub/e
 fi
 
 if test_case 'a new list with absolute names gets a warning, once; an SFV has none'; then
-    update --quiet "$PWD/digits"
+    mkdir lists
+    crcsum --quiet --update=lists/kept "$PWD/digits"
     said 'absolute names.* -C'
-    update --quiet "$PWD/digits"
-    crcsum --quiet --update=list.sfv "$PWD/digits"
+    crcsum --quiet --update=lists/kept "$PWD/digits"
+    crcsum --quiet --update=lists/list.sfv "$PWD/digits"
 fi
 
-if test_case 'a list that is cut at any byte before its last line end fails a check'; then
-    make_tree_and_list
-    size=$(wc -c <before)
-    for ((kept = 1; kept < size - 1; kept++)); do
-        head -c "$kept" before >list
-        fails crcsum -c --status list
-        ignore_messages
-    done
-fi
-
-if test_case 'a check verifies what a cut list has, and says that it is cut short'; then
-    make_tree_and_list
-    sed '/tree.b$/q' before >list
-    fails crcsum -c --status list
-    said 'list: the list is cut short'
-    fails crcsum -c --audit=tree list
-    printed 'tree/a: OK' 'tree/b: OK'
-    said 'cut short' 'called off'
-fi
-
-for lost in 13 20 28; do
-    if test_case "a list that has lost $lost bytes is updated only with --accept and paths"; then
-        make_tree_and_list
-        head -c "-$lost" before | tee cut >list
-        fails update tree
-        said 'cut short.*--accept'
-        fails update --accept
-        said 'cut short'
-        cmp list cut
-        update --status --accept tree
-        cmp list before
-    fi
-done
-
-if test_case 'a list keeps its meaning through blanks, CRLF, a mark and a missing last end'; then
+if test_case 'equal entries of one name are merged'; then
     make_tree
-    make_list --add-only
-    sed '/^#/s/$/ /; s/$/\r/; 1s/^/\xef\xbb\xbf/' before | head -c -2 >list
-    crcsum -c --quiet list
-    echo >>tree/a
-    fails update --quiet
-    printed 'tree/a: MODIFIED'
-    said '^crcsum: restore'
-fi
-
-if test_case 'a sorted list keeps its record and its end'; then
-    make_tree_and_list
-    sort -r before >list
-    update --quiet
-    said 'stamp fits no entry'
-    cmp list before
-fi
-
-if test_case 'equal entries of one name are merged, even under --add-only'; then
-    make_tree
-    make_list --add-only
+    make_list
     cat before before >list
-    crcsum tree/a >>list
     update
-    said '^crcsum: update: 3 unchanged, 0 added, 0 updated, 0 removed'
+    said '^crcsum: update: 3 not read, 0 unchanged, 0 added, 0 updated, 0 removed'
     cmp list before
 fi
 
 if test_case 'entries of one name that differ are not merged'; then
     make_tree
-    make_list --add-only
+    make_list
     echo '00000001  tree/a' >>list
+    update --quiet --accept list
     fails update --quiet
     printed 'tree/a: FAILED'
     said restore

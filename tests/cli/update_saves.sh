@@ -179,7 +179,7 @@ if test_case 'if only the directory cannot be synced, the run reports its change
     needs_faults
     make_tree_and_list
     rm tree/b
-    fails with_faults FAULT=fsync:EIO:2 crcsum --update=list tree
+    fails with_faults FAULT=fsync:EIO:2 crcsum --update=list --accept tree
     printed 'tree/b: REMOVED'
     said 'the new list is in its place, but'
 fi
@@ -190,20 +190,20 @@ strike_every_call() {
     make_tree_and_list
     rm tree/b
     cp digits tree/n
-    update --quiet tree
+    update --quiet --accept tree
     mv list after
     touch struck
     while rm struck 2>/dev/null; do
         cp before list
         if with_faults STRUCK=struck FAULT="any:$1:$((++number))" \
-            crcsum -j 1 --update=list tree; then
+            crcsum -j 1 --update=list --accept tree; then
             cmp list after
         fi
         ignore_output
         ignore_messages
         grep -q 'cbf43926  tree/a' list
         crcsum -c --status --ignore-missing list
-        update --quiet tree
+        update --quiet --accept tree
         cmp list after
         no_temporary_file
     done
@@ -350,7 +350,7 @@ for fault in EIO KILL; do
         ignore_messages
         with_faults SHARE=smb crcsum --update=list tree
         printed 'tree/n: ADDED'
-        said '3 unchanged'
+        said '3 not read'
         no_temporary_file
     fi
 done
@@ -395,7 +395,7 @@ for signal in TERM timeout; do
         said interrupted
         update tree
         printed 'tree/m: ADDED' 'tree/sub/e: ADDED'
-        said '2 unchanged'
+        said '2 not read'
     fi
 done
 
@@ -415,11 +415,11 @@ if test_case 'a save on the way removes nothing, and accepts no corrupt copy'; t
     rot tree/sub/e threx
     mv tree/sub tree/new
     echo >tree/z
-    exits 137 with_faults MINUTE_EVERY=1 FAULT=rename:KILL:2 crcsum -j 1 --update=list tree
+    exits 137 with_faults MINUTE_EVERY=1 FAULT=rename:KILL:2 crcsum -j 1 --update=list --accept
     ignore_messages
     entries | cut -c 11-
     printed tree/a tree/b tree/sub/e tree/z
-    fails update tree
+    fails update --accept
     printed 'tree/b: REMOVED' 'tree/new/e: FAILED' 'tree/z: ADDED'
     said 'vanished tree/sub/e'
 fi
@@ -445,7 +445,7 @@ if test_case 'short runs get through a renamed folder, even behind many new file
     mv tree/old tree/renamed
     echo new | tee tree/early/{1..9} >/dev/null
     runs=1
-    until with_faults FAULT=read:TERM:6 crcsum -j 1 --add-only --update=list tree >verdicts; do
+    until with_faults FAULT=read:TERM:6 crcsum -j 1 --update=list tree >verdicts; do
         test $((++runs)) -lt 12
     done
     said interrupted '9 added, 0 updated, 0 removed, 9 moved'

@@ -32,12 +32,12 @@ if test_case './ anchors a glob at the working directory, however the operand is
     printed ./tree/tmp/a "$here/tree/tmp/a"
 fi
 
-if test_case 'an update removes only the entries that an anchored glob covers'; then
+if test_case '--accept removes only the entries that an anchored glob covers'; then
     make_tree
     crcsum --quiet --update=list tree
-    crcsum --update=list --exclude=./tmp tree
+    crcsum --update=list --accept --exclude=./tmp tree
     printed 'tree/tmp/a: REMOVED'
-    said '1 unchanged'
+    said '1 not read'
 fi
 
 if test_case 'an absolute glob gets a remark unless a walk can meet it'; then
@@ -52,14 +52,42 @@ if test_case 'an absolute glob gets a remark unless a walk can meet it'; then
     printed "$PWD/tree/tmp/a"
 fi
 
-if test_case '-C warns once, under --quiet too, of absolute names that lie outside'; then
+if test_case 'under -C an absolute name fails if it leads outside that directory'; then
     make_tree
-    crcsum -r "$PWD/tree" >list
+    crcsum "$PWD/tree/tmp/a" >list
     mkdir backup
-    crcsum -C backup -c --quiet <list
-    said '^crcsum: .standard input.: [^:]* is an absolute name[^:]*$'
+    fails crcsum -C backup -c --ignore-missing <list
+    printed "$PWD/tree/tmp/a: FAILED open or read"
+    said 'outside the directory of -C, by an absolute name'
     crcsum -C tree -c --quiet <list
     crcsum -c --quiet list
+fi
+
+if test_case 'so does a name of an SFV that lies outside it'; then
+    make_tree
+    crcsum --sfv tree/tmp/a >list.sfv
+    mkdir backup
+    fails crcsum -C backup -c ../list.sfv
+    printed '../tree/tmp/a: FAILED open or read'
+    said 'outside the directory of -C'
+    crcsum -C tree -c --quiet ../list.sfv
+fi
+
+if test_case 'the links that the walks skip are counted in one remark, but not under --quiet'; then
+    mkdir one two
+    cp digits one
+    ln -s ../digits one/link
+    ln -s ../digits one/link.tmp
+    ln -s ../one two/link
+    crcsum -r --exclude='*.tmp' one two
+    printed 'cbf43926  one/digits'
+    said '^crcsum: 2 symbolic links were skipped; -L follows links $'
+    crcsum --quiet --update=list two one/digits
+    crcsum --update=list
+    said '1 symbolic link was skipped'
+    crcsum -c --audit=one list >/dev/null
+    said '2 symbolic links were skipped'
+    crcsum -rL two >/dev/null
 fi
 
 if test_case 'an audit of a copy with absolute names says so, and suggests no failing command'; then
@@ -152,7 +180,7 @@ if test_case 'an update reads a listed file that has just become a link, like an
     crcsum --quiet --update=../list .
     cp other big
     touch -t 203701020304 big
-    with_faults FAULT=closedir:link crcsum --update=../list .
+    with_faults FAULT=closedir:link crcsum --update=../list --accept .
     printed './big: UPDATED'
     said '1 updated'
 fi

@@ -23,7 +23,7 @@ fi
 if test_case 'a decimal entry whose file is missing fails, but a number in prose is no entry'; then
     printf '%s\n' '891568578  letters' '3421780262  gone' | fails crcsum -c --status
     said 'gone: No such file'
-    printf '%s\n' '891568578  letters' '1700000000 was the time' | crcsum -c --status
+    printf '%s\n' '1700000000 was the time' '891568578  letters' | crcsum -c --status
     printf '%s\n' '891568578  letters' '4294967296  digits' | fails crcsum -c --status --strict
 fi
 
@@ -98,13 +98,7 @@ for value in null None ERROR '   ERROR' '' '        '; do
     if test_case "a line that names a file but has no value fails the list: '$value'"; then
         printf '%s\n' 'cbf43926  digits' "$value  letters" >list
         fails crcsum -c --quiet list
-        said 'list:2: this line names a file but has no usable value'
-    fi
-done
-
-for line in 'null  gone' 'null letters' '#  letters' '352441cg  letters'; do
-    if test_case "other junk stays a warning: $line"; then
-        printf '%s\n' 'cbf43926  digits' "$line" | crcsum -c --status
+        said 'list: line 2 is not an entry'
     fi
 done
 

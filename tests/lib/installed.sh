@@ -59,14 +59,15 @@ if test_case 'every catalogue CRC agrees with the oracle'; then
     ignore_output
 fi
 
-if test_case 'the library has the version that pkg-config gives'; then
+if test_case 'the library and its header have the version that pkg-config gives'; then
     needs pkg-config
     printf '%s\n' '#include <crcsum.h>' '#include <stdio.h>' \
-        'int main(void) { puts(crcsum_version()); }' >version.c
+        'int main(void) {' 'puts(crcsum_version());' 'puts(CRCSUM_VERSION);' \
+        'printf("%d.%d\n", CRCSUM_VERSION_MAJOR, CRCSUM_VERSION_MINOR); }' >version.c
     build shared "$CC" version.c
     version=$(pkg-config --modversion crcsum)
     ./program
-    printed "$version"
+    printed "$version" "$version" "$version"
 fi
 
 if test_case 'the shared library has a version, and needs only libc'; then

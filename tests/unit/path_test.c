@@ -81,9 +81,9 @@ static void remove_tree(void)
 START_TEST(a_name_lies_under_the_innermost_root_that_it_really_leads_to)
 {
     struct roots roots;
-    ck_assert_int_eq(roots_start(&roots, ".", false), 0);
-    ck_assert_int_eq(roots_add(&roots, "tree"), 0);
-    ck_assert_int_eq(roots_add(&roots, "tree/inner"), 0);
+    ck_assert_int_eq(roots_start(&roots, "."), 0);
+    roots_add(&roots, "tree");
+    roots_add(&roots, "tree/inner");
     const char *subpath = NULL;
     const struct root *root = roots_locate(&roots, locations[_i].name, &subpath);
     ck_assert_pstr_eq(root ? root->path : NULL, locations[_i].root);

@@ -11,7 +11,7 @@
 
 /*
  * The outcome has a word for each line: its number, then the entry, or "#" for a comment, "?" for
- * a malformed line, or "!" for a malformed line that hides an entry.
+ * a malformed line, or "~" for one that is only an aside.
  */
 static const struct {
     struct span list;
@@ -19,6 +19,7 @@ static const struct {
     enum text_status status;
 } lists[] = {
     {{BYTES("# x\n\ncbf43926  c\njunk\n; y\n")}, "1# 3c=cbf43926 4? 5# ", TEXT_OK},
+    {{BYTES("title\ncbf43926  c\ntitle\n")}, "1~ 2c=cbf43926 3? ", TEXT_OK},
     {{BYTES("; x\r\nc CBF43926\r\nd 352441C2")}, "1# 2c=cbf43926 3d=352441c2 ", TEXT_OK},
     {{BYTES("20240101 x CBF43926\nd 352441C2\n")}, "120240101 x=cbf43926 2d=352441c2 ", TEXT_OK},
     {{BYTES("930766865 9 c\rCRC32 (d) = 352441c2\r")}, "1c=377a6011 2d=352441c2 ", TEXT_OK},
@@ -27,10 +28,10 @@ static const struct {
     {{BYTES("\xef\xbb\xbf\\31c3  a\\nb\n\x1a")}, "1a\nb=31c3 ", TEXT_OK},
     {{BYTES("# made\r\r\nc CBF43926\r\r\n")}, "1# 2c=cbf43926 ", TEXT_OK},
     {{BYTES("cbf43926  c\nx CBF43926\nd 20240101\nx 20240101\n")},
-     "1c=cbf43926 2! 3! 4? ",
+     "1c=cbf43926 2? 3? 4? ",
      TEXT_OK},
-    {{BYTES("cbf43926  c\n# y\r00000001  x\n# y\rz\n")}, "1c=cbf43926 2! 3# ", TEXT_OK},
-    {{BYTES("930766865 9 c\n4294967295 0")}, "1c=377a6011 2! ", TEXT_OK},
+    {{BYTES("cbf43926  c\n# y\r00000001  x\n# y\rz\n")}, "1c=cbf43926 2? 3# ", TEXT_OK},
+    {{BYTES("930766865 9 c\n4294967295 0")}, "1c=377a6011 2? ", TEXT_OK},
     {{BYTES("a6216d9  x\nf56a27  x\n12  x\n12  c\n")}, "1x=a6216d9 2x=f56a27 3? 4c=12 ", TEXT_OK},
     {{BYTES("\xff\xfe;\0\n\0x")}, "1# ", TEXT_BAD_UTF16},
 };
@@ -40,7 +41,7 @@ static bool log_line(void *log, const struct list_line *line)
     static const char marks[] = {
         [LINE_COMMENT] = '#',
         [LINE_MALFORMED] = '?',
-        [LINE_HIDDEN_ENTRY] = '!',
+        [LINE_ASIDE] = '~',
     };
     if (line->kind == LINE_ENTRY)
         buffer_printf(log, "%" PRIu64 "%s=%" PRIx64 " ", line->number, line->entry.name,

@@ -77,8 +77,6 @@ static const struct {
 } stamps[] = {
     {" size=9 mtime=1577934245.250000000 entry=91f50d6c",
      {.kind = STAMP_GOOD, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
-    {" size=9 mtime=1577934245.250000000 entry=91f50d6c failed",
-     {.kind = STAMP_FAILED, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
     {" size=9 mtime=1577934245.250000000 entry=91f50d6c provisional",
      {.kind = STAMP_PROVISIONAL, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
     {" size=0 mtime=-2.000000001 entry=19a9dc66",
@@ -102,8 +100,8 @@ START_TEST(a_stamp_is_read_back_for_its_own_entry_only)
     ck_assert_uint_eq(pending.stamp.size, stamps[_i].stamp.size);
     ck_assert_int_eq(pending.stamp.seconds, stamps[_i].stamp.seconds);
     ck_assert_uint_eq(pending.stamp.nanoseconds, stamps[_i].stamp.nanoseconds);
-    ck_assert(stamp_fits_entry(&pending, entry_line));
-    ck_assert(!stamp_fits_entry(&pending, "cbf43926  t/b"));
+    ck_assert(stamp_fits_entry(&pending, span_of(entry_line)));
+    ck_assert(!stamp_fits_entry(&pending, span_of("cbf43926  t/b")));
 }
 END_TEST
 

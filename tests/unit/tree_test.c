@@ -51,7 +51,7 @@ static const struct {
 START_TEST(a_glob_leaves_out_what_it_matches_and_all_below_that)
 {
     const char *each[] = {"matches nothing", exclusions[_i].glob};
-    const struct string_list globs = {.each = each, .count = 2};
+    const struct excludes globs = {.globs = {.each = each, .count = 2}};
     const size_t subpath_size = strlen(exclusions[_i].subpath);
     struct buffer path = {0};
     buffer_printf(&path, "%s%s", exclusions[_i].operand, exclusions[_i].subpath);
@@ -70,7 +70,7 @@ START_TEST(an_operand_that_is_a_file_is_never_left_out)
 {
     const char *glob = "*.o";
     char path[] = "a.o";
-    ck_assert(!exclude_covers(&(struct string_list){.each = &glob, .count = 1}, path, 0));
+    ck_assert(!exclude_covers(&(struct excludes){.globs = {.each = &glob, .count = 1}}, path, 0));
 }
 END_TEST
 
@@ -106,7 +106,7 @@ START_TEST(a_literal_matches_only_itself)
     struct buffer glob = {0};
     exclude_add_literal(&glob, literals[_i].text);
     const char *each = buffer_string(&glob);
-    const struct string_list globs = {.each = &each, .count = 1};
+    const struct excludes globs = {.globs = {.each = &each, .count = 1}};
     ck_assert(exclude_matches(&globs, literals[_i].text, strlen(literals[_i].text)));
     ck_assert(!exclude_matches(&globs, literals[_i].other, strlen(literals[_i].other)));
     buffer_free(&glob);
@@ -195,8 +195,9 @@ START_TEST(only_the_names_in_an_sfv_file_are_relative_to_the_list)
     struct list_base base;
     struct buffer path = {0};
     list_base_start(&base, places[_i].list, places[_i].kind == SFV_STREAM);
-    const struct name_rules rules = {.beside_list = places[_i].kind != OTHER_FILE};
-    const size_t base_size = list_base_path(&base, places[_i].name, rules, &path);
+    const struct name_rules rules = {
+        .directory = places[_i].kind == OTHER_FILE ? span_of("") : base.own_directory};
+    const size_t base_size = list_base_path(places[_i].name, rules, &path);
     ck_assert_pstr_eq(buffer_string(&path), places[_i].path);
     ck_assert_str_eq(path.data + base_size, places[_i].name);
     buffer_free(&path);

@@ -20,7 +20,7 @@ static void finish_audit(const struct check *check)
     audit_ignore(check->audit, STDOUT_FILENO);
     audit_ignore(check->audit, STDERR_FILENO);
     if (check->lists_are_whole)
-        audit_walk(check->audit, &run->settings->walk);
+        run->skipped_links += audit_walk(check->audit, &run->settings->walk);
     const bool covers_an_entry = audit_covers_an_entry(check->audit);
     audit_finish(check->audit);
     if (!check->lists_are_whole) {
@@ -60,10 +60,9 @@ void run_check(struct run *run)
 {
     struct check check = {
         .run = run, .copies.run = run, .explainer.run = run, .lists_are_whole = true};
-    const char *bad_path;
-    const int error = selection_start(&check.selection, &run->settings->verify, &bad_path);
+    const int error = selection_start(&check.selection, &run->settings->verify);
     if (error)
-        run_file_error(run, bad_path, "--only: %s", error_text(error));
+        run_file_error(run, ".", "--only: %s", error_text(error));
     else
         check_all(&check);
     selection_free(&check.selection);

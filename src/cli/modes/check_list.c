@@ -9,6 +9,7 @@
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
+#include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
 #include "verify/list_source.h"
 #include "verify/spellings.h"
@@ -18,6 +19,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+struct bad_line {
+    uint64_t number; /* 0 if there is none */
+    struct buffer text;
+};
+
 /* It belongs to the main thread, but for the matcher of the source's base. */
 struct list {
     struct run *run;
@@ -26,22 +32,21 @@ struct list {
     struct list_source source;
     struct candidates candidates;
     struct spellings spellings;
-    struct job_handler handler;
+    struct job_handler handler, kept_handler;
     struct buffer path;
 
     /* For the closing messages. */
     struct list_summary summary;
     struct entry_counts entries;
     uint64_t respelled;
-    uint64_t first_malformed, first_hidden_entry, first_without_value; /* line numbers, or 0 */
-    struct buffer first_malformed_text;
+    struct bad_line first_malformed, first_fatal; /* the second is no aside */
     bool missed_non_utf8;
 };
 
 struct job_data {
     struct expected_crc expected;
     size_t base_size;
-    struct name_rules rules;
+    bool any_case;
     struct stamp stamp;
 };
 
@@ -49,8 +54,15 @@ static int find_other_spelling(void *context, const struct job *job, char **path
 {
     struct list *list = context;
     const struct job_data *data = job->data;
-    return name_match(&list->source.base.matcher, job->source.name, data->base_size,
-                      data->rules.any_case, path);
+    return name_match(&list->source.base.matcher, job->source.name, data->base_size, data->any_case,
+                      path);
+}
+
+/* A kept list has only regular files, and opening a FIFO would wait for good. */
+static bool is_safe_to_open(const struct job *job, const struct stat *status)
+{
+    (void)job;
+    return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode);
 }
 
 static bool add_exact_name(void *spellings, const char *path, const char *name)
@@ -84,10 +96,10 @@ static bool owns_its_file(struct list *list, const struct job *job, const struct
     return spellings_add_other(&list->spellings, name, result->found_path);
 }
 
-static void note_missing(struct list *list, const char *name, struct name_rules rules)
+static void note_missing(struct list *list, const char *name)
 {
     list->missed_non_utf8 |= !utf8_is_valid(name, strlen(name));
-    copies_take_missing(&list->check->copies, name, rules);
+    copies_take_missing(&list->check->copies, name);
 }
 
 /* 7-Zip lists a directory as "00000000  name/", which says only that it is there. */
@@ -100,15 +112,19 @@ static bool is_listed_directory(const struct verdict *verdict)
 static void report(void *context, const struct job *job, const struct result *result)
 {
     static const struct result no_file = {.error = ENOENT};
+    static const struct result not_regular = {.error = ERROR_NOT_REGULAR};
     struct list *list = context;
     const struct job_data *data = job->data;
-    if (!owns_its_file(list, job, result))
+    if (!result->error && !result->was_read)
+        result = &not_regular;
+    else if (!owns_its_file(list, job, result))
         result = &no_file;
     list->respelled += result->found_path != NULL;
     const bool is_missing = path_is_absent(result->error);
     if (is_missing)
-        note_missing(list, job->source.name + data->base_size, data->rules);
-    const size_t hidden_size = list->source.was_walked ? 0 : data->base_size;
+        note_missing(list, job->source.name + data->base_size);
+    const size_t hidden_size =
+        list->source.was_walked || list_is_bound(&list->source) ? 0 : data->base_size;
     if (list->check->audit && is_missing) {
         audit_add_missing(list->check->audit, job->source.name, hidden_size, &data->expected);
         return;
@@ -132,17 +148,20 @@ static void report(void *context, const struct job *job, const struct result *re
     explain_verdict(&list->check->explainer, &verdict, &list->candidates, job, result);
 }
 
+static void remember_if_first(struct bad_line *first, uint64_t number, const char *text)
+{
+    if (first->number == 0 || number < first->number) {
+        first->number = number;
+        buffer_set(&first->text, span_of(text));
+    }
+}
+
 static void take_malformed(struct list *list, uint64_t number, enum line_kind kind,
                            const char *text)
 {
-    if (list->first_malformed == 0 || number < list->first_malformed) {
-        list->first_malformed = number;
-        buffer_set(&list->first_malformed_text, span_of(text));
-    }
-    if (kind == LINE_HIDDEN_ENTRY && list->first_hidden_entry == 0)
-        list->first_hidden_entry = number;
-    if (kind == LINE_WITHOUT_VALUE && list->first_without_value == 0)
-        list->first_without_value = number;
+    remember_if_first(&list->first_malformed, number, text);
+    if (kind != LINE_ASIDE)
+        remember_if_first(&list->first_fatal, number, text);
     list->run->counts.of[VERDICT_MALFORMED]++;
     if (output_shows(VERBOSITY_WARN)) {
         pipeline_drain(list->run->pipeline);
@@ -154,25 +173,36 @@ static void take_malformed(struct list *list, uint64_t number, enum line_kind ki
 static void take_entry(struct list *list, const struct list_line *line)
 {
     const struct entry *entry = &line->entry;
-    struct job_data data = {
+    const struct name_rules rules = list_rules_for(&list->source, line->layout, entry);
+    const struct job_data data = {
         .expected = entry->expected,
-        .rules = list_rules_for(&list->source, line->layout, entry),
+        .base_size = list_base_path(entry->name, rules, &list->path),
+        .any_case = rules.any_case,
         .stamp = line->stamp,
     };
-    data.base_size = list_base_path(&list->source.base, entry->name, data.rules, &list->path);
+    const char *path = buffer_string(&list->path);
     list->entries.all++;
-    if (!selection_has(&list->check->selection, buffer_string(&list->path), entry->name))
+    if (!selection_has(&list->check->selection, path, entry->name))
         return;
     list->entries.selected++;
-    copies_take_entry(&list->check->copies, entry->name, data.rules);
-    const struct engine_list *engines =
-        engines_or_exit(list->run, candidates_engines(&list->candidates, &entry->expected));
-    pipeline_submit(list->run->pipeline,
-                    &(struct job){.source = {.name = buffer_string(&list->path)},
-                                  .engines = engines,
-                                  .parts = candidates_parts(&entry->expected, &list->run->read),
-                                  .handler = &list->handler,
-                                  .data = &data});
+    if (!copies_take_entry(&list->check->copies, path, entry->name)) {
+        run_verdict(list->run, &(struct verdict){.kind = VERDICT_UNREADABLE,
+                                                 .path = path,
+                                                 .list = list->file.title,
+                                                 .error = ERROR_OUTSIDE_DIRECTORY});
+        return;
+    }
+    const bool is_kept =
+        (stamp_is_good(&line->stamp) || list->source.records_directory) && !path_is_stdin(path);
+    const struct job job = {
+        .source = {.name = path},
+        .engines =
+            engines_or_exit(list->run, candidates_engines(&list->candidates, &entry->expected)),
+        .parts = candidates_parts(&entry->expected, &list->run->read),
+        .handler = is_kept ? &list->kept_handler : &list->handler,
+        .data = &data,
+    };
+    pipeline_submit(list->run->pipeline, &job);
 }
 
 static bool take_line(void *context, const struct list_line *line)
@@ -185,19 +215,19 @@ static bool take_line(void *context, const struct list_line *line)
         take_malformed(list, line->number, line->kind, line->text);
     else if (line->kind == LINE_ENTRY)
         take_entry(list, line);
-    else if (line->kind == LINE_NOTE && line->note.kind == NOTE_DIRECTORY)
-        copies_take_directory(&list->check->copies, line->note.value);
+    else if (line->kind == LINE_NOTE)
+        record_take_note(&list->source.record, line->note); /* a pipe has had no survey */
     return true;
 }
 
-/* These lists have no free text, so a malformed line is a damaged entry. */
-static const char *name_if_strict(const struct list *list)
+/* The first line that fails the list, or NULL. Some kinds of list have no room for an aside. */
+static const struct bad_line *fatal_line(const struct list *list)
 {
-    if (list->summary.layout == LAYOUT_SFV)
-        return "an SFV";
-    if (list->summary.is_stamped)
-        return "a list that --update keeps";
-    return list->summary.layout == LAYOUT_DECIMAL ? "a cksum list" : NULL;
+    const struct list_summary *summary = &list->summary;
+    const bool is_strict = summary->layout == LAYOUT_SFV || summary->layout == LAYOUT_DECIMAL ||
+                           summary->is_stamped || list->run->settings->verify.strict;
+    const struct bad_line *line = is_strict ? &list->first_malformed : &list->first_fatal;
+    return line->number > 0 ? line : NULL;
 }
 
 static void explain_no_entry(const struct list *list)
@@ -213,8 +243,8 @@ static void explain_no_entry(const struct list *list)
     else if (list->summary.foreign)
         message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
                 list->summary.foreign);
-    else if (list->first_malformed_text.size > 0)
-        hint_layouts(title, list->first_malformed_text.data);
+    else if (list->first_malformed.number > 0)
+        hint_layouts(title, list->first_malformed.text.data);
 }
 
 static void remark_on_lines(const struct list *list)
@@ -228,26 +258,34 @@ static void remark_on_lines(const struct list *list)
     if (list->summary.foreign)
         warning("%s: it has lines with %s, which crcsum cannot check", quoted(title),
                 list->summary.foreign);
-    if (list->first_malformed > 0 && name_if_strict(list))
-        warning("%s:%" PRIu64 ": a malformed line fails %s", quoted(title), list->first_malformed,
-                name_if_strict(list));
-    else if (list->first_hidden_entry > 0)
-        warning("%s:%" PRIu64
-                ": an entry that has another layout or line end than the rest was not "
-                "verified, which fails the list",
-                quoted(title), list->first_hidden_entry);
-    if (list->first_without_value > 0)
-        warning("%s:%" PRIu64
-                ": this line names a file but has no usable value, which fails the list",
-                quoted(title), list->first_without_value);
+    const struct bad_line *line = fatal_line(list);
+    if (line)
+        warning("%s: line %" PRIu64 " is not an entry that can be verified, so the list fails%s%s",
+                quoted(title), line->number, line->text.size > 0 ? ": " : "",
+                line->text.size > 0 ? hint_excerpt(line->text.data) : "");
+}
+
+/* There is none for a check of another copy than the list's own, which --accept would not read. */
+static void advise(const struct list *list, const struct verdict_counts *counts)
+{
+    static const char *some_paths[] = {"PATH..."};
+    const struct list_source *source = &list->source;
+    if (!list->summary.is_stamped || (source->base.way.size > 0 && !list_is_bound(source)))
+        return;
+    report_how_to_accept(
+        list->run->settings,
+        (struct accept_advice){
+            .list_name = source->base.is_named_file ? source->base.list_name : "LIST",
+            .paths = {.each = some_paths, .count = source->record.directory ? 0 : 1},
+            .edits = counts->of[VERDICT_MODIFIED],
+            .failures = counts->of[VERDICT_FAILED],
+        });
 }
 
 static void conclude(const struct list *list, const struct verdict_counts *counts)
 {
-    const struct settings *settings = list->run->settings;
-    const enum list_fault fault = verdicts_list_fault(
-        counts, list->entries, &settings->verify,
-        name_if_strict(list) || list->first_hidden_entry > 0 || list->first_without_value > 0);
+    const enum list_fault fault =
+        verdicts_list_fault(counts, list->entries, &list->run->settings->verify, fatal_line(list));
     if (fault != LIST_SOUND)
         run_count_failure(list->run);
     if (fault == LIST_HAS_NO_ENTRY) {
@@ -257,13 +295,38 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     remark_on_lines(list);
     report_stray_stamps(list->file.title, list->summary.stray_stamps);
     report_list_warnings(counts);
-    if (list->summary.is_stamped)
-        hint_accept(settings, counts, list->source.base.list_name);
+    advise(list, counts);
     if (fault == LIST_VERIFIED_NOTHING)
         warning("%s: no file was verified", quoted(list->file.title));
     const bool has_failed =
         fault != LIST_SOUND || verdicts_failures(counts) > 0 || list->check->audit;
-    copies_end_list(&list->check->copies, has_failed, list->summary.layout);
+    copies_end_list(&list->check->copies, has_failed);
+}
+
+/* Returns whether every entry is known to have been read. */
+static bool check_entries(struct list *list)
+{
+    struct run *run = list->run;
+    explainer_start_list(&list->check->explainer);
+    const struct verdict_counts before = run->counts;
+    const struct list_result result = list_read(&list->source, take_line, list);
+    list->summary = result.summary;
+    if (list->summary.overlooked_entry > 0)
+        take_malformed(list, list->summary.overlooked_entry, LINE_MALFORMED, "");
+    const struct problem problem = result.problem;
+    pipeline_drain(run->pipeline);
+    if (is_problem(problem)) {
+        run_line_error(run, list->file.title, problem.line, "%s",
+                       problem.text ? problem.text : error_text(problem.error));
+        return false;
+    }
+    const struct verdict_counts counts = verdicts_since(&run->counts, &before);
+    conclude(list, &counts);
+    if (list->summary.seal != SEAL_FITS)
+        run_file_error(run, list->file.title, "%s, so entries may be lost",
+                       report_seal(list->summary.seal));
+    return list->summary.seal == SEAL_FITS &&
+           (list->entries.all > 0 || list->first_malformed.number == 0);
 }
 
 void check_list(struct check *check, const struct source *source)
@@ -278,44 +341,31 @@ void check_list(struct check *check, const struct source *source)
                     .data_size = sizeof(struct job_data),
                     .find = find_other_spelling},
     };
+    list.kept_handler = list.handler;
+    list.kept_handler.needs_reading = is_safe_to_open;
     if (!list_file_open(&list.file, run, source->name)) {
         check->lists_are_whole = false;
         return;
     }
     list_source_init(&list.source, source, &list.file.input, settings_list_options(run->settings));
-    explainer_start_list(&check->explainer);
-    copies_start_list(&check->copies, &list.source);
-
-    const struct verdict_counts before = run->counts;
-    const struct list_result result =
-        list_read(&list.source, list_scan_layout(&list.source), take_line, &list);
-    list.summary = result.summary;
-    if (list.summary.overlooked_entry > 0)
-        take_malformed(&list, list.summary.overlooked_entry, LINE_HIDDEN_ENTRY, "");
-    const struct problem problem = result.problem;
-    const bool is_whole = !is_problem(problem);
-    if (!is_whole)
-        run_line_error(run, list.file.title, problem.line, "%s",
-                       problem.text ? problem.text : error_text(problem.error));
-    pipeline_drain(run->pipeline);
-    const struct verdict_counts counts = verdicts_since(&run->counts, &before);
-    if (is_whole)
-        conclude(&list, &counts);
-    if (is_whole && list.summary.is_cut_short)
-        run_file_error(run, list.file.title,
-                       "the list is cut short: it lacks its end line, so entries may be lost");
+    int error = list_survey(&list.source);
+    const bool is_whole =
+        !error && copies_start_list(&check->copies, &list.source) && check_entries(&list);
     if (check->audit) {
         audit_ignore(check->audit, list.file.input.fd);
         audit_end_list(check->audit, &list.candidates);
+        error = is_whole ? audit_obey_record(check->audit, &list.source) : error;
     }
+    if (error)
+        run_file_error(run, list.file.title, "%s", error_text(error));
     check->entries.all += list.entries.all;
     check->entries.selected += list.entries.selected;
-    check->lists_are_whole &= is_whole && !list.summary.is_cut_short &&
-                              (list.entries.all > 0 || list.first_malformed == 0);
+    check->lists_are_whole &= is_whole && !error;
 
     spellings_free(&list.spellings);
-    list_base_free(&list.source.base);
+    list_source_free(&list.source);
     buffer_free(&list.path);
-    buffer_free(&list.first_malformed_text);
+    buffer_free(&list.first_malformed.text);
+    buffer_free(&list.first_fatal.text);
     input_close(&list.file.input);
 }

@@ -6,12 +6,12 @@
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
-#include "verify/update/record.h"
+#include "cli/output/update_report.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_SOUGHT = 32
+    MOST_SOUGHT = 32 /* for a mere warning, so that it costs a long list nothing */
 };
 
 static bool find_below(const char *directory, const char *name, struct file_id *id)
@@ -27,57 +27,119 @@ static bool find_below(const char *directory, const char *name, struct file_id *
     return exists;
 }
 
-/* Takes over the place, which is from path_resolve. */
-static void set_place(struct copies *copies, char *place)
+/* A name up to the end of its first component that is neither "." nor "..". */
+static struct span top_of(const char *name)
 {
-    char *here = place ? path_resolve(".") : NULL;
-    free(copies->place);
-    copies->place = place;
-    if (!here || strcmp(here, place) == 0) {
-        free(place);
-        copies->place = NULL;
+    size_t end = 0;
+    for (bool is_dots = true; is_dots && name[end];) {
+        end += strspn(name + end, "/");
+        const size_t size = strcspn(name + end, "/");
+        is_dots = size <= 2 && strspn(name + end, ".") == size;
+        end += size;
     }
-    free(here);
+    return span_at(name, end);
 }
 
-void copies_start_list(struct copies *copies, struct list_source *source)
+/* Looks whether the other directory holds the top of a name, as another file than is being read. */
+static void seek_top(struct copies *copies, const char *path, const char *name)
 {
-    copies->source = source;
-    copies->sampled = copies->found_twice = copies->sought_elsewhere = 0;
-    copies->found_elsewhere = false;
-    const bool lies_elsewhere = source->base.directory_size > 0 && !source->was_walked;
-    set_place(copies, lies_elsewhere ? path_resolve_directory(source->base.list_name) : NULL);
-}
-
-void copies_take_directory(struct copies *copies, const char *directory)
-{
-    const struct list_source *source = copies->source;
-    if (source->base.is_named_file && !source->was_walked)
-        set_place(copies, record_find_directory(source->base.list_name, directory));
-}
-
-/* Warns once if -C was given and an absolute name leads outside that directory. */
-static void take_absolute_name(struct copies *copies, const char *name)
-{
-    copies->has_absolute_name = true;
-    const struct span directory = span_at(name, path_directory_size(name));
-    struct buffer *last = &copies->last_absolute_directory;
-    if (copies->run->settings->directories.count == 0 || copies->has_warned_of_absolute_name ||
-        spans_equal(buffer_span(last), directory))
+    const struct span top = top_of(name);
+    if (*name == '/' || spans_equal(top, buffer_span(&copies->last_top)))
         return;
-    buffer_set(last, directory);
-    char *here = path_resolve(".");
-    char *parent = path_resolve_directory(name);
-    if (here && parent && !path_is_within(span_of(parent), span_of(here))) {
-        copies->has_warned_of_absolute_name = true;
-        pipeline_drain(copies->run->pipeline);
-        const char *list = copies->source->base.list_name;
-        warning("%s: %s is an absolute name outside the directory of -C, so that file is checked, "
-                "and no copy of it there",
-                quoted(path_is_stdin(list) ? "standard input" : list), quoted(name));
+    copies->sought++;
+    struct file_id theirs;
+    if (!find_below(copies->other, buffer_set(&copies->last_top, top), &theirs))
+        return;
+    struct buffer own = {0};
+    struct file_id ours;
+    if (find_below(".", buffer_set(&own, span_at(path, strlen(path) - strlen(name) + top.size)),
+                   &ours))
+        copies->is_in_both |= !file_id_equal(ours, theirs);
+    else
+        copies->is_only_in_other = true;
+    buffer_free(&own);
+}
+
+static bool is_in_other(const struct copies *copies)
+{
+    return copies->is_in_both || copies->is_only_in_other;
+}
+
+static bool seek_any_top(void *context, const char *path, const char *name)
+{
+    seek_top(context, path, name);
+    return !is_in_other(context);
+}
+
+/* `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean opposite things.
+ */
+static bool is_unambiguous(struct copies *copies)
+{
+    const struct settings *settings = copies->run->settings;
+    const struct list_base *base = &copies->source->base;
+    const int error = list_scan_paths(copies->source, seek_any_top, copies);
+    if (error) {
+        run_fail(copies->run, base->list_name, error);
+    } else if (is_in_other(copies)) {
+        run_file_error(
+            copies->run, base->list_name,
+            "the list's files are in %s, but there is a %s here too, so say which to check",
+            quoted(base->recorded_directory), always_quoted(copies->last_top.data));
+        message("to check the list's own: %s",
+                hint_check_in(settings, base->recorded_directory, base->list_name));
+        message("to check those here: %s", hint_check_in(settings, copies->other, base->list_name));
     }
+    return !error && !is_in_other(copies);
+}
+
+static bool starts_elsewhere(const struct list_source *source)
+{
+    return list_rules_for(source, source->layout, NULL).directory.size > 0;
+}
+
+/* From malloc, or NULL. */
+static char *find_other_directory(const struct list_source *source)
+{
+    const struct list_base *base = &source->base;
+    if (source->was_walked)
+        return NULL;
+    if (starts_elsewhere(source))
+        return path_resolve(".");
+    if (base->recorded_directory)
+        return base->way.size > 0 ? xstrdup(base->recorded_directory) : NULL;
+    return base->own_directory.size > 0 ? path_resolve_directory(base->list_name) : NULL;
+}
+
+bool copies_start_list(struct copies *copies, struct list_source *source)
+{
+    if (list_is_bound(source) && source->directory_error && source->layout != LAYOUT_SFV) {
+        run_count_failure(copies->run);
+        report_lost_directory(source->base.list_name, source);
+        return false;
+    }
+    free(copies->other);
+    copies->other = find_other_directory(source);
+    copies->source = source;
+    copies->sought = 0;
+    copies->last_top.size = 0;
+    copies->is_in_both = copies->is_only_in_other = false;
+    const bool may_be_either =
+        copies->other && list_is_bound(source) && source->layout != LAYOUT_SFV;
+    return !may_be_either || is_unambiguous(copies);
+}
+
+static bool lies_outside(struct copies *copies, const char *path)
+{
+    const struct span directory = span_at(path, path_directory_size(path));
+    if (spans_equal(buffer_span(&copies->last_directory), directory))
+        return copies->was_outside;
+    buffer_set(&copies->last_directory, directory);
+    char *here = path_resolve(".");
+    char *parent = path_resolve_directory(path);
+    copies->was_outside = !here || !parent || !path_is_within(span_of(parent), span_of(here));
     free(here);
     free(parent);
+    return copies->was_outside;
 }
 
 /* A name may start with the end of the audit's directory, as t/a does with backup/t. */
@@ -99,70 +161,53 @@ static void seek_audit_base(struct copies *copies, const char *name)
         copies->audit_is_renamed = true;
 }
 
-/* A majority of the sample, since a name such as README is found in many places. */
-static void warn_if_found_twice(struct copies *copies)
-{
-    if (2 * copies->found_twice <= copies->sampled || copies->has_warned_of_other_copy)
-        return;
-    copies->has_warned_of_other_copy = true;
-    pipeline_drain(copies->run->pipeline);
-    const char *list = copies->source->base.list_name;
-    warning("%s: this checks the files in the working directory, but the list has another copy of "
-            "them; to check that: %s",
-            quoted(list), hint_check_in(copies->run->settings, copies->place, list));
-}
-
-void copies_take_entry(struct copies *copies, const char *name, struct name_rules rules)
+/* Neither an absolute name nor an SFV's own directory would follow -C to a copy. */
+bool copies_take_entry(struct copies *copies, const char *path, const char *name)
 {
     const struct settings *settings = copies->run->settings;
-    if (*name == '/') {
-        take_absolute_name(copies, name);
-        return;
-    }
-    if (settings->verify.audit_roots.count > 0 && !copies->audit_base.data)
+    const struct list_source *source = copies->source;
+    copies->has_absolute_name |= *name == '/';
+    if (*name != '/' && settings->verify.audit_roots.count > 0 && !copies->audit_base.data)
         seek_audit_base(copies, name);
-    if (!copies->place || rules.beside_list || settings->directories.count > 0 ||
-        copies->sampled == MOST_SOUGHT)
-        return;
-    struct file_id here;
-    struct file_id there;
-    if (find_below(".", name, &here) && find_below(copies->place, name, &there))
-        copies->found_twice += !file_id_equal(here, there);
-    if (++copies->sampled == MOST_SOUGHT)
-        warn_if_found_twice(copies);
-}
-
-void copies_take_missing(struct copies *copies, const char *name, struct name_rules rules)
-{
-    struct list_source *source = copies->source;
-    if (source->was_walked || copies->found_elsewhere || copies->sought_elsewhere++ >= MOST_SOUGHT)
-        return;
-    struct file_id id;
-    if (rules.beside_list) {
-        rules.beside_list = false;
-        copies->found_elsewhere =
-            source->base.directory_size > 0 && list_base_has(&source->base, name, rules);
-    } else if (copies->place) {
-        copies->found_elsewhere = find_below(copies->place, name, &id);
+    if (settings->directories.count > 0) {
+        const bool ignores_directory =
+            *name == '/' || (starts_elsewhere(source) && !source->was_walked);
+        return !ignores_directory || !lies_outside(copies, path);
     }
+    if (copies->other && !starts_elsewhere(source) && copies->sought < MOST_SOUGHT / 2)
+        seek_top(copies, path, name);
+    return true;
 }
 
-void copies_end_list(struct copies *copies, bool has_failed, enum layout layout)
+void copies_take_missing(struct copies *copies, const char *name)
+{
+    struct file_id id;
+    if (copies->other && *name != '/' && !copies->is_only_in_other &&
+        copies->sought++ < MOST_SOUGHT)
+        copies->is_only_in_other = find_below(copies->other, name, &id);
+}
+
+void copies_end_list(struct copies *copies, bool has_failed)
 {
     const struct settings *settings = copies->run->settings;
     const char *list = copies->source->base.list_name;
-    warn_if_found_twice(copies);
-    if (!copies->found_elsewhere || !has_failed)
+    if (!is_in_other(copies))
         return;
-    const bool lie_here = layout == LAYOUT_SFV || !copies->place;
-    warning(
-        "%s: files with the missing names lie %s. If they are the originals, checking them says "
-        "nothing of this copy; to check those: %s",
-        quoted(list),
-        lie_here ? "in the working directory, not beside the SFV"
-                 : "beside the list or where it records, not in the working directory",
-        lie_here ? hint_check_from_input(settings, list)
-                 : hint_check_in(settings, copies->place, list));
+    const char *command = starts_elsewhere(copies->source)
+                              ? hint_check_from_input(settings, list)
+                              : hint_check_in(settings, copies->other, list);
+    if (copies->is_in_both && !copies->has_warned_of_other_copy) {
+        copies->has_warned_of_other_copy = true;
+        warning(
+            "%s: this checks the files in the working directory, but the list has another copy of "
+            "them; to check that: %s",
+            quoted(list), command);
+    } else if (!copies->is_in_both && has_failed) {
+        warning("%s: files with the missing names are in %s. If they are the originals, checking "
+                "them says "
+                "nothing of this copy; to check those: %s",
+                quoted(list), quoted(copies->other), command);
+    }
 }
 
 void copies_explain_audit(const struct copies *copies)
@@ -188,6 +233,7 @@ void copies_explain_audit(const struct copies *copies)
 
 void copies_free(struct copies *copies)
 {
-    free(copies->place);
-    buffer_free(&copies->last_absolute_directory);
+    free(copies->other);
+    buffer_free(&copies->last_top);
+    buffer_free(&copies->last_directory);
 }

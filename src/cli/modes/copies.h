@@ -1,7 +1,4 @@
-/*
- * Notices that a check may be reading another copy of the files than the user means. It changes no
- * verdict. Only a few entries are looked for, so that it costs a long list nothing.
- */
+/* Makes sure that a check reads the copy of the files that the user means. */
 #ifndef CLI_MODES_COPIES_H
 #define CLI_MODES_COPIES_H
 
@@ -11,8 +8,9 @@
 /* For one run. Set `run`, and zero the rest. */
 struct copies {
     struct run *run;
-    bool has_absolute_name, has_warned_of_absolute_name;
-    struct buffer last_absolute_directory;
+    bool has_absolute_name;
+    struct buffer last_directory; /* of the latest path that was looked for outside that of -C */
+    bool was_outside;
     bool has_warned_of_other_copy;
 
     /* For the first directory of an audit: the part of it that the names seem to start from. */
@@ -22,22 +20,26 @@ struct copies {
 
     /* For the list that is being read. */
     struct list_source *source;
-    char *place; /* where the list itself puts its files, unless that is the working directory */
-    unsigned sampled, found_twice;
-    unsigned sought_elsewhere;
-    bool found_elsewhere;
+    char *other; /* the other directory that its names might start from, or NULL */
+    struct buffer last_top;
+    unsigned sought;
+    bool is_in_both, is_only_in_other;
 };
 
-void copies_start_list(struct copies *copies, struct list_source *source);
+/*
+ * After the survey. False, after the error, if the list records a directory, and the working
+ * directory could be meant as well.
+ */
+bool copies_start_list(struct copies *copies, struct list_source *source);
 
-/* The list's record has this directory. */
-void copies_take_directory(struct copies *copies, const char *directory);
+/* For each entry that is to be verified. False if it lies outside the directory of -C. */
+bool copies_take_entry(struct copies *copies, const char *path, const char *name);
 
-/* For each entry that is to be verified, and for each whose file has proved to be missing. */
-void copies_take_entry(struct copies *copies, const char *name, struct name_rules rules);
-void copies_take_missing(struct copies *copies, const char *name, struct name_rules rules);
+/* For each entry whose file has proved to be missing. */
+void copies_take_missing(struct copies *copies, const char *name);
 
-void copies_end_list(struct copies *copies, bool has_failed, enum layout layout);
+/* Warns if the list's files have been found in the other directory. */
+void copies_end_list(struct copies *copies, bool has_failed);
 
 /* For an audit that no entry lies under. */
 void copies_explain_audit(const struct copies *copies);

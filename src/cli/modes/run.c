@@ -81,6 +81,12 @@ static int copy_to_output(void *context, struct span block)
     return 0;
 }
 
+void run_start_progress(struct run *run, const struct plan *plan)
+{
+    if (run->read.count_bytes)
+        progress_start(total_count, total_prepare(run->settings, plan), run->settings->tee);
+}
+
 void run_start(struct run *run, const struct settings *settings)
 {
     *run = (struct run){
@@ -89,10 +95,10 @@ void run_start(struct run *run, const struct settings *settings)
         .engines = {.kernel = settings->kernel,
                     .on_new_engine = settings->debug ? show_kernel : NULL},
     };
-    if (shows_progress(settings)) {
-        progress_start(total_count, total_prepare(settings), settings->tee);
+    if (shows_progress(settings))
         run->read.count_bytes = progress_count_bytes;
-    }
+    if (settings->mode != MODE_UPDATE)
+        run_start_progress(run, NULL);
     run->read.tee.write = settings->tee ? copy_to_output : NULL;
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) == 0)
@@ -111,6 +117,9 @@ int run_finish(struct run *run)
 {
     pipeline_close(run->pipeline);
     engine_cache_free(&run->engines);
+    if (run->skipped_links > 0)
+        remark("%" PRIu64 " symbolic %s skipped; -L follows links", run->skipped_links,
+               run->skipped_links == 1 ? "link was" : "links were");
     const enum mode mode = run->settings->mode;
     const bool must_verify =
         mode == MODE_CHECK || mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;

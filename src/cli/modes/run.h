@@ -5,6 +5,7 @@
 #include "cli/settings.h"
 #include "read/engine_cache.h"
 #include "read/pipeline.h"
+#include "verify/update/plan.h"
 #include "verify/verdict.h"
 
 /* It belongs to the main thread. */
@@ -15,10 +16,14 @@ struct run {
     struct engine_cache engines;
     struct verdict_counts counts;
     unsigned explained_bypasses; /* a bit for each enum cache_bypass */
+    uint64_t skipped_links;      /* by the walks */
     bool may_verify_nothing;     /* as an empty slice does */
 };
 
 void run_start(struct run *run, const struct settings *settings);
+
+/* run_start calls it, except for an update, whose plan tells the total. */
+void run_start_progress(struct run *run, const struct plan *plan);
 
 /* Returns the exit status. */
 int run_finish(struct run *run);

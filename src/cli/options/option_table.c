@@ -126,7 +126,7 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "print no verdicts; the exit status tells",
         .overrides = VERBOSITIES, .needs = VERIFYING | ONLY(UPDATE)},
     [OPTION_STRICT] = {.name = "strict",
-        .help = "fail if any line of a list is malformed",
+        .help = "allow no heading, signature or other digest",
         .needs = ONLY(CHECK)},
     [OPTION_WARN] = {.name = "warn", .letter = 'w',
         .help = "name each malformed line",
@@ -134,14 +134,14 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
 
     [OPTION_UPDATE] = {.name = "update", .argument = "LIST",
         .heading = "Keep a list",
-        .help = "keep LIST of the FILEs; with none, as it records",
+        .help = "create LIST, or add new files to it",
         .excludes = VERIFYING | LINEWISE | LITERAL_OPTIONS | RANGE_OPTIONS | ONLY(CKSUM) | ONLY(RAW) |
                     ONLY(NO_NAMES) | ONLY(TEE) | IN_PIECES},
     [OPTION_ADD_ONLY] = {.name = "add-only",
-        .help = "never change or drop a CRC: for photos and backups",
+        .help = "never replace or drop a CRC (the default)",
         .excludes = ONLY(ACCEPT), .needs = ONLY(UPDATE)},
     [OPTION_ACCEPT] = {.name = "accept",
-        .help = "take the FILEs as they are now, changed or gone",
+        .help = "take edits and deletions; damage only if named",
         .needs = ONLY(UPDATE)},
     [OPTION_DRY_RUN] = {.name = "dry-run",
         .help = "give the verdicts, and write nothing",
@@ -200,11 +200,12 @@ void option_table_describe(struct buffer *out)
         out, "Usage: crcsum [OPTION]... [FILE]...\n"
              "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n"
              "\n"
-             "  crcsum FILE...            print the crc32 of each\n"
-             "  crcsum -a crc32c FILE     print another CRC; --list-algorithms names them\n"
-             "  crcsum -r DIR > SUMS      make a list of a tree\n"
-             "  crcsum -c SUMS            verify a list\n"
-             "  crcsum --expect=CRC FILE  verify one value\n");
+             "  crcsum FILE...             print the crc32 of each\n"
+             "  crcsum -a crc32c FILE      print another CRC; --list-algorithms names them\n"
+             "  crcsum --update=KEPT DIR   make a list of a tree, and later add new files\n"
+             "  crcsum -c KEPT             verify the files of a list\n"
+             "  crcsum -r DIR > SUMS       print a plain list of a tree\n"
+             "  crcsum --expect=CRC FILE   verify one value\n");
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
         char name[32];

@@ -8,7 +8,6 @@
 #include "cli/options/arguments.h"
 #include "cli/options/flags.h"
 #include "cli/output/quote.h"
-#include "tree/exclude.h"
 #include "verify/composite.h"
 
 #include <stdlib.h>
@@ -53,14 +52,6 @@ static enum progress_choice progress_of(option_set given)
     const option_set silencers =
         ONLY(NO_PROGRESS) | ONLY(QUIET) | ONLY(STATUS) | DESCRIBING_OPTIONS;
     return given & silencers ? PROGRESS_NEVER : PROGRESS_ON_TERMINAL;
-}
-
-/* Without paths, --accept takes only what an update in the default mode would. */
-static enum change_policy change_policy_of(option_set given, bool has_paths)
-{
-    if (given & ONLY(ADD_ONLY))
-        return CHANGES_REFUSED;
-    return given & ONLY(ACCEPT) && has_paths ? CHANGES_ACCEPTED : CHANGES_BY_TIME;
 }
 
 static enum layout layout_of(option_set given)
@@ -136,13 +127,7 @@ static void take_exclude(struct settings *settings, const char *text)
     while (all->data + all->size > glob && all->data[all->size - 1] == '/')
         all->size--;
     buffer_add_char(all, '\0');
-    string_list_add(&settings->walk.excludes, glob);
-}
-
-static void repeat_argument(struct settings *settings, struct argument argument)
-{
-    buffer_printf(&settings->repeated_options, " --%s=%s", option_specs[argument.option].name,
-                  quoted(argument.text));
+    string_list_add(&settings->walk.excludes.globs, glob);
 }
 
 static bool take_argument(struct settings *settings, struct argument argument,
@@ -151,9 +136,10 @@ static bool take_argument(struct settings *settings, struct argument argument,
     const char *text = argument.text;
     struct read_config *read = &settings->read;
     const option_set repeated = ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | ONLY(SWAP) |
-                                ONLY(ENDIAN) | ONLY(EXCLUDE) | ONLY(ONLY) | ONLY(SLICE);
+                                ONLY(ENDIAN) | ONLY(EXCLUDE) | ONLY(SLICE);
     if (repeated >> argument.option & 1)
-        repeat_argument(settings, argument);
+        buffer_printf(&settings->repeated_options, " --%s=%s", option_specs[argument.option].name,
+                      quoted(text));
     switch (argument.option) {
     case OPTION_ALGORITHM:
         return algorithm_read(text, settings, messages);
@@ -285,11 +271,11 @@ static void remark_on_composite(const struct settings *settings, struct buffer *
                              "the whole object, whatever the parts");
 }
 
-/* A command that a hint suggests repeats these flags. Without them it could drop entries. */
+/* A command that a hint suggests repeats these flags. */
 static void repeat_update_flags(struct settings *settings, option_set given)
 {
     const option_set repeated =
-        ONLY(DEREFERENCE) | ONLY(ADD_ONLY) | ONLY(DRY_RUN) | ONLY(IGNORE_MISSING);
+        ONLY(DEREFERENCE) | ONLY(ACCEPT) | ONLY(DRY_RUN) | ONLY(IGNORE_MISSING);
     for (int id = 0; id < OPTION_COUNT; id++)
         if ((given & repeated) >> id & 1)
             buffer_printf(&settings->repeated_options, " --%s", option_specs[id].name);
@@ -315,11 +301,9 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
         .progress = progress_of(given),
         .format = format_of(given, input_is_unnamed),
         .endian_is_chosen = given & ONLY(ENDIAN),
-        .repeats_record = given & ONLY(UPDATE) && input_is_unnamed,
-        .has_accept = given & ONLY(ACCEPT),
         .verify = {.ignore_missing = given & ONLY(IGNORE_MISSING),
                    .strict = given & ONLY(STRICT),
-                   .changes = change_policy_of(given, !input_is_unnamed),
+                   .accepts = given & ONLY(ACCEPT),
                    .dry_run = given & ONLY(DRY_RUN)},
         .walk = {.follow_links = given & ONLY(DEREFERENCE)},
         .read = {.no_cache = given & ONLY(NO_CACHE), .parts.fold = composite_add},
@@ -331,7 +315,7 @@ static bool fill_settings(struct settings *settings, const struct flags *flags,
     buffer_open(&settings->literal_bytes, room);
     for (size_t i = 0; i < flags->operand_count; i++)
         settings->sources[settings->source_count++].name = flags->operands[i];
-    if (input_is_unnamed && !settings->repeats_record)
+    if (input_is_unnamed && settings->mode != MODE_UPDATE)
         settings->sources[settings->source_count++].name = "-";
 
     for (size_t i = 0; i < flags->argument_count; i++)
@@ -361,53 +345,12 @@ bool options_parse(struct settings *settings, int argc, char **argv, struct buff
     return ok;
 }
 
-void options_take_record(struct settings *settings, const struct record *record)
-{
-    free(settings->sources);
-    settings->sources = xcalloc(record->paths.count, sizeof(struct source));
-    for (size_t i = 0; i < record->paths.count; i++)
-        settings->sources[settings->source_count++].name = record->paths.each[i];
-    for (size_t i = 0; i < record->excludes.count; i++) {
-        const struct argument exclude = {.option = OPTION_EXCLUDE,
-                                         .text = record->excludes.each[i]};
-        string_list_add(&settings->walk.excludes, exclude.text);
-        repeat_argument(settings, exclude);
-    }
-    if (record->follows_links) {
-        settings->walk.follow_links = true;
-        repeat_update_flags(settings, ONLY(DEREFERENCE));
-    }
-    if (record->is_add_only && !settings->has_accept) {
-        settings->verify.changes = CHANGES_REFUSED;
-        repeat_update_flags(settings, ONLY(ADD_ONLY));
-    }
-}
-
-/* Adds each glob that starts with "./" again as an absolute one, to match absolute operands too. */
-void options_anchor_excludes(struct settings *settings)
-{
-    struct string_list *globs = &settings->walk.excludes;
-    struct buffer *twins = &settings->absolute_globs;
-    settings->given_exclude_count = globs->count;
-    char *directory = globs->count > 0 ? path_resolve(".") : NULL;
-    for (size_t i = 0; directory && i < globs->count; i++) {
-        if (path_without_dots(globs->each[i]) != globs->each[i]) {
-            exclude_add_literal(twins, strcmp(directory, "/") == 0 ? "" : directory);
-            buffer_printf(twins, "/%s%c", path_without_dots(globs->each[i]), '\0');
-        }
-    }
-    free(directory);
-    for (size_t at = 0; at < twins->size; at += strlen(twins->data + at) + 1)
-        string_list_add(globs, twins->data + at);
-}
-
 void options_free(struct settings *settings)
 {
     buffer_free(&settings->literal_bytes);
-    buffer_free(&settings->absolute_globs);
     free(settings->sources);
     free(settings->directories.each);
-    free(settings->walk.excludes.each);
+    free(settings->walk.excludes.globs.each);
     free(settings->verify.audit_roots.each);
     free(settings->verify.only_paths.each);
     buffer_free(&settings->repeated_options);

@@ -3,19 +3,12 @@
 #define CLI_OPTIONS_OPTIONS_H
 
 #include "cli/settings.h"
-#include "verify/update/record.h"
 
 /*
  * `messages` gets a line for each remark on a likely mistake. For a bad command line the error
  * follows those, and the result is false. Free the settings in either case.
  */
 bool options_parse(struct settings *settings, int argc, char **argv, struct buffer *messages);
-
-/* For settings that repeat a record: adds its paths and options. The record must last. */
-void options_take_record(struct settings *settings, const struct record *record);
-
-/* After the change of directory. */
-void options_anchor_excludes(struct settings *settings);
 
 void options_free(struct settings *settings);
 

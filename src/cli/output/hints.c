@@ -67,19 +67,56 @@ static char *path_from_shell(const struct settings *settings, const char *name, 
     return buffer_string(path);
 }
 
-/* The command lasts until the next call. The directory is from the working one, or is empty. */
+/* A path from the working directory, as it is from another, which is absolute and has no links. */
+static const char *path_from(const char *directory, const char *path, struct buffer *way)
+{
+    struct buffer absolute = {0};
+    char *real = path_resolve(path);
+    char *parent = path_resolve(buffer_set(&absolute, span_at(path, path_directory_size(path))));
+    char *here = path_resolve(".");
+    buffer_set(&absolute, span_of(real ? real : parent ? parent : here ? here : directory));
+    if (!real)
+        path_append(&absolute, parent ? path + path_directory_size(path) : path);
+    path_relative(directory, buffer_string(&absolute), way);
+    free(real);
+    free(parent);
+    free(here);
+    buffer_free(&absolute);
+    return buffer_string(way);
+}
+
+/* The directory is from the working one, or is empty. */
+static void add_directory(struct buffer *command, const struct settings *settings,
+                          const char *directory)
+{
+    struct buffer path = {0};
+    if (*path_from_shell(settings, directory, &path)) {
+        path.data[path_trimmed(path.data).size] = '\0';
+        buffer_printf(command, " -C %s", quoted(path.data));
+    }
+    buffer_free(&path);
+}
+
+/* The way to an absolute directory: a relative one if the user has named the list so. */
+static const char *way_to(const char *directory, const char *list_name, struct buffer *way)
+{
+    char *here = path_resolve(".");
+    if (here && (*list_name != '/' || strcmp(here, directory) == 0))
+        path_relative(here, directory, way);
+    else
+        buffer_set(way, span_of(directory));
+    free(here);
+    return buffer_string(way);
+}
+
+/* The command lasts until the next call. */
 static struct buffer *start_command(const struct settings *settings, const char *directory)
 {
     static struct buffer command;
     buffer_set(&command, span_of("crcsum"));
     buffer_add(&command, settings->repeated_options.data, settings->repeated_options.size);
     buffer_add_string(&command, settings->format.line_end == '\0' ? " -z" : "");
-    struct buffer path = {0};
-    if (*path_from_shell(settings, directory, &path)) {
-        path.data[path_trimmed(path.data).size] = '\0';
-        buffer_printf(&command, " -C %s", quoted(path.data));
-    }
-    buffer_free(&path);
+    add_directory(&command, settings, directory);
     return &command;
 }
 
@@ -98,29 +135,43 @@ static const char *end_with_input(const struct settings *settings, struct buffer
     return buffer_string(command);
 }
 
+/* A path that does not lie in the directory is meant as the list spells it, and stays as it is. */
+static void add_paths_of_check(struct buffer *command, const char *option,
+                               const struct string_list *paths, const char *directory)
+{
+    struct buffer way = {0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const bool is_within =
+            directory &&
+            !path_is_within(span_of(path_from(directory, paths->each[i], &way)), span_of(".."));
+        buffer_printf(command, " --%s=%s", option, quoted(is_within ? way.data : paths->each[i]));
+    }
+    buffer_free(&way);
+}
+
+static void add_check(struct buffer *command, const struct settings *settings,
+                      const char *directory)
+{
+    buffer_add_string(command, " -c");
+    add_paths_of_check(command, "only", &settings->verify.only_paths, directory);
+    add_paths_of_check(command, "audit", &settings->verify.audit_roots, directory);
+}
+
 const char *hint_check_in(const struct settings *settings, const char *directory,
                           const char *list_name)
 {
-    char *here = path_resolve(".");
-    char *beside_list = path_resolve_directory(list_name);
     struct buffer way = {0};
-    const bool is_near = here && *list_name != '/';
-    struct buffer *command =
-        start_command(settings, is_near ? path_relative(here, directory, &way) : directory);
-    path_relative(directory, beside_list ? beside_list : directory, &way);
-    path_append(&way, list_name + path_directory_size(list_name));
-    buffer_add_string(command, " -c");
-    add_operand(command, path_without_dots(buffer_string(&way)));
+    struct buffer *command = start_command(settings, way_to(directory, list_name, &way));
+    add_check(command, settings, directory);
+    add_operand(command, *list_name == '/' ? list_name : path_from(directory, list_name, &way));
     buffer_free(&way);
-    free(beside_list);
-    free(here);
     return buffer_string(command);
 }
 
 const char *hint_check_from_input(const struct settings *settings, const char *list_name)
 {
     struct buffer *command = start_command(settings, "");
-    buffer_add_string(command, " -c");
+    add_check(command, settings, NULL);
     return end_with_input(settings, command, list_name);
 }
 
@@ -136,23 +187,42 @@ const char *hint_audit_from(const struct settings *settings, struct span base)
                           settings->source_count > 0 ? settings->sources[0].name : "LIST");
 }
 
-const char *hint_update_beside_list(const struct settings *settings, const struct roots *roots)
+/* The list's name and the paths are from the working directory. The directory may be NULL. */
+static void add_update(struct buffer *command, const char *directory, const char *list_name,
+                       const char *option, const struct string_list *paths)
 {
-    const char *list = settings->verify.list_to_update;
-    char *directory = path_resolve_directory(list);
-    if (!directory)
-        directory = xstrdup(".");
-    struct buffer *command = start_command(settings, directory);
-    buffer_printf(command, " --update=%s", quoted(list + path_directory_size(list)));
-    for (size_t i = 0; i < roots->count && i < MOST_PATHS_SHOWN; i++) {
-        const char *path = roots->each[i].real;
-        if (path_is_within(span_of(path), span_of(directory)))
-            path += strlen(directory) + strspn(path + strlen(directory), "/");
-        add_operand(command, path);
-    }
-    buffer_add_string(command, roots->count > MOST_PATHS_SHOWN ? " ..." : "");
-    free(directory);
+    struct buffer way = {0};
+    const char *list =
+        directory && *list_name != '/' ? path_from(directory, list_name, &way) : list_name;
+    buffer_printf(command, " --update=%s%s", quoted(list), option);
+    for (size_t i = 0; i < paths->count && i < MOST_PATHS_SHOWN; i++)
+        add_operand(command,
+                    directory ? path_from(directory, paths->each[i], &way) : paths->each[i]);
+    buffer_add_string(command, paths->count > MOST_PATHS_SHOWN ? " ..." : "");
+    buffer_free(&way);
+}
+
+const char *hint_update_in(const struct settings *settings, const char *directory,
+                           const struct string_list *paths)
+{
+    const char *list_name = settings->verify.list_to_update;
+    struct buffer way = {0};
+    struct buffer *command = start_command(settings, way_to(directory, list_name, &way));
+    add_update(command, directory, list_name, "", paths);
+    buffer_free(&way);
     return buffer_string(command);
+}
+
+const char *hint_accept(const struct settings *settings, const char *directory,
+                        const char *list_name, const struct string_list *paths)
+{
+    static struct buffer command;
+    struct buffer way = {0};
+    buffer_set(&command, span_of("crcsum"));
+    add_directory(&command, settings, directory ? way_to(directory, list_name, &way) : "");
+    add_update(&command, directory, list_name, " --accept", paths);
+    buffer_free(&way);
+    return buffer_string(&command);
 }
 
 const char *hint_convert_and_check(const struct settings *settings, const char *substitution,
@@ -193,26 +263,9 @@ void hint_stranded(const struct replacement *list)
             quoted(list->name), quoted(survivor), quoted(survivor), quoted(list->path.data));
 }
 
-void hint_accept(const struct settings *settings, const struct verdict_counts *counts,
-                 const char *list_name)
-{
-    const uint64_t *of = counts->of;
-    if (of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_MISSING] == 0)
-        return;
-    struct buffer command = {0};
-    struct buffer path = {0};
-    if (settings->directories.count > 0)
-        buffer_printf(&command, " -C %s", quoted(directory_from_shell(settings, &path)));
-    warning(
-        "restore what is damaged; to take a file as it is now: crcsum%s --update=%s --accept FILE",
-        buffer_string(&command), path_is_stdin(list_name) ? "LIST" : quoted(list_name));
-    buffer_free(&command);
-    buffer_free(&path);
-}
-
 static bool reaches_a_walk(const struct settings *settings, const char *glob)
 {
-    bool reaches = settings->names_from;
+    bool reaches = settings->names_from || settings->mode == MODE_UPDATE;
     for (size_t i = 0; settings->recursive && i < settings->source_count; i++)
         reaches |= exclude_reaches_below(glob, settings->sources[i].name);
     for (size_t i = 0; i < settings->verify.audit_roots.count; i++)
@@ -222,7 +275,7 @@ static bool reaches_a_walk(const struct settings *settings, const char *glob)
 
 void hint_unmatchable_excludes(const struct settings *settings)
 {
-    const struct string_list *globs = &settings->walk.excludes;
+    const struct string_list *globs = &settings->walk.excludes.globs;
     for (size_t i = 0; i < globs->count; i++)
         if (*globs->each[i] == '/' && !reaches_a_walk(settings, globs->each[i]))
             remark("--exclude=%s is an absolute path that no walk here meets; to start at the "
@@ -244,13 +297,21 @@ void hint_exclude_binary(const char *path)
     buffer_free(&glob);
 }
 
+const char *hint_excerpt(const char *line)
+{
+    static struct buffer excerpt;
+    const size_t size = strlen(line);
+    buffer_set(&excerpt,
+               span_of(span_quoted(span_at(line, (size_t)smaller(size, LONGEST_EXCERPT)))));
+    buffer_add_string(&excerpt, size > LONGEST_EXCERPT ? "..." : "");
+    return buffer_string(&excerpt);
+}
+
 void hint_layouts(const char *title, const char *first_line)
 {
-    const size_t size = strlen(first_line);
-    warning("%s: its first line is %s%s, but the layouts are 'CRC  name', 'name CRC', "
+    warning("%s: its first line is %s, but the layouts are 'CRC  name', 'name CRC', "
             "'CRC32 (name) = CRC' and cksum's 'CRC SIZE name'",
-            quoted(title), span_quoted(span_at(first_line, (size_t)smaller(size, LONGEST_EXCERPT))),
-            size > LONGEST_EXCERPT ? "..." : "");
+            quoted(title), hint_excerpt(first_line));
 }
 
 void hint_encoding(const char *title, const char *list_name)

@@ -4,9 +4,7 @@
 
 #include "cli/settings.h"
 #include "os/replacement.h"
-#include "tree/roots.h"
 #include "verify/identify.h"
-#include "verify/verdict.h"
 
 /*
  * The options that choose a guess about samples that were read in that range. They need no quotes,
@@ -28,8 +26,16 @@ const char *hint_check_from_input(const struct settings *settings, const char *l
 /* The audit from the base, which is the start of its first directory. */
 const char *hint_audit_from(const struct settings *settings, struct span base);
 
-/* The update in its list's directory. */
-const char *hint_update_beside_list(const struct settings *settings, const struct roots *roots);
+/* The update of those paths in another directory, which is absolute and has no links. */
+const char *hint_update_in(const struct settings *settings, const char *directory,
+                           const struct string_list *paths);
+
+/*
+ * The command that accepts those paths, or all that the list records if there are none. It changes
+ * to the directory, which is as above, unless that is NULL.
+ */
+const char *hint_accept(const struct settings *settings, const char *directory,
+                        const char *list_name, const struct string_list *paths);
 
 /* A pipeline that changes the file by a substitution of Perl's, and then expects that CRC. */
 const char *hint_convert_and_check(const struct settings *settings, const char *substitution,
@@ -44,15 +50,14 @@ const char *hint_convert_dump(const struct settings *settings, const char *path,
 /* For a list of which only the next version is left. */
 void hint_stranded(const struct replacement *list);
 
-/* For a list that --update keeps: if files have failed, says how to accept them. */
-void hint_accept(const struct settings *settings, const struct verdict_counts *counts,
-                 const char *list_name);
-
 /* For each absolute glob that lies below none of the directories to be walked. */
 void hint_unmatchable_excludes(const struct settings *settings);
 
 /* For a file that -r has taken for a list by its extension, but that is binary. */
 void hint_exclude_binary(const char *path);
+
+/* The start of a line, quoted. It lasts until the next call. */
+const char *hint_excerpt(const char *line);
 
 /* For a list in which no line fits. */
 void hint_layouts(const char *title, const char *first_line);

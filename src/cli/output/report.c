@@ -10,10 +10,6 @@
 
 #include <inttypes.h>
 
-enum {
-    FEWEST_FOR_MASS_CHANGE = 100
-};
-
 /* A kind without words has no line. */
 static const struct {
     const char *words, *json;
@@ -93,15 +89,9 @@ void report_add_ok(struct buffer *out, struct span name)
     }
 }
 
-static void warn_of_lost_crc(const struct verdict *verdict, const char *circumstance)
-{
-    char crc[LONGEST_VALUE + 1];
-    *value_put(crc, &verdict->expected) = '\0';
-    warning("%s: %s; the CRC that it had is %s", quoted(verdict->path), circumstance, crc);
-}
-
 static void explain_reason(const struct verdict *verdict)
 {
+    char crc[LONGEST_VALUE + 1];
     switch (verdict->reason) {
     case REASON_NONE:
         break;
@@ -119,22 +109,17 @@ static void explain_reason(const struct verdict *verdict)
                 "like corruption",
                 quoted(verdict->path), quoted(verdict->moved_from));
         break;
-    case REASON_EMPTIED:
-        warn_of_lost_crc(verdict, "it has become empty");
-        break;
-    case REASON_OLDER:
-        warn_of_lost_crc(verdict, "it has changed, and is older than it was");
-        break;
     case REASON_MAY_HAVE_MOVED:
         warning("%s: its entry stays, since it may have moved to what could not be read",
                 quoted(verdict->path));
         break;
     case REASON_ACCEPTED_FAILURE:
-        warn_of_lost_crc(verdict, "--accept takes it, though it would otherwise be FAILED");
+        *value_put(crc, &verdict->expected) = '\0';
+        warning("%s: --accept takes it, though it would otherwise be FAILED; its CRC was %s",
+                quoted(verdict->path), crc);
         break;
-    case REASON_NOT_ADD_ONLY:
-        warn_of_lost_crc(verdict, verdict->kind == VERDICT_REMOVED ? "its entry is dropped"
-                                                                   : "its entry is replaced");
+    case REASON_EXCLUDED:
+        warning("%s: the list excludes this path, so it is left out", quoted(verdict->path));
         break;
     case REASON_WENT_AWAY:
         warning("%s: this new file was gone before it could be read", quoted(verdict->path));
@@ -221,30 +206,17 @@ void report_audit(const struct verdict_counts *counts)
                of[VERDICT_MISSING], of[VERDICT_MOVE_FOUND], of[VERDICT_NEW]);
 }
 
-void report_update(const struct settings *settings, const struct verdict_counts *counts,
-                   uint64_t unchanged)
+const char *report_seal(enum seal_state seal)
 {
-    const uint64_t *of = counts->of;
-    remark("update: %" PRIu64 " unchanged, %" PRIu64 " added, %" PRIu64 " updated, %" PRIu64
-           " removed, %" PRIu64 " moved, %" PRIu64 " failed%s",
-           unchanged, of[VERDICT_ADDED], of[VERDICT_UPDATED], of[VERDICT_REMOVED],
-           of[VERDICT_MOVE_RECORDED], verdicts_failures(counts),
-           settings->verify.dry_run ? "; a dry run, so nothing was written" : "");
-}
-
-void report_mass_change(const char *list, const struct verdict_counts *counts, uint64_t entries)
-{
-    const uint64_t lost = counts->of[VERDICT_UPDATED] + counts->of[VERDICT_REMOVED];
-    if (entries >= FEWEST_FOR_MASS_CHANGE && lost > entries / 2)
-        warning("%s: %" PRIu64 " of its %" PRIu64 " entries are replaced or dropped", quoted(list),
-                lost, entries);
+    return seal == SEAL_CUT_OFF
+               ? "the list is cut short or damaged: it lacks its end line"
+               : "the list was edited or damaged: it does not match its own checksum";
 }
 
 void report_stray_stamps(const char *list, struct stray_stamps strays)
 {
     if (strays.count > 0)
-        warning("%s:%" PRIu64 ": this stamp fits no entry (%" PRIu64
-                " in all), so the list itself has been edited or damaged",
+        warning("%s:%" PRIu64 ": this stamp fits no entry (%" PRIu64 " in all), so it is ignored",
                 quoted(list), strays.first_line, strays.count);
 }
 

@@ -17,11 +17,8 @@ void report_mismatches(const struct verdict_counts *counts);
 
 void report_audit(const struct verdict_counts *counts);
 
-void report_update(const struct settings *settings, const struct verdict_counts *counts,
-                   uint64_t unchanged);
-
-/* Warns if an update has replaced or dropped most of a list's entries. */
-void report_mass_change(const char *list, const struct verdict_counts *counts, uint64_t entries);
+/* What is wrong with a list whose seal does not fit. */
+const char *report_seal(enum seal_state seal);
 
 void report_stray_stamps(const char *list, struct stray_stamps strays);
 

@@ -36,28 +36,30 @@ static void fail_walk(void *context, const char *path, int error)
     all->fail(all->fail_context, path, (struct problem){.error = error});
 }
 
-static void take_or_walk(const struct enumeration *all, const struct source *source)
+void enumerate_source(struct enumeration *enumeration, const struct source *source)
 {
-    if (!all->walks || !source_is_directory(source)) {
-        all->take(all->context, source);
+    if (!enumeration->walk || !source_is_directory(source)) {
+        enumeration->take(enumeration->context, source);
         return;
     }
-    struct walked_operand operand = {.all = all};
-    walk(&all->settings->walk, all->pool, source->name,
-         (struct walk_visitor){.file = take_walked, .error = fail_walk, .context = &operand});
+    struct walked_operand operand = {.all = enumeration};
+    const struct walk_visitor visitor = {
+        .file = take_walked, .error = fail_walk, .context = &operand};
+    enumeration->skipped_links += walk(enumeration->walk, enumeration->pool, source->name, visitor);
     const char *no_list = "no list lies below it: no .sfv, .crc, .crc32, .crc32c or .cksum";
-    if (all->settings->mode == MODE_CHECK && operand.count == 0)
-        all->fail(all->fail_context, source->name, (struct problem){.text = no_list});
+    if (enumeration->settings->mode == MODE_CHECK && operand.count == 0)
+        enumeration->fail(enumeration->fail_context, source->name,
+                          (struct problem){.text = no_list});
 }
 
-void enumerate_operands(const struct enumeration *enumeration)
+void enumerate_operands(struct enumeration *enumeration)
 {
     for (size_t i = 0; i < enumeration->settings->source_count; i++)
-        take_or_walk(enumeration, &enumeration->settings->sources[i]);
+        enumerate_source(enumeration, &enumeration->settings->sources[i]);
 }
 
 struct name_list {
-    const struct enumeration *all;
+    struct enumeration *all;
     const char *title;
     bool is_stdin;
     struct records records;
@@ -80,7 +82,7 @@ static void take_name(struct name_list *list, struct span record)
     else if (list->is_stdin && path_is_stdin(name))
         fail_line(list, list->count, "when the names come from standard input, none may be '-'");
     else
-        take_or_walk(list->all, &(struct source){.name = name});
+        enumerate_source(list->all, &(struct source){.name = name});
 }
 
 static int take_block(void *context, struct span block)
@@ -97,7 +99,7 @@ static int take_block(void *context, struct span block)
     return status == RECORD_NEEDS_MORE ? 0 : ERROR_STOPPED;
 }
 
-void enumerate_names(const struct enumeration *enumeration, struct input *names, const char *title)
+void enumerate_names(struct enumeration *enumeration, struct input *names, const char *title)
 {
     struct name_list list = {
         .all = enumeration,

@@ -9,17 +9,20 @@ typedef void source_fn(void *context, const struct source *source);
 
 struct enumeration {
     const struct settings *settings;
-    bool walks;        /* the operands that are directories */
-    struct pool *pool; /* for the walks; may be NULL */
+    const struct walk_config *walk; /* for the operands that are directories; NULL for no walks */
+    struct pool *pool;              /* for the walks; may be NULL */
     source_fn *take;
     void *context;
     void (*fail)(void *context, const char *name, struct problem problem);
     void *fail_context;
+    uint64_t skipped_links; /* by the walks so far */
 };
 
-void enumerate_operands(const struct enumeration *enumeration);
+void enumerate_source(struct enumeration *enumeration, const struct source *source);
+
+void enumerate_operands(struct enumeration *enumeration);
 
 /* For the input of --files0-from. The title is its name in messages. */
-void enumerate_names(const struct enumeration *enumeration, struct input *names, const char *title);
+void enumerate_names(struct enumeration *enumeration, struct input *names, const char *title);
 
 #endif

@@ -84,12 +84,13 @@ static void enumerate(struct run *run, struct enumeration enumeration)
         enumerate_names(&enumeration, &file.input, file.title);
         input_close(&file.input);
     }
+    run->skipped_links += enumeration.skipped_links;
 }
 
 void for_each_source(struct run *run, source_fn *take, void *context)
 {
-    const bool walks = run->settings->recursive;
-    enumerate(run, (struct enumeration){.walks = walks, .take = take, .context = context});
+    const struct walk_config *walk = run->settings->recursive ? &run->settings->walk : NULL;
+    enumerate(run, (struct enumeration){.walk = walk, .take = take, .context = context});
 }
 
 void for_each_operand(struct run *run, source_fn *take, void *context)

@@ -13,6 +13,7 @@
 
 struct total {
     const struct settings *settings;
+    const struct plan *plan;
     uint64_t stdin_start; /* the main thread moves the offset */
     struct list_source list;
     struct selection selection;
@@ -20,11 +21,12 @@ struct total {
     bool is_unknown;
 };
 
-void *total_prepare(const struct settings *settings)
+void *total_prepare(const struct settings *settings, const struct plan *plan)
 {
     static struct total total;
     const off_t start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    total = (struct total){.settings = settings, .stdin_start = start > 0 ? (uint64_t)start : 0};
+    total = (struct total){
+        .settings = settings, .plan = plan, .stdin_start = start > 0 ? (uint64_t)start : 0};
     return &total;
 }
 
@@ -99,8 +101,9 @@ static void add_list(struct total *total, const struct source *source)
     struct input input;
     if (open_seekable(total, source, &input)) {
         list_source_init(&total->list, source, &input, settings_list_options(total->settings));
-        total->is_unknown |= list_scan_paths(&total->list, add_entry, total) != 0;
-        list_base_free(&total->list.base);
+        total->is_unknown |=
+            list_survey(&total->list) != 0 || list_scan_paths(&total->list, add_entry, total) != 0;
+        list_source_free(&total->list);
         input_close(&input);
     }
 }
@@ -122,19 +125,32 @@ static void ignore_problem(void *context, const char *name, struct problem probl
     (void)context, (void)name, (void)problem;
 }
 
+static void add_planned(struct total *total, struct enumeration enumeration)
+{
+    const struct roots *roots = &total->plan->scope.roots;
+    for (const struct root *root = roots->each; root < roots->each + roots->count; root++) {
+        const struct walk_config walk = plan_walk_config(total->plan, root);
+        enumeration.walk = &walk;
+        if (root->is_in_run && !root->error)
+            enumerate_source(&enumeration, &(struct source){.name = root->path});
+    }
+}
+
 uint64_t total_count(void *context)
 {
     struct total *total = context;
-    const struct enumeration enumeration = {
+    struct enumeration enumeration = {
         .settings = total->settings,
-        .walks = total->settings->recursive,
+        .walk = total->settings->recursive ? &total->settings->walk : NULL,
         .take = add_source,
         .context = total,
         .fail = ignore_problem,
     };
-    const char *bad_path;
-    total->is_unknown =
-        selection_start(&total->selection, &total->settings->verify, &bad_path) != 0;
+    if (total->plan) {
+        add_planned(total, enumeration);
+        return total->is_unknown ? 0 : total->bytes;
+    }
+    total->is_unknown = selection_start(&total->selection, &total->settings->verify) != 0;
     enumerate_operands(&enumeration);
     const struct source names = {.name = total->settings->names_from};
     struct input input;

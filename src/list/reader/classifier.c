@@ -3,8 +3,13 @@
 
 #include "list/reader/classifier.h"
 
+#include "base/base64.h"
 #include "list/stamp.h"
 #include "os/path.h"
+
+enum {
+    LONGEST_HEADING = 1024 /* bytes; each of its words costs a search for a file */
+};
 
 void classifier_start(struct classifier *classifier, struct list_context list, enum layout layout)
 {
@@ -91,20 +96,55 @@ bool classifier_is_lone_value(struct classifier *classifier, const char *text, s
     return true;
 }
 
-static bool names_file_without_value(struct classifier *classifier, const char *text)
+/* The lines that OpenPGP puts before and after a text that it signs. */
+static bool is_of_signature(struct classifier *classifier, const char *text)
 {
-    const struct entry entry = {.name = parse_name_without_value(text)};
-    return entry.name && *entry.name &&
-           classifier_has_file(classifier, &entry, LAYOUT_DIGEST_FIRST);
+    struct span rest = span_of(text);
+    if (span_take_word(&rest, "-----BEGIN PGP ") || span_take_word(&rest, "-----END PGP ")) {
+        classifier->is_in_signature = text[strlen("-----")] == 'B';
+        return true;
+    }
+    rest = span_after(rest, strspn(text, BASE64_DIGITS "="));
+    const bool is_armor_header = span_take_word(&rest, ": ");
+    return classifier->is_in_signature &&
+           (is_armor_header || !rest.data[strspn(rest.data, BLANKS)]);
+}
+
+static bool names_a_file(struct classifier *classifier, struct span name)
+{
+    const struct entry entry = {.name = buffer_set(&classifier->scratch, name)};
+    return name.size > 0 && classifier_has_file(classifier, &entry, LAYOUT_DIGEST_FIRST);
+}
+
+/* In a damaged entry, the name would be what follows or precedes a blank, a star or a bracket. */
+static bool is_heading(struct classifier *classifier, struct span line)
+{
+    if (classifier->had_entry || line.size > LONGEST_HEADING ||
+        parse_has_shape_of_entry(line.data) || names_a_file(classifier, line))
+        return false;
+    const char *last_blank = strrchr(line.data, ' ');
+    const char *bracket = strrchr(line.data, ')');
+    for (const char *at = line.data; (at = strpbrk(at, BLANKS "*(")); at++) {
+        const char *end = *at == '(' && bracket && bracket > at ? bracket : line.data + line.size;
+        if (names_a_file(classifier, span_at(at + 1, (size_t)(end - at - 1))))
+            return false;
+    }
+    return !last_blank ||
+           !names_a_file(classifier, span_at(line.data, (size_t)(last_blank - line.data)));
 }
 
 static enum line_kind classify_non_entry(struct classifier *classifier, struct text_line line)
 {
-    if (hides_entry(classifier, line.text))
-        return LINE_HIDDEN_ENTRY;
-    if (is_comment_line(line.text))
-        return line.is_damaged ? LINE_MALFORMED : LINE_COMMENT;
-    return names_file_without_value(classifier, line.text) ? LINE_WITHOUT_VALUE : LINE_MALFORMED;
+    const bool is_sound = !line.is_damaged && !hides_entry(classifier, line.text);
+    if (is_sound && is_comment_line(line.text))
+        return LINE_COMMENT;
+    const bool is_aside =
+        is_sound && !classifier->had_malformed &&
+        (is_of_signature(classifier, line.text) ||
+         parse_is_other_digest(&classifier->parser, line.text, line.is_unterminated) ||
+         is_heading(classifier, span_at(line.text, line.size)));
+    classifier->had_malformed |= !is_aside;
+    return is_aside ? LINE_ASIDE : LINE_MALFORMED;
 }
 
 /* A list that was made from standard input, and lies in a tree, is that of the file beside it. */
@@ -123,13 +163,14 @@ enum line_kind classify(struct classifier *classifier, struct text_line line, bo
         const bool was_cut =
             entry->lacks_name && line.is_unterminated && classifier->had_named_entry;
         if (was_cut)
-            return LINE_HIDDEN_ENTRY;
+            return LINE_MALFORMED;
     } else if (!is_at_end || !classifier_is_lone_value(classifier, line.text, entry)) {
         return classify_non_entry(classifier, line);
     }
     if (classifier->list.was_walked && path_is_stdin(entry->name))
         name_own_file(classifier, entry);
     classifier->had_entry = true;
+    classifier->is_in_signature = false;
     classifier->had_named_entry |= !entry->lacks_name;
     return LINE_ENTRY;
 }

@@ -10,14 +10,13 @@ enum line_kind {
     LINE_COMMENT,
     LINE_HEADER, /* these two are comments that --update writes */
     LINE_NOTE,
+    LINE_ASIDE, /* malformed, but it cannot be a damaged entry: a heading, say */
     LINE_MALFORMED,
-    LINE_HIDDEN_ENTRY,  /* malformed, but it holds an entry, which would go unverified */
-    LINE_WITHOUT_VALUE, /* malformed, but it names a file, which would go unverified too */
 };
 
 static inline bool line_is_malformed(enum line_kind kind)
 {
-    return kind == LINE_MALFORMED || kind == LINE_HIDDEN_ENTRY || kind == LINE_WITHOUT_VALUE;
+    return kind == LINE_ASIDE || kind == LINE_MALFORMED;
 }
 
 /* What the command line says of a list. */
@@ -25,6 +24,7 @@ struct list_options {
     const struct crc_model *model; /* of untagged lines, or NULL; it overrides a header's */
     bool ends_in_nul;
     bool little_endian;
+    bool names_start_here; /* as -C says, whatever directory the list records */
 };
 
 /* What is known of a list from outside its text. */
@@ -45,6 +45,8 @@ struct classifier {
     bool may_have_lone_value;
     struct buffer scratch;
     bool had_entry, had_named_entry;
+    bool had_malformed; /* then the list fails, and no line need be told from an aside */
+    bool is_in_signature;
 };
 
 void classifier_start(struct classifier *classifier, struct list_context list, enum layout layout);

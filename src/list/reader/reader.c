@@ -30,33 +30,47 @@ static void remember_hash_comment(struct reader *reader, struct text_line text)
         reader->first_hash_comment = text.number;
 }
 
+/* Returns whether the line is a stamp or the end, which are the reader's own. */
+static bool take_own_comment(struct reader *reader, struct text_line text)
+{
+    if (!is_whole_comment(text.text))
+        return false;
+    if (!stamp_binder_take(&reader->stamps, text.text + 1, text.number))
+        return seal_read_end(&reader->seal, text.text + 1);
+    reader->summary.is_stamped = true;
+    seal_add_line(&reader->seal, span_at(text.text, text.size));
+    return true;
+}
+
+static void take_header(struct reader *reader, const struct list_line *line)
+{
+    reader->summary.is_stamped = true;
+    if (line->header.format > reader->seal.format)
+        reader->seal.format = line->header.format;
+    classifier_note_header(&reader->classifier, line->text);
+}
+
 static void pass_on(struct reader *reader, struct text_line text)
 {
-    struct list_summary *summary = &reader->summary;
-    if (is_whole_comment(text.text) &&
-        stamp_binder_take(&reader->stamps, text.text + 1, text.number)) {
-        summary->is_stamped = true;
+    if (take_own_comment(reader, text))
         return;
-    }
     struct list_line line = {
         .number = text.number,
         .text = text.text,
         .layout = reader->classifier.layout,
     };
     line.kind = kind_of(reader, text, &line);
-    summary->is_stamped |= line.kind == LINE_HEADER;
-    reader->needs_end_note |= line.kind == LINE_HEADER && line.header.format == LIST_FORMAT;
-    reader->had_end_note |= line.kind == LINE_NOTE && line.note.kind == NOTE_END;
-    summary->is_cut_short = reader->needs_end_note && !reader->had_end_note;
-    line.is_cut_off = summary->is_cut_short && text.is_unterminated;
+    if (line.kind == LINE_ENTRY || line.kind == LINE_HEADER || line.kind == LINE_NOTE)
+        seal_add_line(&reader->seal, span_at(text.text, text.size));
     if (line.kind == LINE_ENTRY)
-        line.stamp = stamp_binder_claim(&reader->stamps, text.text);
+        line.stamp = stamp_binder_claim(&reader->stamps, span_at(text.text, text.size));
     else if (line.kind == LINE_HEADER)
-        classifier_note_header(&reader->classifier, text.text);
+        take_header(reader, &line);
     else if (line.kind == LINE_COMMENT)
         remember_hash_comment(reader, text);
-    else if (line_is_malformed(line.kind) && !summary->foreign)
-        summary->foreign = parse_foreign(&reader->classifier.parser, text.text);
+    else if (line_is_malformed(line.kind) && !reader->summary.foreign)
+        reader->summary.foreign = parse_foreign(&reader->classifier.parser, text.text);
+    line.is_cut_off = text.is_unterminated && seal_state(&reader->seal) == SEAL_CUT_OFF;
     reader->is_stopped = reader->is_stopped || !reader->take(reader->context, &line);
 }
 
@@ -115,6 +129,7 @@ struct list_summary reader_finish(struct reader *reader)
     struct list_summary summary = reader->summary;
     summary.layout = reader->classifier.layout;
     summary.line_end = reader->text.records.end;
+    summary.seal = seal_state(&reader->seal);
     summary.stray_stamps = reader->stamps.strays;
     summary.overlooked_entry = summary.layout == LAYOUT_SFV ? reader->first_hash_comment : 0;
 

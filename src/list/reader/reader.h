@@ -5,6 +5,7 @@
 #include "list/notes.h"
 #include "list/reader/stamp_binder.h"
 #include "list/reader/vote.h"
+#include "list/seal.h"
 
 struct list_line {
     uint64_t number;
@@ -18,16 +19,17 @@ struct list_line {
     bool is_cut_off; /* the list is cut short within this line, or just before its line end */
 };
 
-/* Gets the lines in order, but for blank ones and stamps. It returns false to get no more. */
+/* Gets the lines in order, but for blank ones, stamps and the end line. It returns false to get no
+ * more. */
 typedef bool list_line_fn(void *context, const struct list_line *line);
 
 /* What is known of a list as a whole, once it has been read. */
 struct list_summary {
     enum layout layout; /* of the untagged lines; undecided if there are none */
     char line_end;
-    bool is_binary;      /* by its first block */
-    bool is_stamped;     /* it has a header or a stamp */
-    bool is_cut_short;   /* its header promises an end note, and it has none */
+    bool is_binary;  /* by its first block */
+    bool is_stamped; /* it has a header or a stamp */
+    enum seal_state seal;
     const char *foreign; /* parse_foreign's first answer for a malformed line */
     struct stray_stamps stray_stamps;
     /* A line that was given as a comment, before the list proved to be an SFV; or 0. */
@@ -43,10 +45,10 @@ struct reader {
     struct text text;
     struct classifier classifier;
     struct stamp_binder stamps;
+    struct seal seal;
     struct list_summary summary;
     struct buffer note_value;
     bool had_block, is_at_end;
-    bool needs_end_note, had_end_note;
 
     /* While the layout is undecided, lines are held back for the vote. */
     struct vote vote;

@@ -15,13 +15,14 @@ bool stamp_binder_take(struct stamp_binder *binder, const char *comment, uint64_
     if (!stamp_read(comment, &binder->latest))
         return false;
     stamp_binder_close(binder);
+    binder->has_latest = true;
     binder->unclaimed_line = line;
     return true;
 }
 
-struct stamp stamp_binder_claim(struct stamp_binder *binder, const char *entry_line)
+struct stamp stamp_binder_claim(struct stamp_binder *binder, struct span entry_line)
 {
-    if (!stamp_fits_entry(&binder->latest, entry_line))
+    if (!binder->has_latest || !stamp_fits_entry(&binder->latest, entry_line))
         return (struct stamp){.kind = STAMP_NONE};
     binder->unclaimed_line = 0;
     return binder->latest.stamp;

@@ -12,6 +12,7 @@ struct stray_stamps {
 /* All zeros is a new one. */
 struct stamp_binder {
     struct pending_stamp latest;
+    bool has_latest;
     uint64_t unclaimed_line; /* the latest stamp's, until an entry fits it; otherwise 0 */
     struct stray_stamps strays;
 };
@@ -20,7 +21,7 @@ struct stamp_binder {
 bool stamp_binder_take(struct stamp_binder *binder, const char *comment, uint64_t line);
 
 /* The stamp of the entry that has this line. Its kind is STAMP_NONE if there is none. */
-struct stamp stamp_binder_claim(struct stamp_binder *binder, const char *entry_line);
+struct stamp stamp_binder_claim(struct stamp_binder *binder, struct span entry_line);
 
 /* No entry can claim the latest stamp after this. */
 void stamp_binder_close(struct stamp_binder *binder);

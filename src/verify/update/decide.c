@@ -21,10 +21,10 @@ static struct decision because(enum verdict_reason reason, struct decision decis
     return decision;
 }
 
-bool decide_must_read(const struct stamp *stamp, const struct stamp *file,
+bool decide_must_read(const struct stamp *stamp, const struct stamp *file, bool is_named,
                       const struct verify_config *policy)
 {
-    return policy->changes == CHANGES_ACCEPTED || !stamp_is_good(stamp) ||
+    return (policy->accepts && is_named) || !stamp_is_good(stamp) ||
            time_compare(stamp, file) != TIME_EQUAL;
 }
 
@@ -62,37 +62,26 @@ static struct decision for_match(const struct stamp *stamp, const struct stamp *
 }
 
 /* A change counts as an edit only if the file's time has changed too. */
-static struct decision for_mismatch(const struct stamp *stamp, const struct stamp *file,
-                                    enum change_policy changes)
+static struct decision for_mismatch(const struct stamp *stamp,
+                                    const struct observation *observation, bool accepts)
 {
     const struct decision replace = with_verdict(ACTION_REPLACE, VERDICT_UPDATED);
-    const struct decision blame = decide_blame(stamp, file);
-    const bool is_edit = stamp->kind == STAMP_FAILED ? time_compare(stamp, file) == TIME_LATER
-                                                     : blame.verdict == VERDICT_MODIFIED;
-    if (changes == CHANGES_ACCEPTED)
-        return is_edit ? replace : because(REASON_ACCEPTED_FAILURE, replace);
-    if (changes == CHANGES_REFUSED)
-        return blame;
-
-    if (stamp->kind == STAMP_NONE)
-        return with_verdict(ACTION_STAMP_AS_FAILED, VERDICT_FAILED);
-    if (!is_edit)
-        return blame;
-    if (file->size == 0)
-        return because(REASON_EMPTIED, replace);
-    return time_offset(stamp, file) > 0 ? because(REASON_OLDER, replace) : replace;
+    const struct decision blame = decide_blame(stamp, &observation->file);
+    if (accepts && blame.verdict == VERDICT_MODIFIED)
+        return replace;
+    return accepts && observation->is_named ? because(REASON_ACCEPTED_FAILURE, replace) : blame;
 }
 
-static struct decision for_not_regular(enum change_policy changes)
+static struct decision for_not_regular(const struct observation *observation, bool accepts)
 {
-    if (changes == CHANGES_ACCEPTED)
+    if (accepts && observation->is_named)
         return because(REASON_ACCEPTED_FAILURE, with_verdict(ACTION_DROP, VERDICT_REMOVED));
     return with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
 }
 
-static struct decision for_excluded(const struct coverage *coverage, enum change_policy changes)
+static struct decision for_excluded(const struct coverage *coverage, bool accepts)
 {
-    if (changes == CHANGES_REFUSED)
+    if (!accepts)
         return silently(ACTION_KEEP);
     return coverage->is_finished ? with_verdict(ACTION_DROP, VERDICT_REMOVED)
                                  : silently(ACTION_WAIT);
@@ -102,23 +91,23 @@ static struct decision for_excluded(const struct coverage *coverage, enum change
 static struct decision for_gone(const struct observation *observation,
                                 const struct verify_config *policy)
 {
-    const struct decision drop = with_verdict(ACTION_DROP, VERDICT_REMOVED);
     const struct decision missing = with_verdict(ACTION_KEEP, VERDICT_MISSING);
     if (!observation->coverage.is_finished)
         return silently(ACTION_WAIT);
     if (observation->pairing == PAIRED_AS_MOVED)
         return with_verdict(ACTION_MOVE, VERDICT_MOVE_RECORDED);
-    if (policy->ignore_missing)
+    /* An emptied place fails once, as a whole. */
+    if (observation->finding == FOUND_OUTSIDE_GONE || policy->ignore_missing ||
+        observation->is_guarded)
         return silently(ACTION_KEEP);
-    if (policy->changes == CHANGES_ACCEPTED)
-        return drop;
-    if (policy->changes == CHANGES_REFUSED)
+    if (!policy->accepts)
         return missing;
 
-    /* The failure is reported for the corrupt file, or once for the emptied place. */
-    if (observation->pairing == PAIRED_AS_CORRUPT || observation->is_guarded)
-        return silently(ACTION_KEEP);
-    return observation->coverage.missed_something ? because(REASON_MAY_HAVE_MOVED, missing) : drop;
+    if (!observation->is_named && observation->pairing == PAIRED_AS_CORRUPT)
+        return silently(ACTION_KEEP); /* the corrupt file fails */
+    if (!observation->is_named && observation->coverage.missed_something)
+        return because(REASON_MAY_HAVE_MOVED, missing);
+    return with_verdict(ACTION_DROP, VERDICT_REMOVED);
 }
 
 /*
@@ -126,7 +115,7 @@ static struct decision for_gone(const struct observation *observation,
  * again. So it does not matter where an update is interrupted.
  */
 static struct decision for_new(const struct stamp *stamp, const struct observation *observation,
-                               enum change_policy changes)
+                               bool accepts)
 {
     const bool is_corrupt = observation->pairing == PAIRED_AS_CORRUPT;
     const bool is_provisional = stamp->kind == STAMP_PROVISIONAL;
@@ -134,7 +123,7 @@ static struct decision for_new(const struct stamp *stamp, const struct observati
         return silently(is_provisional || is_corrupt ? ACTION_WAIT : ACTION_ADD_PROVISIONALLY);
 
     const enum action leave_out = is_provisional ? ACTION_DROP : ACTION_KEEP;
-    if (is_corrupt && changes == CHANGES_ACCEPTED)
+    if (is_corrupt && accepts && observation->is_named)
         return because(REASON_ACCEPTED_FAILURE, with_verdict(ACTION_ADD, VERDICT_ADDED));
     if (is_corrupt)
         return because(REASON_LIKE_VANISHED, with_verdict(leave_out, VERDICT_FAILED));
@@ -157,15 +146,16 @@ struct decision decide(const struct stamp *stamp, const struct observation *obse
     case FOUND_MATCH:
         return for_match(stamp, &observation->file);
     case FOUND_MISMATCH:
-        return for_mismatch(stamp, &observation->file, policy->changes);
+        return for_mismatch(stamp, observation, policy->accepts);
     case FOUND_NOT_REGULAR:
-        return for_not_regular(policy->changes);
+        return for_not_regular(observation, policy->accepts);
     case FOUND_EXCLUDED:
-        return for_excluded(&observation->coverage, policy->changes);
+        return for_excluded(&observation->coverage, policy->accepts);
     case FOUND_GONE:
+    case FOUND_OUTSIDE_GONE:
         return for_gone(observation, policy);
     case FOUND_NEW:
-        return for_new(stamp, observation, policy->changes);
+        return for_new(stamp, observation, policy->accepts);
     case FOUND_UNREADABLE:
         return with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
     case FOUND_DUPLICATE:
@@ -173,7 +163,6 @@ struct decision decide(const struct stamp *stamp, const struct observation *obse
     case FOUND_OUT_OF_SIGHT:
     case FOUND_OUTSIDE:
     case FOUND_OUTSIDE_PRESENT:
-    case FOUND_OUTSIDE_GONE:
         break;
     }
     return silently(ACTION_KEEP);

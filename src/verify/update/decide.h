@@ -20,7 +20,7 @@ enum finding {
     FOUND_EXCLUDED,
     FOUND_GONE,
 
-    /* Of an entry outside the paths. */
+    /* Of an entry outside the paths of this run. */
     FOUND_OUTSIDE, /* it has not been looked for */
     FOUND_OUTSIDE_PRESENT,
     FOUND_OUTSIDE_GONE,
@@ -52,6 +52,7 @@ struct observation {
     struct stamp file; /* its size and time, if it was found */
     uint64_t crc;      /* if it was read */
     enum pairing pairing;
+    bool is_named;   /* the file itself is one of the update's paths */
     bool is_guarded; /* all entries of its path or disk have vanished, and none has moved */
     struct coverage coverage;
 };
@@ -63,7 +64,6 @@ enum action {
     ACTION_ADD,
     ACTION_ADD_PROVISIONALLY, /* and ask again */
     ACTION_RESTAMP,
-    ACTION_STAMP_AS_FAILED,
     ACTION_REPLACE,
     ACTION_MOVE, /* the entry gives way to that of its new file */
     ACTION_DROP,
@@ -76,7 +76,7 @@ struct decision {
 };
 
 /* Whether the file of an entry must be read, or its size and time tell enough. For any thread. */
-bool decide_must_read(const struct stamp *stamp, const struct stamp *file,
+bool decide_must_read(const struct stamp *stamp, const struct stamp *file, bool is_named,
                       const struct verify_config *policy);
 
 /* The stamp is the entry's; a new file has none. */
@@ -96,12 +96,6 @@ static inline bool action_is_final(enum action action)
 {
     return action != ACTION_WAIT && action != ACTION_TAKE_AS_NEW &&
            action != ACTION_ADD_PROVISIONALLY;
-}
-
-/* Whether entries of vanished files are dropped unasked, so that guards must protect them. */
-static inline bool policy_drops_unasked(const struct verify_config *policy)
-{
-    return policy->changes == CHANGES_BY_TIME && !policy->ignore_missing;
 }
 
 #endif

@@ -37,9 +37,9 @@ void guards_locate(struct kept_list *list)
 {
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
         const char *subpath;
-        const struct root *root = roots_locate(&list->roots, point->name, &subpath);
+        const struct root *root = roots_locate(list->roots, point->name, &subpath);
         if (root) {
-            point->root = (uint32_t)(root - list->roots.each);
+            point->root = (uint32_t)(root - list->roots->each);
             point->subpath = xstrdup(subpath);
         }
     }
@@ -83,11 +83,15 @@ static void set_guarded(struct entry_range entries, bool is_guarded)
         (*each)->is_guarded = is_guarded;
 }
 
-static bool guard(struct kept_list *list, size_t root, struct span subpath)
+/* Without --accept, MISSING says all that there is to say of a path that is one file. */
+static bool guard(struct kept_list *list, size_t root, struct span subpath, bool accepts)
 {
     const struct entry_range old = entries_within(&list->old, root, subpath);
-    const bool emptied = is_emptied(old);
     const bool is_whole_root = subpath.size == 0;
+    const bool is_one_file = old.first != old.end && old.end[-1]->subpath.size == 0;
+    const bool is_lifted =
+        accepts ? is_whole_root && list->roots->each[root].is_named : is_one_file;
+    const bool emptied = !is_lifted && is_emptied(old);
     if (emptied || is_whole_root) {
         set_guarded(old, emptied);
         set_guarded(entries_within(&list->added, root, subpath), emptied);
@@ -96,16 +100,17 @@ static bool guard(struct kept_list *list, size_t root, struct span subpath)
 }
 
 /* The roots come first, since they clear the marks of an earlier call. */
-bool guards_apply(struct kept_list *list)
+bool guards_apply(struct kept_list *list, bool accepts)
 {
     bool has_emptied = false;
-    for (size_t i = 0; i < list->roots.count; i++) {
-        list->roots.each[i].is_emptied = guard(list, i, span_of(""));
-        has_emptied |= list->roots.each[i].is_emptied;
+    for (size_t i = 0; i < list->roots->count; i++) {
+        list->roots->each[i].is_emptied = guard(list, i, span_of(""), accepts);
+        has_emptied |= list->roots->each[i].is_emptied;
     }
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
-        point->is_emptied =
-            point->subpath && *point->subpath && guard(list, point->root, span_of(point->subpath));
+        point->is_emptied = point->subpath && *point->subpath &&
+                            !list->roots->each[point->root].is_emptied &&
+                            guard(list, point->root, span_of(point->subpath), accepts);
         has_emptied |= point->is_emptied;
     }
     return has_emptied;
@@ -124,14 +129,17 @@ static bool has_entries(const struct kept_list *list, size_t root, struct span s
     return false;
 }
 
-void guards_release(struct kept_list *list)
+void guards_release(struct kept_list *list, bool accepts)
 {
-    for (size_t i = 0; i < list->roots.count; i++) {
-        struct root *root = &list->roots.each[i];
-        root->is_abandoned = path_is_absent(root->error) && root->may_be_absent &&
-                             !has_entries(list, i, span_of(""));
+    for (size_t i = 0; i < list->roots->count; i++) {
+        struct root *root = &list->roots->each[i];
+        root->is_abandoned =
+            root->error && root_may_be_gone(root, accepts) && !has_entries(list, i, span_of(""));
     }
-    for (struct mount_point *point = list->mount_points; point; point = point->next)
-        point->is_forgotten = point->subpath && !point->is_mounted &&
+    for (struct mount_point *point = list->mount_points; point; point = point->next) {
+        const struct root *root = point->subpath ? &list->roots->each[point->root] : NULL;
+        point->is_forgotten = root && (root->is_in_run || root->is_abandoned) &&
+                              !point->is_mounted &&
                               !has_entries(list, point->root, span_of(point->subpath));
+    }
 }

@@ -1,7 +1,7 @@
 /*
  * The guard against a disk that is absent, or is the wrong one. It protects each path of an update,
  * and each recorded mount point: if all entries there have vanished, and none has moved, the place
- * is emptied, and nothing in it is changed.
+ * is emptied, and nothing in it is changed. --accept lifts it for a path that it names.
  */
 #ifndef VERIFY_UPDATE_GUARDS_H
 #define VERIFY_UPDATE_GUARDS_H
@@ -18,9 +18,20 @@ void guards_add_mount_point(struct kept_list *list, size_t root, struct span sub
  * After pairing: marks the emptied places and all that is in them. Returns whether there
  * are any.
  */
-bool guards_apply(struct kept_list *list);
+bool guards_apply(struct kept_list *list, bool accepts);
+
+/*
+ * Whether a root's error says only that its files are gone. A path without entries may be mistyped,
+ * or be a disk that is not there, so it takes --accept to drop it from the record.
+ */
+static inline bool root_may_be_gone(const struct root *root, bool accepts)
+{
+    const bool is_dropped = accepts && root->was_recorded && root->is_in_run;
+    return (path_is_absent(root->error) || root->error == ERROR_NOT_REGULAR) &&
+           (root->has_entries || is_dropped);
+}
 
 /* After the last decisions: marks the roots and mount points that are gone, and have no entries. */
-void guards_release(struct kept_list *list);
+void guards_release(struct kept_list *list, bool accepts);
 
 #endif

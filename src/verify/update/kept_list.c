@@ -103,7 +103,7 @@ struct entry kept_list_parse(struct kept_list *list, const struct kept_entry *ke
 
 const char *kept_list_name(struct kept_list *list, size_t root, struct span subpath)
 {
-    const struct buffer *prefix = &list->roots.each[root].prefix;
+    const struct buffer *prefix = &list->roots->each[root].prefix;
     const bool is_dash = prefix->size == 0 && subpath.size == 1 && *subpath.data == '-';
     buffer_set(&list->name, span_of(is_dash ? "./" : ""));
     buffer_add(&list->name, prefix->data, prefix->size);
@@ -202,8 +202,6 @@ void kept_list_free(struct kept_list *list)
         free(first->subpath);
         free(first);
     }
-    record_free(&list->record);
-    roots_free(&list->roots);
     free(list->places);
     buffer_free(&list->head);
     buffer_free(&list->tail);

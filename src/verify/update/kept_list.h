@@ -9,7 +9,6 @@
 #include "tree/roots.h"
 #include "verify/list_source.h"
 #include "verify/update/decide.h"
-#include "verify/update/record.h"
 
 #define NO_ROOT UINT32_MAX
 
@@ -74,12 +73,13 @@ struct mount_point {
 
 struct kept_list {
     struct engine_cache *engines; /* it has those of all entries that are to be formatted */
-    struct roots roots;
-    struct format format; /* of new lines, but for the engine */
+    struct roots *roots;          /* the plan's */
+    const struct record *record;  /* likewise */
+    struct format format;         /* of new lines, but for the engine */
     const struct crc_model *model;
-    bool has_header;
-    bool is_cut_short;
-    struct record record;
+    uint64_t version; /* of its format; 0 if it has no header */
+    enum seal_state seal;
+    bool has_outsiders; /* entries outside the paths of this run */
     struct stray_stamps stray_stamps;
 
     struct arena arena;       /* of the entries, and all that they own */
@@ -101,22 +101,23 @@ struct kept_entry *kept_list_add(struct kept_list *list, struct entry_array *arr
                                  const char *old_line, const char *subpath);
 
 /* Then, when the roots are set: finds each entry's. */
-void kept_list_assign_roots(struct kept_list *list, struct list_base *base);
+void kept_list_assign_roots(struct kept_list *list, struct list_source *source);
 
 /* Restores the order of `old`, after a subpath has changed. */
 void kept_list_sort(struct kept_list *list);
 
-/* Whether any entry then lies outside the roots. */
-static inline bool kept_list_has_outsiders(const struct kept_list *list)
+/* Whether the entry's file is itself one of the paths on the command line. */
+static inline bool kept_list_names(const struct kept_list *list, const struct kept_entry *kept)
 {
-    return list->old.count > 0 && list->old.each[list->old.count - 1]->root == NO_ROOT;
+    return kept->subpath.size == 0 && kept->root != NO_ROOT &&
+           list->roots->each[kept->root].is_named;
 }
 
 /* The entries of `ordered` that are listed. Returns an error or 0. */
 int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered,
                     struct replacement *file);
 
-/* Adds the lines of the record and of the mount points, as they would be written. */
+/* Adds the header, the record and the mount points, as they would be written. */
 void kept_list_add_notes(const struct kept_list *list, struct buffer *out);
 
 /* These last until the next call of any of them. */

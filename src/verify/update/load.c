@@ -45,14 +45,6 @@ static void keep_comment(struct kept_list *list, const char *text)
     buffer_add(list->old.count == 0 ? &list->head : &list->tail, text, strlen(text) + 1);
 }
 
-static void keep_note(struct kept_list *list, struct note note)
-{
-    if (note.kind == NOTE_MOUNT)
-        kept_list_mount_point(list, note.value);
-    else
-        record_take_note(&list->record, note);
-}
-
 static const char *objection_to_header(const struct kept_list *list, struct list_header header)
 {
     if (header.format > LIST_FORMAT || !header.model)
@@ -95,9 +87,9 @@ static bool take_line(void *context, const struct list_line *line)
         return false;
     if (line->kind == LINE_HEADER) {
         list->model = line->header.model;
-        list->has_header = true;
-    } else if (line->kind == LINE_NOTE) {
-        keep_note(list, line->note);
+        list->version = line->header.format;
+    } else if (line->kind == LINE_NOTE && line->note.kind == NOTE_MOUNT) {
+        kept_list_mount_point(list, line->note.value);
     } else if (line->kind == LINE_COMMENT) {
         keep_comment(list, line->text);
     } else if (line->kind == LINE_ENTRY) {
@@ -109,15 +101,13 @@ static bool take_line(void *context, const struct list_line *line)
 struct problem kept_list_read(struct kept_list *list, struct list_source *source)
 {
     struct loading loading = {.list = list};
-    const struct list_result result = list_read(source, LAYOUT_UNDECIDED, take_line, &loading);
+    const struct list_result result = list_read(source, take_line, &loading);
     const struct list_summary *summary = &result.summary;
     if (list->old.count > 0)
         list->format.layout = summary->layout == LAYOUT_UNDECIDED ? LAYOUT_TAGGED : summary->layout;
     list->format.line_end = summary->line_end == '\0' ? '\0' : '\n';
     list->stray_stamps = summary->stray_stamps;
-    list->is_cut_short = summary->is_cut_short;
-    if (summary->overlooked_entry > 0)
-        return (struct problem){.text = not_a_list_line, .line = summary->overlooked_entry};
+    list->seal = summary->seal;
     return is_problem(loading.problem) ? loading.problem : result.problem;
 }
 
@@ -125,19 +115,19 @@ struct problem kept_list_read(struct kept_list *list, struct list_source *source
  * Another tool's list may spell names as only --check's search finds them. Returns the name as the
  * disk has it, from malloc, or NULL if the listed one will do.
  */
-static char *find_other_spelling(struct kept_list *list, struct list_base *base, const char *name)
+static char *find_other_spelling(struct kept_list *list, struct list_source *source,
+                                 const char *name)
 {
-    const bool is_sfv = list->format.layout == LAYOUT_SFV;
-    const struct name_rules rules = {.beside_list = is_sfv, .any_case = is_sfv};
+    const struct name_rules rules = list_rules_for(source, list->format.layout, NULL);
     if (!rules.any_case && !strpbrk(name, "\\ \t\r") && utf8_is_ascii(name, strlen(name)))
         return NULL;
-    const size_t base_size = list_base_path(base, name, rules, &list->line);
+    const size_t base_size = list_base_path(name, rules, &list->line);
     const char *path = buffer_string(&list->line);
     struct stat status;
     if (path_stat(AT_FDCWD, path, &status, 0) == 0 || !path_is_absent(errno))
         return NULL;
     char *found;
-    if (name_match(&base->matcher, path, base_size, rules.any_case, &found) != 0)
+    if (name_match(&source->base.matcher, path, base_size, rules.any_case, &found) != 0)
         return NULL;
     return memmove(found, found + base_size, strlen(found + base_size) + 1);
 }
@@ -152,17 +142,19 @@ static void set_subpath(struct kept_list *list, struct kept_entry *kept, struct 
                               : span_at(arena_copy(&list->arena, subpath), subpath.size);
 }
 
-static void assign_root(struct kept_list *list, struct list_base *base, struct kept_entry *kept)
+static void assign_root(struct kept_list *list, struct list_source *source, struct kept_entry *kept)
 {
     const char *name = buffer_set(&list->name, kept->subpath);
-    char *respelled = kept->stamp.kind == STAMP_NONE ? find_other_spelling(list, base, name) : NULL;
+    char *respelled =
+        kept->stamp.kind == STAMP_NONE ? find_other_spelling(list, source, name) : NULL;
     name = respelled ? respelled : name;
 
     const char *subpath = "";
-    struct root *root = path_is_stdin(name) ? NULL : roots_locate(&list->roots, name, &subpath);
-    kept->finding = root ? FOUND_NOTHING_YET : FOUND_OUTSIDE;
+    struct root *root = path_is_stdin(name) ? NULL : roots_locate(list->roots, name, &subpath);
+    kept->finding = root && root->is_in_run ? FOUND_NOTHING_YET : FOUND_OUTSIDE;
+    list->has_outsiders |= kept->finding == FOUND_OUTSIDE;
     if (root) {
-        kept->root = (uint32_t)(root - list->roots.each);
+        kept->root = (uint32_t)(root - list->roots->each);
         if (!root->has_entries) {
             root_learn_spelling(root, name, subpath);
             list->places[kept->root] = kept->place;
@@ -219,7 +211,7 @@ static void find_duplicate(const struct entry_array *old, size_t index)
     }
 }
 
-void kept_list_assign_roots(struct kept_list *list, struct list_base *base)
+void kept_list_assign_roots(struct kept_list *list, struct list_source *source)
 {
     struct format *format = &list->format;
     const bool escapes = format->line_end == '\n' &&
@@ -228,13 +220,15 @@ void kept_list_assign_roots(struct kept_list *list, struct list_base *base)
 
     /* A root's entries all go where its first one stood, or else to the end. */
     const struct entry_array *old = &list->old;
-    list->places = xcalloc(list->roots.count + 1, sizeof *list->places);
-    for (size_t i = 0; i < list->roots.count; i++)
+    list->places = xcalloc(list->roots->count + 1, sizeof *list->places);
+    for (size_t i = 0; i < list->roots->count; i++)
         list->places[i] = (uint32_t)(old->count + 1 + i);
     for (size_t i = 0; i < old->count; i++)
-        assign_root(list, base, old->each[i]);
+        assign_root(list, source, old->each[i]);
     kept_list_sort(list);
     for (size_t i = 0; i < old->count && old->each[i]->root != NO_ROOT; i++) {
+        if (old->each[i]->finding == FOUND_OUTSIDE)
+            continue;
         old->each[i]->place = list->places[old->each[i]->root];
         find_duplicate(old, i);
     }

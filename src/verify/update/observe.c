@@ -7,7 +7,6 @@
 #include "verify/update/observe.h"
 
 #include "base/error.h"
-#include "tree/exclude.h"
 #include "verify/candidates.h"
 #include "verify/update/guards.h"
 #include "verify/update/unwalked.h"
@@ -26,43 +25,48 @@ struct observer {
 struct job_data {
     struct kept_entry *kept; /* only the main thread follows it */
     struct stamp stamp;
+    bool is_named;
     const struct verify_config *policy;
 };
 
 static bool is_cancelled(const struct observer *observer)
 {
-    return *observer->config->walk->is_cancelled;
+    return *observer->config->is_cancelled;
+}
+
+static bool follows_links(const struct observer *observer)
+{
+    return observer->config->plan->scope.record.follows_links;
 }
 
 /* From the working directory. */
 static char *path_of(struct observer *observer, const struct kept_entry *kept)
 {
-    return root_path_to(&observer->list->roots.each[kept->root], kept->subpath, &observer->path);
+    return root_path_to(&observer->list->roots->each[kept->root], kept->subpath, &observer->path);
 }
 
 static void take_failure(const struct observer *observer, struct kept_entry *kept,
-                         enum finding finding, const char *path, int error)
+                         enum finding finding, int error)
 {
     update_take(observer->update, kept, &(struct observation){.finding = finding},
-                &(struct verdict){.path = path, .error = error});
+                &(struct verdict){.error = error});
 }
 
 static bool needs_reading(const struct job *job, const struct stat *status)
 {
     const struct job_data *data = job->data;
     const struct stamp file = stamp_of((uint64_t)status->st_size, status->st_mtim);
-    return decide_must_read(&data->stamp, &file, data->policy);
+    return decide_must_read(&data->stamp, &file, data->is_named, data->policy);
 }
 
 static void take_unopened(const struct observer *observer, struct kept_entry *kept,
-                          const struct job *job, const struct result *result)
+                          const struct result *result)
 {
     const struct observation observation = {
         .finding = FOUND_UNOPENED,
         .file = stamp_of(result->stated_size, result->mtime),
     };
     const struct verdict verdict = {
-        .path = job->source.name,
         .expected.size = kept->stamp.size,
         .found.size = result->stated_size,
     };
@@ -74,7 +78,6 @@ static int take_read(const struct observer *observer, struct kept_entry *kept,
                      const struct job *job, const struct result *result)
 {
     struct verdict verdict = {
-        .path = job->source.name,
         .model = &job->engines->each[0]->model,
         .expected = kept_list_value_form(observer->list, kept),
     };
@@ -91,8 +94,8 @@ static int take_read(const struct observer *observer, struct kept_entry *kept,
              verdict.found.size == verdict.expected.size)
         observation.finding = FOUND_MATCH;
 
-    /* Under --add-only, the CRC of a part would be MODIFIED ever after. */
-    const bool is_final = !kept->is_listed || observer->update->policy->changes == CHANGES_ACCEPTED;
+    /* The CRC of a part would be MODIFIED ever after. */
+    const bool is_final = !kept->is_listed || observer->update->policy->accepts;
     if (result->has_grown && is_final)
         return ERROR_GREW;
 
@@ -123,9 +126,9 @@ static void take_result(void *context, const struct job *job, const struct resul
     if (path_is_absent(result->error)) {
         take_disappearance(observer, kept, job->source.name);
     } else if (result->error) {
-        take_failure(observer, kept, FOUND_UNREADABLE, job->source.name, result->error);
+        take_failure(observer, kept, FOUND_UNREADABLE, result->error);
     } else if (!result->was_read) {
-        take_unopened(observer, kept, job, result);
+        take_unopened(observer, kept, result);
     } else {
         const int error = take_read(observer, kept, job, result);
         if (error) {
@@ -134,7 +137,7 @@ static void take_result(void *context, const struct job *job, const struct resul
         }
     }
     if (result->was_read || observer->update->has_unsaved_entries)
-        observer->config->after_file(observer->update->sink.context);
+        observer->config->after_file(observer->config->context);
 }
 
 static void submit(struct observer *observer, struct kept_entry *kept, struct source source)
@@ -142,6 +145,7 @@ static void submit(struct observer *observer, struct kept_entry *kept, struct so
     const struct job_data data = {
         .kept = kept,
         .stamp = kept->stamp,
+        .is_named = kept_list_names(observer->list, kept),
         .policy = observer->update->policy,
     };
     const struct job job = {
@@ -176,14 +180,14 @@ static struct kept_entry *advance_to(struct observer *observer, struct span subp
 
 static struct span subpath_of(const struct observer *observer, const char *path)
 {
-    const size_t size = strlen(observer->list->roots.each[observer->root].path);
+    const size_t size = strlen(observer->list->roots->each[observer->root].path);
     return span_of(strlen(path) > size ? path + size : "");
 }
 
 /* A root that lies within this one has a walk of its own. */
 static bool is_another_roots(struct observer *observer, struct span subpath)
 {
-    struct roots *roots = &observer->list->roots;
+    struct roots *roots = observer->list->roots;
     const struct root *root = &roots->each[observer->root];
     if (roots->count == 1 || subpath.size == 0)
         return false;
@@ -250,27 +254,39 @@ static void fail_walk(void *context, const char *path, int error)
         update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
 }
 
-static void walk_roots(struct observer *observer)
+/* Returns how many links it has skipped. */
+static uint64_t walk_root(struct observer *observer, const struct root *root)
 {
-    const struct roots *roots = &observer->list->roots;
-    struct pool *pool = pipeline_main_worker(observer->config->pipeline)->pool;
     const struct walk_visitor visitor = {
         .file = visit_file,
         .mount_point = visit_mount_point,
         .error = fail_walk,
         .context = observer,
     };
-    for (; observer->root < roots->count && !is_cancelled(observer); observer->root++) {
-        const struct root *root = &roots->each[observer->root];
-        const struct source file = {.name = root->path, .origin = ORIGIN_WALKED_LINK};
-        if (root->is_directory)
-            walk(observer->config->walk, pool, root->path, visitor);
-        else if (!root->error)
-            visit_file(observer, &file, (struct file_id){0});
-        else if (!root->may_be_absent || !path_is_absent(root->error))
-            fail_walk(observer, root->path, root->error);
-    }
+    struct walk_config config = plan_walk_config(observer->config->plan, root);
+    config.is_cancelled = observer->config->is_cancelled;
+    const struct source file = {.name = root->path, .origin = ORIGIN_WALKED_LINK};
+    if (root->error && !root_may_be_gone(root, observer->update->policy->accepts))
+        fail_walk(observer, root->path, root->error);
+    else if (root->is_excluded)
+        update_give_warning(observer->update, root->path, REASON_EXCLUDED);
+    else if (root->is_directory)
+        return walk(&config, pipeline_main_worker(observer->config->pipeline)->pool, root->path,
+                    visitor);
+    else if (!root->error)
+        visit_file(observer, &file, (struct file_id){0});
+    return 0;
+}
+
+static uint64_t walk_roots(struct observer *observer)
+{
+    const struct roots *roots = observer->list->roots;
+    uint64_t skipped_links = 0;
+    for (; observer->root < roots->count && !is_cancelled(observer); observer->root++)
+        if (roots->each[observer->root].is_in_run)
+            skipped_links += walk_root(observer, &roots->each[observer->root]);
     pipeline_drain(observer->config->pipeline);
+    return skipped_links;
 }
 
 /* Step 2: the entries that the walks have not met. They may lie behind a link, say. */
@@ -290,7 +306,7 @@ static bool names_a_directory(const struct observer *observer, const struct kept
 static void take_unwalked_file(struct observer *observer, struct kept_entry *kept, char *path)
 {
     const bool is_behind_link =
-        !observer->config->walk->follow_links &&
+        !follows_links(observer) &&
         unwalked_is_behind_link(&observer->unwalked, path, kept->subpath.size);
     struct kept_entry *file =
         is_behind_link ? NULL : unwalked_find_respelled(&observer->unwalked, kept);
@@ -311,18 +327,20 @@ static void look_for(struct observer *observer, struct kept_entry *kept)
     char *path = path_of(observer, kept);
     struct stat status = {0};
     const int error = path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
-    if (exclude_covers(&observer->config->walk->excludes, path, kept->subpath.size) ||
+    const struct root *root = &observer->list->roots->each[kept->root];
+    const struct excludes excludes = plan_walk_config(observer->config->plan, root).excludes;
+    if (root->is_excluded || exclude_covers(&excludes, path, kept->subpath.size) ||
         (!error && replacement_owns(observer->config->list_file, path)))
         update_take_finding(observer->update, kept, FOUND_EXCLUDED);
     else if (path_is_absent(error))
         update_take_finding(observer->update, kept, FOUND_GONE);
     else if (error)
-        take_failure(observer, kept, FOUND_UNREADABLE, path, error);
+        take_failure(observer, kept, FOUND_UNREADABLE, error);
     else if (S_ISDIR(status.st_mode))
         update_take_finding(observer->update, kept,
                             names_a_directory(observer, kept) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
     else if (!S_ISREG(status.st_mode))
-        take_failure(observer, kept, FOUND_NOT_REGULAR, path, ERROR_NOT_REGULAR);
+        take_failure(observer, kept, FOUND_NOT_REGULAR, ERROR_NOT_REGULAR);
     else
         take_unwalked_file(observer, kept, path);
 }
@@ -343,8 +361,8 @@ static void look_for_the_rest(struct observer *observer)
 
 static void read_new_file(struct observer *observer, struct kept_entry *kept, const char *path)
 {
-    const bool follows_link = observer->config->walk->follow_links || kept->subpath.size == 0;
-    const enum origin origin = follows_link ? ORIGIN_WALKED_LINK : ORIGIN_WALKED;
+    const bool may_be_link = follows_links(observer) || kept->subpath.size == 0;
+    const enum origin origin = may_be_link ? ORIGIN_WALKED_LINK : ORIGIN_WALKED;
     submit(observer, kept, (struct source){.name = path, .origin = origin});
 }
 
@@ -407,7 +425,7 @@ static void read_new_files(struct observer *observer)
     pipeline_drain(observer->config->pipeline);
 }
 
-void update_observe(struct update *update, const struct observer_config *config)
+uint64_t update_observe(struct update *update, const struct observer_config *config)
 {
     struct observer observer = {
         .update = update,
@@ -425,9 +443,10 @@ void update_observe(struct update *update, const struct observer_config *config)
 
     update->has_sought_all_entries = update->list->old.count == 0;
     guards_locate(update->list);
-    walk_roots(&observer);
+    const uint64_t skipped_links = walk_roots(&observer);
     look_for_the_rest(&observer);
     read_new_files(&observer);
     buffer_free(&observer.path);
     unwalked_free(&observer.unwalked);
+    return skipped_links;
 }

@@ -5,17 +5,20 @@
 #include "os/replacement.h"
 #include "read/pipeline.h"
 #include "tree/walk.h"
+#include "verify/update/plan.h"
 #include "verify/update/update.h"
 
 struct observer_config {
     struct pipeline *pipeline;
-    const struct walk_config *walk;
+    const struct plan *plan;
+    const atomic_bool *is_cancelled;
     const struct replacement *list_file; /* its files are never entries */
-    /* Called with the context of the update's sink, if there may be work to save. */
+    /* Called if there may be work to save. */
     void (*after_file)(void *context);
+    void *context;
 };
 
-/* The list must have its model. It returns early if the walk's config says that it is cancelled. */
-void update_observe(struct update *update, const struct observer_config *config);
+/* The list must have its model. Returns how many symbolic links the walks have skipped. */
+uint64_t update_observe(struct update *update, const struct observer_config *config);
 
 #endif

@@ -95,24 +95,25 @@ void pair_moves(struct kept_list *list)
 }
 
 /* Marks every entry that resembles the file, since any of them may hold its true CRC. */
-static void blame_on_unmoved(struct vanished_index *index, struct kept_entry *file)
+static void blame_on_unmoved(struct vanished_index *index, struct kept_entry *file, bool accepts)
 {
     struct kept_entry *old = vanished_find(index, file);
     if (old && !file->partner)
         pair(file, PAIRED_AS_CORRUPT, old);
+    if (accepts && kept_list_names(index->list, file))
+        return;
     while (old && (old = vanished_take(index, file)))
         pair(old, PAIRED_AS_CORRUPT, file);
 }
 
 /* The move is undone, since the next update would add the corrupt file if its entry were gone. */
-static void blame_on_moved(struct vanished_index *index, struct kept_entry *file,
-                           enum change_policy changes)
+static void blame_on_moved(struct vanished_index *index, struct kept_entry *file, bool accepts)
 {
     struct kept_entry *old = file->partner ? NULL : vanished_find(index, file);
     if (!old)
         return;
     pair(file, PAIRED_AS_CORRUPT, old);
-    if (changes == CHANGES_ACCEPTED)
+    if (accepts && kept_list_names(index->list, file))
         return;
     if (old->pairing == PAIRED_AS_MOVED && old->partner->partner == old)
         unpair(old->partner);
@@ -194,7 +195,7 @@ static void blame_twins(struct kept_entry **files, const struct table *by_conten
     }
 }
 
-void pair_corrupt_copies(struct kept_list *list, enum change_policy changes)
+void pair_corrupt_copies(struct kept_list *list, bool accepts)
 {
     struct matching matching;
     if (!matching_start(&matching, list))
@@ -206,12 +207,12 @@ void pair_corrupt_copies(struct kept_list *list, enum change_policy changes)
     for (size_t i = 0; *matching.files && i < COUNT_OF(resemblances); i++) {
         vanished_fill(&matching.index, &resemblances[i], NOT_MOVED);
         for (struct kept_entry **file = matching.files; *file; file++)
-            blame_on_unmoved(&matching.index, *file);
+            blame_on_unmoved(&matching.index, *file, accepts);
     }
     for (size_t i = 0; *matching.files && i < COUNT_OF(resemblances); i++) {
         vanished_fill(&matching.index, &resemblances[i], ALL_VANISHED);
         for (struct kept_entry **file = matching.files; *file; file++)
-            blame_on_moved(&matching.index, *file, changes);
+            blame_on_moved(&matching.index, *file, accepts);
     }
     blame_twins(matching.files, &by_contents);
     table_free(&by_contents);

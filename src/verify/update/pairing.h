@@ -13,9 +13,9 @@ void pair_moves(struct kept_list *list);
 /*
  * Then. A new file is corrupt if no entry has its value, and a vanished one has its size and time,
  * unless that may well be chance. The entries that it may belong to are marked too, so that they
- * stay. If all of those had been paired with sound twins, one such move is undone, unless the
- * changes are accepted.
+ * stay. If all of those had been paired with sound twins, one such move is undone. A file that
+ * --accept takes by its name holds no entry back.
  */
-void pair_corrupt_copies(struct kept_list *list, enum change_policy changes);
+void pair_corrupt_copies(struct kept_list *list, bool accepts);
 
 #endif

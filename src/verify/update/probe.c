@@ -12,23 +12,21 @@ enum {
 };
 
 /* A majority of a sample, since a name such as README is found in many places. */
-bool probe_lies_beside_list(struct kept_list *list, struct list_base *base)
+bool probe_lies_in(struct kept_list *list, struct list_base *base, struct span directory)
 {
-    if (list->format.layout == LAYOUT_SFV || base->directory_size == 0)
-        return false;
     size_t here = 0;
-    size_t beside = 0;
+    size_t there = 0;
     for (size_t i = 0; i < list->old.count; i += list->old.count / ENTRIES_SOUGHT + 1) {
         const struct kept_entry *kept = list->old.each[i];
         const struct entry entry = kept_list_parse(list, kept, kept->old_line);
         if (*entry.name == '/')
             continue;
-        if (list_base_has(base, entry.name, (struct name_rules){.beside_list = false}))
+        if (list_base_has(base, entry.name, (struct name_rules){0}))
             here++;
-        else if (list_base_has(base, entry.name, (struct name_rules){.beside_list = true}))
-            beside++;
+        else if (list_base_has(base, entry.name, (struct name_rules){.directory = directory}))
+            there++;
     }
-    return beside > here;
+    return there > here;
 }
 
 struct detection {
@@ -54,8 +52,8 @@ static const char *path_of(const struct kept_list *list, const struct kept_entry
                            const char *name, struct buffer *path)
 {
     if (kept->root != NO_ROOT)
-        return root_path_to(&list->roots.each[kept->root], kept->subpath, path);
-    buffer_set(path, span_of(list->roots.base));
+        return root_path_to(&list->roots->each[kept->root], kept->subpath, path);
+    buffer_set(path, span_of(list->roots->base));
     path_append(path, name);
     return buffer_string(path);
 }
@@ -66,26 +64,30 @@ static bool is_regular_file(const char *path)
     return path_stat(AT_FDCWD, path, &status, 0) == 0 && S_ISREG(status.st_mode);
 }
 
-static void add_sizes_of_new_files(struct table *sizes, const struct entry_array *entries)
+/* One table holds both, since a size that equals a CRC by chance costs only a look. */
+static void add_sizes_and_crcs(struct table *numbers, const struct entry_array *entries)
 {
-    for (size_t i = 0; i < entries->count; i++)
-        if (entries->each[i]->finding == FOUND_NEW)
-            table_add(sizes, &entries->each[i]->stamp.size, sizeof(uint64_t), 0);
+    for (size_t i = 0; i < entries->count; i++) {
+        if (entries->each[i]->finding == FOUND_NEW) {
+            table_add(numbers, &entries->each[i]->stamp.size, sizeof(uint64_t), 0);
+            table_add(numbers, &entries->each[i]->crc, sizeof(uint64_t), 0);
+        }
+    }
 }
 
 void probe_outside_entries(struct kept_list *list)
 {
     const struct entry_array *old = &list->old;
-    if (!kept_list_has_outsiders(list))
+    if (!list->has_outsiders)
         return;
-    struct table sizes = {0};
-    add_sizes_of_new_files(&sizes, old);
-    add_sizes_of_new_files(&sizes, &list->added);
+    struct table numbers = {0};
+    add_sizes_and_crcs(&numbers, old);
+    add_sizes_and_crcs(&numbers, &list->added);
     struct buffer path = {0};
-    for (size_t i = 0; sizes.count > 0 && i < old->count; i++) {
+    for (size_t i = 0; numbers.count > 0 && i < old->count; i++) {
         struct kept_entry *kept = old->each[i];
-        if (kept->finding != FOUND_OUTSIDE || kept->stamp.kind == STAMP_NONE ||
-            !table_find(&sizes, &kept->stamp.size, sizeof(uint64_t)))
+        const uint64_t *number = stamp_is_good(&kept->stamp) ? &kept->stamp.size : &kept->crc;
+        if (kept->finding != FOUND_OUTSIDE || !table_find(&numbers, number, sizeof *number))
             continue;
         const char *name = buffer_set(&list->name, kept->subpath);
         struct stat status;
@@ -95,7 +97,7 @@ void probe_outside_entries(struct kept_list *list)
         kept->finding = is_gone ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
     }
     buffer_free(&path);
-    table_free(&sizes);
+    table_free(&numbers);
 }
 
 struct model_probe probe_model(struct kept_list *list, struct pipeline *pipeline)

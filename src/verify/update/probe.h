@@ -5,10 +5,10 @@
 #include "read/pipeline.h"
 #include "verify/update/kept_list.h"
 
-/* Whether its entries lie beside the list, rather than where their names lead from here. */
-bool probe_lies_beside_list(struct kept_list *list, struct list_base *base);
+/* Whether its entries lie in that directory, rather than where their names lead from here. */
+bool probe_lies_in(struct kept_list *list, struct list_base *base, struct span directory);
 
-/* Looks for the files of those entries outside the paths that have the size of a new file. */
+/* Looks for the files of those entries outside the paths that a new file may be a copy of. */
 void probe_outside_entries(struct kept_list *list);
 
 struct model_probe {

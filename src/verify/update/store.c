@@ -10,11 +10,25 @@ enum {
 struct writer {
     struct buffer *out;
     char comment_mark, line_end;
+    struct seal seal;
 };
 
 static void add_line(struct writer *writer, struct span line)
 {
     buffer_add(writer->out, line.data, line.size);
+    buffer_add_char(writer->out, writer->line_end);
+}
+
+/* Returns where the line starts. */
+static size_t start_comment(struct writer *writer)
+{
+    buffer_add_char(writer->out, writer->comment_mark);
+    return writer->out->size - 1;
+}
+
+static void end_sealed_line(struct writer *writer, size_t start)
+{
+    seal_add_line(&writer->seal, span_after(buffer_span(writer->out), start));
     buffer_add_char(writer->out, writer->line_end);
 }
 
@@ -38,39 +52,40 @@ static struct writer writer_for(const struct kept_list *list, struct buffer *out
 static void add_note(void *context, struct note note)
 {
     struct writer *writer = context;
-    const size_t start = writer->out->size;
-    buffer_add_char(writer->out, writer->comment_mark);
+    const size_t start = start_comment(writer);
     note_add(writer->out, note);
     if (writer->out->size - start > LIST_LINE_LIMIT)
         writer->out->size = start;
     else
-        buffer_add_char(writer->out, writer->line_end);
+        end_sealed_line(writer, start);
+}
+
+static void add_header_and_notes(struct writer *writer, const struct kept_list *list)
+{
+    const size_t start = start_comment(writer);
+    header_add(writer->out, list->model);
+    end_sealed_line(writer, start);
+    record_give_notes(list->record, add_note, writer);
+    for (const struct mount_point *point = list->mount_points; point; point = point->next)
+        if (!point->is_forgotten)
+            add_note(writer, (struct note){.kind = NOTE_MOUNT, .value = point->name});
 }
 
 void kept_list_add_notes(const struct kept_list *list, struct buffer *out)
 {
     struct writer writer = writer_for(list, out);
-    record_give_notes(&list->record, add_note, &writer);
-    for (const struct mount_point *point = list->mount_points; point; point = point->next)
-        if (!point->is_forgotten)
-            add_note(&writer, (struct note){.kind = NOTE_MOUNT, .value = point->name});
-}
-
-static void add_header(struct writer *writer, const struct kept_list *list)
-{
-    buffer_add_char(writer->out, writer->comment_mark);
-    header_add(writer->out, list->model);
-    buffer_add_char(writer->out, writer->line_end);
+    add_header_and_notes(&writer, list);
 }
 
 static void add_entry(struct writer *writer, struct kept_list *list, const struct kept_entry *kept)
 {
     const struct span line = span_of(kept_list_line(list, kept));
     if (kept->stamp.kind != STAMP_NONE) {
-        buffer_add_char(writer->out, writer->comment_mark);
+        const size_t start = start_comment(writer);
         stamp_add(writer->out, &kept->stamp, line);
-        buffer_add_char(writer->out, writer->line_end);
+        end_sealed_line(writer, start);
     }
+    seal_add_line(&writer->seal, line);
     add_line(writer, line);
 }
 
@@ -86,8 +101,7 @@ int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered,
 {
     struct buffer out = {0};
     struct writer writer = writer_for(list, &out);
-    add_header(&writer, list);
-    kept_list_add_notes(list, &out);
+    add_header_and_notes(&writer, list);
     add_comments(&writer, buffer_string(&list->head));
 
     int error = 0;
@@ -99,7 +113,9 @@ int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered,
             error = flush(&out, file);
     }
     add_comments(&writer, buffer_string(&list->tail));
-    add_note(&writer, (struct note){.kind = NOTE_END});
+    start_comment(&writer);
+    seal_add_end(&out, &writer.seal);
+    buffer_add_char(&out, writer.line_end);
     if (!error)
         error = flush(&out, file);
     buffer_free(&out);

@@ -43,9 +43,7 @@ static void apply(struct kept_entry *kept, enum action action, const struct obse
         kept->stamp.kind = action == ACTION_ADD ? STAMP_GOOD : STAMP_PROVISIONAL;
         break;
     case ACTION_RESTAMP:
-    case ACTION_STAMP_AS_FAILED:
         kept->stamp = found->file;
-        kept->stamp.kind = action == ACTION_RESTAMP ? STAMP_GOOD : STAMP_FAILED;
         break;
     case ACTION_REPLACE:
         kept->stamp = found->file;
@@ -60,10 +58,11 @@ static void apply(struct kept_entry *kept, enum action action, const struct obse
 }
 
 static void decide_and_apply(struct update *update, struct kept_entry *kept,
-                             const struct observation *observation)
+                             struct observation observation)
 {
-    const struct decision decision = decide(&kept->stamp, observation, update->policy);
-    apply(kept, decision.action, observation);
+    observation.is_named = kept_list_names(update->list, kept);
+    const struct decision decision = decide(&kept->stamp, &observation, update->policy);
+    apply(kept, decision.action, &observation);
     update->has_unsaved_entries |= action_changes_list(decision.action);
     kept->verdict = (uint8_t)decision.verdict;
     kept->reason = (uint8_t)decision.reason;
@@ -73,14 +72,17 @@ static void decide_and_apply(struct update *update, struct kept_entry *kept,
         kept->state = ENTRY_CLOSED;
     else
         kept->state = ENTRY_UNTOLD;
-    update->unchanged += decision.verdict == VERDICT_OK;
+    if (decision.verdict == VERDICT_OK && observation.finding == FOUND_UNOPENED)
+        update->unread++;
+    else if (decision.verdict == VERDICT_OK)
+        update->unchanged++;
 }
 
 /* These are decided at each save, when more may be known. */
 static bool depends_on_other_files(enum finding finding)
 {
-    return finding == FOUND_NEW || finding == FOUND_GONE || finding == FOUND_EXCLUDED ||
-           finding == FOUND_DUPLICATE;
+    return finding == FOUND_NEW || finding == FOUND_GONE || finding == FOUND_OUTSIDE_GONE ||
+           finding == FOUND_EXCLUDED || finding == FOUND_DUPLICATE;
 }
 
 void update_take(struct update *update, struct kept_entry *kept,
@@ -95,15 +97,18 @@ void update_take(struct update *update, struct kept_entry *kept,
     if (depends_on_other_files(observation->finding))
         return;
 
-    decide_and_apply(update, kept, observation);
+    decide_and_apply(update, kept, *observation);
     if (kept->state == ENTRY_UNTOLD && verdict_kind_fails(kept->verdict)) {
         struct verdict failure = *verdict;
+        struct buffer name = {0};
+        failure.path = root_name_of(&update->list->roots->each[kept->root], kept->subpath, &name);
         failure.kind = kept->verdict;
         failure.reason = kept->reason;
         failure.size = observation->file.size;
         failure.stamp = kept->stamp;
         kept->state = ENTRY_CLOSED;
         give(update, failure);
+        buffer_free(&name);
     }
 }
 
@@ -112,8 +117,8 @@ bool update_pair(struct update *update)
     struct kept_list *list = update->list;
     probe_outside_entries(list);
     pair_moves(list);
-    pair_corrupt_copies(list, update->policy->changes);
-    return policy_drops_unasked(update->policy) && guards_apply(list);
+    pair_corrupt_copies(list, update->policy->accepts);
+    return !update->policy->ignore_missing && guards_apply(list, update->policy->accepts);
 }
 
 static void decide_waiting(struct update *update, const struct entry_array *entries,
@@ -129,7 +134,7 @@ static void decide_waiting(struct update *update, const struct entry_array *entr
             .is_guarded = kept->is_guarded,
             .coverage = coverage,
         };
-        decide_and_apply(update, kept, &observation);
+        decide_and_apply(update, kept, observation);
     }
 }
 
@@ -153,7 +158,7 @@ void update_decide(struct update *update, enum update_progress progress)
     if (!update_finds_no_change(update))
         decide_all_waiting(update, progress);
     if (progress == UPDATE_FINISHED)
-        guards_release(update->list);
+        guards_release(update->list, update->policy->accepts);
 }
 
 /* The verdict names entries as the list does. Its strings last until the list or buffer is used. */

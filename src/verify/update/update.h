@@ -16,8 +16,8 @@ struct update {
 
     bool has_sought_all_entries;
     bool missed_something;
-    bool has_unsaved_entries; /* the decisions differ from what was read or last saved */
-    uint64_t unchanged;
+    bool has_unsaved_entries;   /* the decisions differ from what was read or last saved */
+    uint64_t unchanged, unread; /* the files that still match, and those that were not opened */
 };
 
 void update_give_error(struct update *update, const char *path, int error);
@@ -44,7 +44,8 @@ bool update_pair(struct update *update);
 /* Then nothing is left to decide or to tell. This is how most nights end. */
 static inline bool update_finds_no_change(const struct update *update)
 {
-    return update->unchanged == update->list->old.count && update->list->added.count == 0;
+    return update->unchanged + update->unread == update->list->old.count &&
+           update->list->added.count == 0;
 }
 
 enum update_progress {

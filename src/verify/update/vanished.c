@@ -36,7 +36,7 @@ static bool is_selected(const struct kept_entry *kept, enum vanished_selection s
     if (selection == NOT_MOVED)
         return true;
     const bool is_provisional = kept->stamp.kind == STAMP_PROVISIONAL;
-    return kept->finding == FOUND_GONE && is_provisional == (selection == MOVABLE_PROVISIONAL);
+    return is_provisional == (selection == MOVABLE_PROVISIONAL);
 }
 
 bool vanished_init(struct vanished_index *index, const struct kept_list *list)
@@ -58,7 +58,7 @@ static uint64_t hash_base_name(struct vanished_index *index, const struct kept_e
 {
     const struct kept_list *list = index->list;
     struct span name =
-        kept->subpath.size > 0 ? kept->subpath : span_of(list->roots.each[kept->root].path);
+        kept->subpath.size > 0 ? kept->subpath : span_of(list->roots->each[kept->root].path);
     while (name.size > 0 && strchr(" \t\r", name.data[name.size - 1]))
         name.size--;
     size_t start = name.size;
@@ -78,7 +78,7 @@ static bool make_item(struct vanished_index *index, struct kept_entry *kept,
     static const struct stamp no_time;
     const struct likeness *likeness = index->likeness;
     const struct stamp *stamp = &kept->stamp;
-    const bool knows_size = likeness->crc ? stamp_is_good(stamp) : stamp->kind != STAMP_NONE;
+    const bool knows_size = stamp_is_good(stamp);
     if ((likeness->time && !knows_size) || (likeness->needs_fraction && stamp->nanoseconds == 0) ||
         (knows_size && stamp->size < likeness->least_size))
         return false;

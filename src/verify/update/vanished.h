@@ -28,7 +28,7 @@ bool vanished_init(struct vanished_index *index, const struct kept_list *list);
 enum vanished_selection {
     ALL_VANISHED,
     NOT_MOVED,
-    /* Of those, the ones within the paths. An entry outside them stays, so it cannot move. */
+    /* Those, in two parts. */
     MOVABLE_SETTLED,
     MOVABLE_PROVISIONAL,
 };

@@ -1,0 +1,115 @@
+/* Words the warnings, the advice and the summary of an update. */
+#include "config.h"
+
+#include "cli/output/update_report.h"
+
+#include "cli/output/hints.h"
+#include "cli/output/output.h"
+#include "cli/output/quote.h"
+#include "cli/output/report.h"
+
+#include <inttypes.h>
+
+static const char *accept_one(const struct settings *settings, const char *list_name,
+                              const char *path)
+{
+    return hint_accept(settings, NULL, list_name, &(struct string_list){.each = &path, .count = 1});
+}
+
+void report_lost_directory(const char *title, const struct list_source *source)
+{
+    message(
+        "%s: cannot find the directory of its files, which is %s from the list: %s; if the list "
+        "has been moved, name that directory with -C",
+        quoted(title), always_quoted(source->record.directory),
+        error_text(source->directory_error));
+}
+
+void report_refused_seal(const struct settings *settings, enum seal_state seal)
+{
+    const char *name = settings->verify.list_to_update;
+    const char *command = accept_one(settings, name, name);
+    message(
+        "%s: %s, so it is left as it is. Restore it from a backup or, to take it as it is now: %s",
+        quoted(name), report_seal(seal), command);
+}
+
+void report_absolute_names(const char *list_name, const struct roots *roots)
+{
+    bool has_any = false;
+    for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
+        has_any |= root->is_recorded && *root->name.data == '/';
+    if (has_any)
+        warning("%s: the new list gets absolute names, so it can never check a copy of the files; "
+                "to avoid that, give -C and relative paths",
+                quoted(list_name));
+}
+
+void report_new_rules(const char *list_name, const struct plan *plan)
+{
+    const struct string_list *excludes = &plan->scope.record.excludes;
+    for (size_t i = plan->old_exclude_count; i < excludes->count; i++)
+        remark("%s: --exclude=%s is now recorded, and holds for every update and audit",
+               quoted(list_name), quoted(excludes->each[i]));
+    if (plan->is_link_rule_new)
+        remark("%s: -L is now recorded, and holds for every update and audit", quoted(list_name));
+}
+
+static void report_emptied(const struct settings *settings, const char *path,
+                           const char *circumstance)
+{
+    const char *command = accept_one(settings, settings->verify.list_to_update, path);
+    message("%s: every listed file here has vanished, %s, so nothing here is changed; if they are "
+            "gone for good: %s",
+            quoted(path), circumstance, command);
+}
+
+uint64_t report_emptied_places(const struct settings *settings, const struct kept_list *list)
+{
+    static const char as_if_absent[] = "as on a disk that is not mounted";
+    const struct roots *roots = list->roots;
+    uint64_t count = 0;
+    struct buffer path = {0};
+    for (const struct mount_point *point = list->mount_points; point; point = point->next) {
+        count += point->is_emptied;
+        if (point->is_emptied)
+            report_emptied(settings,
+                           root_path_to(&roots->each[point->root], span_of(point->subpath), &path),
+                           point->is_mounted ? as_if_absent : "and it is no longer mounted");
+    }
+    buffer_free(&path);
+    for (const struct root *root = roots->each; root < roots->each + roots->count; root++) {
+        count += root->is_emptied;
+        if (root->is_emptied)
+            report_emptied(settings, root->path, as_if_absent);
+        else if (root->was_recorded && root->is_in_run && path_is_absent(root->error) &&
+                 !root->has_entries && !root->is_abandoned)
+            warning("%s: the list records this path; to drop it: %s", quoted(root->path),
+                    accept_one(settings, settings->verify.list_to_update, root->path));
+    }
+    return count;
+}
+
+void report_how_to_accept(const struct settings *settings, struct accept_advice advice)
+{
+    if (advice.edits > 0)
+        warning("%s; if that is meant: %s",
+                advice.failures > 0
+                    ? "restore what is FAILED. Other files have been edited or deleted"
+                    : "files have been edited or deleted",
+                hint_accept(settings, NULL, advice.list_name, &advice.paths));
+    else if (advice.failures > 0)
+        warning(
+            "restore what is damaged; to take a file as it is now: %s FILE",
+            hint_accept(settings, advice.directory, advice.list_name, &(struct string_list){0}));
+}
+
+void report_update(const struct update *update, const struct verdict_counts *counts)
+{
+    const uint64_t *of = counts->of;
+    remark("update: %" PRIu64 " not read, %" PRIu64 " unchanged, %" PRIu64 " added, %" PRIu64
+           " updated, %" PRIu64 " removed, %" PRIu64 " moved, %" PRIu64 " failed%s",
+           update->unread, update->unchanged, of[VERDICT_ADDED], of[VERDICT_UPDATED],
+           of[VERDICT_REMOVED], of[VERDICT_MOVE_RECORDED], verdicts_failures(counts),
+           update->policy->dry_run ? "; a dry run, so nothing was written" : "");
+}

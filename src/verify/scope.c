@@ -1,0 +1,64 @@
+/* Turns a record's paths into roots, and finds a path of the shell's among them. */
+#include "config.h"
+
+#include "verify/scope.h"
+
+#include <stdlib.h>
+
+static void add_recorded_root(struct scope *scope, struct span way, const char *name)
+{
+    struct buffer path = {0};
+    buffer_add(&path, way.data, way.size);
+    path_append(&path, name);
+    struct root *root = roots_add(&scope->roots, buffer_string(&path));
+    if (!root->was_recorded)
+        buffer_set(&root->name, span_of(name));
+    root->was_recorded = root->is_recorded = true;
+    string_list_add(&scope->starts, name);
+    buffer_free(&path);
+}
+
+int scope_start(struct scope *scope, struct list_source *source, const char *base)
+{
+    const bool is_bound = list_is_bound(source) && source->base.recorded_directory;
+    *scope = (struct scope){.record = source->record};
+    source->record = (struct record){0};
+    const int error = roots_start(&scope->roots, base);
+    if (error)
+        return error;
+    scope->directory =
+        xstrdup(is_bound ? source->base.recorded_directory : scope->roots.working_directory);
+    string_list_add(&scope->starts, scope->directory);
+    const struct span way = is_bound ? buffer_span(&source->base.way) : span_of("");
+    for (size_t i = 0; i < scope->record.paths.count; i++)
+        add_recorded_root(scope, way, scope->record.paths.each[i]);
+    return 0;
+}
+
+/* A link to a directory elsewhere is part of a recorded path only if the walks follow links. */
+const struct root *scope_locate(struct scope *scope, const char *path, struct buffer *name)
+{
+    struct buffer absolute = {0};
+    path_append(&absolute, scope->roots.working_directory);
+    path_append(&absolute, path);
+    char *real = source_is_directory(&(struct source){.name = path}) ? path_resolve(path) : NULL;
+    const char *subpath = "";
+    const struct root *root = real ? roots_locate(&scope->roots, real, &subpath) : NULL;
+    if (!root && (!real || scope->record.follows_links))
+        root = roots_locate(&scope->roots, buffer_string(&absolute), &subpath);
+    if (root)
+        buffer_set(name, buffer_span(&root->name));
+    if (root && *subpath)
+        path_append(name, subpath);
+    free(real);
+    buffer_free(&absolute);
+    return root;
+}
+
+void scope_free(struct scope *scope)
+{
+    record_free(&scope->record);
+    free(scope->directory);
+    roots_free(&scope->roots);
+    free(scope->starts.each);
+}

@@ -1,0 +1,42 @@
+/* A list's record, laid on the disk: where its paths lead, and what a walk there leaves out. */
+#ifndef VERIFY_SCOPE_H
+#define VERIFY_SCOPE_H
+
+#include "tree/exclude.h"
+#include "tree/roots.h"
+#include "verify/list_source.h"
+
+struct scope {
+    struct record record;
+    char *directory;           /* that the record's paths start from; absolute, and without links */
+    struct roots roots;        /* the first are those of the record's paths */
+    struct string_list starts; /* for the record's excludes */
+};
+
+/*
+ * It takes over the source's record. The list's names start from the base, which is a path from the
+ * working directory. Returns an error or 0. Free it in any case.
+ */
+int scope_start(struct scope *scope, struct list_source *source, const char *base);
+
+/*
+ * The recorded root that a path of the shell's lies at or below, or NULL. If there is one, the
+ * buffer gets the path as the record spells it.
+ */
+const struct root *scope_locate(struct scope *scope, const char *path, struct buffer *name);
+
+/* The record's excludes, for a walk of a path that it spells as `name`. Both must last. */
+static inline struct excludes scope_excludes(const struct scope *scope, const char *path,
+                                             const char *name)
+{
+    return (struct excludes){
+        .globs = scope->record.excludes,
+        .starts = scope->starts,
+        .walked = path,
+        .seen_as = name,
+    };
+}
+
+void scope_free(struct scope *scope);
+
+#endif

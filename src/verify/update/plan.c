@@ -1,0 +1,242 @@
+/* Works out an update's directory, paths and excludes. crcsum(5) has the rules. */
+#include "config.h"
+
+#include "verify/update/plan.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+/* What follows the directory in an absolute path that leads through it, by any link. Else NULL. */
+static const char *path_below(const char *directory, const char *path)
+{
+    struct buffer start = {0};
+    const char *rest = NULL;
+    for (const char *end = path; *path == '/' && *end && !rest;) {
+        end += 1 + strcspn(end + 1, "/");
+        char *real = path_resolve(buffer_set(&start, span_at(path, (size_t)(end - path))));
+        if (real && strcmp(real, directory) == 0)
+            rest = end + strspn(end, "/");
+        free(real);
+    }
+    buffer_free(&start);
+    return rest;
+}
+
+/* Absolute paths do not depend on the working directory, so a new list need not either. */
+static bool starts_from_own_directory(const struct plan *plan, const struct update_request *request)
+{
+    bool has_path_below = false;
+    for (size_t i = 0; i < request->paths.count; i++) {
+        if (*request->paths.each[i] != '/')
+            return false;
+        has_path_below = has_path_below || path_below(plan->list_directory, request->paths.each[i]);
+    }
+    return request->is_new_list && has_path_below;
+}
+
+/* An absolute glob below the directory is recorded as a relative one, which holds in a copy too. */
+static void take_walk_options(struct plan *plan, const struct walk_config *walk)
+{
+    struct record *record = &plan->scope.record;
+    plan->old_exclude_count = record->excludes.count;
+    plan->is_link_rule_new = walk->follow_links && !record->follows_links;
+    record->follows_links |= walk->follow_links;
+    struct buffer glob = {0};
+    for (size_t i = 0; i < walk->excludes.globs.count; i++) {
+        const char *given = walk->excludes.globs.each[i];
+        const char *rest = path_below(plan->scope.directory, given);
+        glob.size = 0;
+        buffer_printf(&glob, "%s%s", rest ? "./" : "", rest ? rest : given);
+        record_take_note(record,
+                         (struct note){.kind = NOTE_EXCLUDE, .value = buffer_string(&glob)});
+    }
+    buffer_free(&glob);
+}
+
+/* A path of the command line, until it is a root. */
+struct given_path {
+    struct buffer name; /* as the record spells it, if it lies within a recorded path */
+    bool is_excluded;
+};
+
+static void locate(struct scope *scope, const char *path, struct given_path *given)
+{
+    const struct root *above = scope_locate(scope, path, &given->name);
+    if (!above)
+        return;
+    const struct excludes excludes = scope_excludes(scope, above->name.data, above->name.data);
+    const char *subpath = buffer_string(&given->name) + above->name.size;
+    given->is_excluded =
+        exclude_covers(&excludes, given->name.data, strlen(subpath) - (*subpath == '/'));
+}
+
+static void name_new_root(const struct plan *plan, struct root *root)
+{
+    const struct scope *scope = &plan->scope;
+    const char *rest = path_below(plan->list_directory, root->path);
+    const bool is_from_here = strcmp(scope->directory, scope->roots.working_directory) == 0;
+    if (rest) {
+        if (strcmp(path_relative(scope->directory, plan->list_directory, &root->name), ".") == 0 &&
+            *rest)
+            root->name.size = 0;
+        path_append(&root->name, rest);
+    } else if (*root->path == '/' ? !plan->is_sfv : is_from_here) {
+        buffer_set(&root->name, span_of(root->path));
+    } else {
+        path_relative(scope->directory, *root->real ? root->real : "/", &root->name);
+    }
+    root->name.size = path_trimmed(buffer_string(&root->name)).size;
+}
+
+/* From elsewhere, a path outside the record is more likely a mistake: the originals of a backup,
+ * say. */
+static bool may_add_paths(const struct plan *plan, const struct list_source *source,
+                          const struct update_request *request)
+{
+    const struct roots *roots = &plan->scope.roots;
+    return request->is_new_list || source->options.names_start_here ||
+           strcmp(roots->working_directory, plan->scope.directory) == 0 ||
+           strcmp(roots->working_directory, roots->base) == 0;
+}
+
+static void add_given_root(struct plan *plan, const struct update_request *request,
+                           const char *path, const struct given_path *given, bool may_add)
+{
+    if (!*path || path_is_stdin(path)) {
+        request->refuse(request->context, path, *path ? ERROR_NOT_REGULAR : ENOENT);
+        return;
+    }
+    const bool is_list = request->is_list(request->context, path);
+    const bool is_outside = given->name.size == 0;
+    struct root *root = roots_add(&plan->scope.roots, path);
+    if (root->name.size == 0 && is_outside)
+        name_new_root(plan, root);
+    else if (root->name.size == 0)
+        buffer_set(&root->name, buffer_span(&given->name));
+    if (is_outside && !may_add && !is_list && !root->was_recorded) {
+        request->refuse(request->context, path,
+                        path_is_absent(root->error) ? root->error : ERROR_OUTSIDE_RECORD);
+        return;
+    }
+    root->is_recorded |= is_outside && !is_list;
+    root->is_excluded = given->is_excluded && !root->was_recorded;
+    root->is_named = root->is_in_run = true;
+}
+
+/* Each is looked for among the recorded paths alone, so none is added before all are placed. */
+static void add_given_roots(struct plan *plan, const struct update_request *request, bool may_add)
+{
+    const struct string_list *paths = &request->paths;
+    struct given_path *given = xcalloc(paths->count + 1, sizeof *given);
+    for (size_t i = 0; plan->scope.roots.count > 0 && i < paths->count; i++)
+        locate(&plan->scope, paths->each[i], &given[i]);
+    for (size_t i = 0; i < paths->count; i++) {
+        add_given_root(plan, request, paths->each[i], &given[i], may_add);
+        buffer_free(&given[i].name);
+    }
+    free(given);
+}
+
+static bool lies_within_named_root(struct roots *roots, const struct root *root)
+{
+    struct buffer parent = {0};
+    for (size_t size; root && !root->is_named && (size = path_directory_size(root->real)) > 0;) {
+        const char *subpath;
+        const struct root *above =
+            roots_locate(roots, buffer_set(&parent, span_at(root->real, size)), &subpath);
+        root = above && strlen(above->real) < strlen(root->real) ? above : NULL;
+    }
+    buffer_free(&parent);
+    return root && root->is_named;
+}
+
+/* An SFV's names start from its own directory, and not from the record's. */
+static void set_prefix(const struct plan *plan, struct root *root)
+{
+    if (!plan->is_sfv)
+        buffer_set(&root->prefix, buffer_span(&root->name));
+    else if (strcmp(path_relative(plan->scope.roots.base, *root->real ? root->real : "/",
+                                  &root->prefix),
+                    ".") == 0)
+        root->prefix.size = 0;
+    if (root->is_directory)
+        path_append(&root->prefix, "");
+}
+
+int plan_make(struct plan *plan, struct list_source *source, const struct update_request *request)
+{
+    *plan = (struct plan){.list_directory = path_resolve(request->list_directory),
+                          .is_sfv = request->is_sfv};
+    if (!plan->list_directory)
+        return errno;
+    const bool is_own =
+        !source->options.names_start_here && starts_from_own_directory(plan, request);
+    struct buffer base = {0};
+    buffer_set(&base,
+               list_rules_for(source, plan->is_sfv ? LAYOUT_SFV : source->layout, NULL).directory);
+    path_append(&base, is_own && !plan->is_sfv ? plan->list_directory : ".");
+    const int error = scope_start(&plan->scope, source, buffer_string(&base));
+    buffer_free(&base);
+    if (error)
+        return error;
+    if (is_own) {
+        free(plan->scope.directory);
+        plan->scope.starts.each[0] = plan->scope.directory = xstrdup(plan->list_directory);
+    }
+
+    take_walk_options(plan, request->walk);
+    add_given_roots(plan, request, may_add_paths(plan, source, request));
+    struct roots *roots = &plan->scope.roots;
+    for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
+        if (root->was_recorded)
+            root->is_in_run = !request->has_paths || lies_within_named_root(roots, root);
+        set_prefix(plan, root);
+    }
+    return 0;
+}
+
+/* So an update that names the same files in another way does not give them a second name. */
+void plan_take_spellings(struct plan *plan)
+{
+    const struct roots *roots = &plan->scope.roots;
+    for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
+        const bool is_new = root->is_recorded && !root->was_recorded;
+        if (is_new && root->has_entries && !plan->is_sfv)
+            buffer_set(&root->name, root->prefix.size > 0
+                                        ? path_trimmed(buffer_string(&root->prefix))
+                                        : span_of("."));
+        buffer_string(&root->name);
+        if (is_new)
+            string_list_add(&plan->scope.starts, root->name.data);
+        /* A path that cannot be read, and has no entries, may be mistyped. */
+        root->is_recorded &= root->was_recorded || root->has_entries || !root->error;
+    }
+}
+
+void plan_record_paths(struct plan *plan)
+{
+    const struct roots *roots = &plan->scope.roots;
+    struct string_list *paths = &plan->scope.record.paths;
+    free(paths->each);
+    *paths = (struct string_list){0};
+    for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
+        if (root->is_recorded && !root->is_abandoned)
+            string_list_add(paths, path_is_stdin(root->name.data) ? "./-" : root->name.data);
+}
+
+void plan_record_directory(struct plan *plan)
+{
+    struct buffer way = {0};
+    path_relative(plan->list_directory, plan->scope.directory, &way);
+    free(plan->scope.record.directory);
+    plan->scope.record.directory = buffer_string(&way);
+}
+
+struct walk_config plan_walk_config(const struct plan *plan, const struct root *root)
+{
+    return (struct walk_config){
+        .follow_links = plan->scope.record.follows_links,
+        .excludes = scope_excludes(&plan->scope, root->path, root->name.data),
+    };
+}

@@ -1,0 +1,52 @@
+/* A list's record and the command line -> what an update covers, and the list's next record. */
+#ifndef VERIFY_UPDATE_PLAN_H
+#define VERIFY_UPDATE_PLAN_H
+
+#include "tree/lister.h"
+#include "verify/scope.h"
+
+struct update_request {
+    const char *list_directory;     /* from the working directory, at the end of any links */
+    struct string_list paths;       /* the shell's */
+    const struct walk_config *walk; /* its excludes and -L are added to the record */
+    bool is_sfv;
+    bool is_new_list;
+    bool has_paths; /* otherwise the update covers all that the list records */
+
+    /* Whether the path is that of the list itself, which is never recorded. */
+    bool (*is_list)(void *context, const char *path);
+    /* Gets each path that is left out, and the reason. */
+    void (*refuse)(void *context, const char *path, int error);
+    void *context;
+};
+
+/* A root's path, name and place in the array are constant once plan_take_spellings has returned. */
+struct plan {
+    struct scope scope;   /* its roots are the recorded paths and the given ones */
+    char *list_directory; /* absolute, and without links */
+    bool is_sfv;
+    size_t old_exclude_count; /* the record's later ones are new */
+    bool is_link_rule_new;    /* it did not have -L */
+};
+
+/* It takes over the source's record. Returns an error or 0. */
+int plan_make(struct plan *plan, struct list_source *source, const struct update_request *request);
+
+/* After the entries have been given their roots: a new path is recorded as its entries spell it. */
+void plan_take_spellings(struct plan *plan);
+
+/* Makes the record's paths those of the roots that are to be recorded, and are not abandoned. */
+void plan_record_paths(struct plan *plan);
+
+/* Makes the record's directory the one that this update's paths start from. */
+void plan_record_directory(struct plan *plan);
+
+static inline bool plan_has_new_rules(const struct plan *plan)
+{
+    return plan->is_link_rule_new || plan->scope.record.excludes.count > plan->old_exclude_count;
+}
+
+/* For a root's walk. Any thread may call it. */
+struct walk_config plan_walk_config(const struct plan *plan, const struct root *root);
+
+#endif
