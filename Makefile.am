@@ -110,18 +110,18 @@ src_libparts_a_SOURCES = \
 	src/list/reader/classifier.c src/list/reader/classifier.h src/list/reader/reader.c \
 	src/list/reader/reader.h src/list/reader/stamp_binder.c src/list/reader/stamp_binder.h \
 	src/list/reader/vote.c src/list/reader/vote.h \
-	src/os/descriptor.c src/os/descriptor.h src/os/directory.c src/os/directory.h \
-	src/os/file_system.c src/os/file_system.h src/os/mapping.c src/os/mapping.h \
-	src/os/page_cache.c src/os/page_cache.h src/os/path.c src/os/path.h src/os/permissions.c \
-	src/os/permissions.h src/os/replacement.c src/os/replacement.h src/os/resources.c \
-	src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h \
+	src/os/descriptor.c src/os/descriptor.h src/os/direct.c src/os/direct.h src/os/directory.c \
+	src/os/directory.h src/os/file_system.c src/os/file_system.h src/os/mapping.c \
+	src/os/mapping.h src/os/page_cache.c src/os/page_cache.h src/os/path.c src/os/path.h \
+	src/os/permissions.c src/os/permissions.h src/os/replacement.c src/os/replacement.h \
+	src/os/resources.c src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h \
 	src/os/working_file.c src/os/working_file.h \
 	src/read/cold_queue.c src/read/cold_queue.h src/read/engine_cache.c src/read/engine_cache.h \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
-	src/read/job_queue.h src/read/pieces.c src/read/pieces.h src/read/pipeline.c \
-	src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_ahead.c \
-	src/read/read_ahead.h src/read/read_config.h src/read/schedule.c src/read/schedule.h \
-	src/read/stream.c src/read/stream.h \
+	src/read/job_queue.h src/read/method.c src/read/method.h src/read/pieces.c src/read/pieces.h \
+	src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h \
+	src/read/read_config.h src/read/schedule.c src/read/schedule.h src/read/speed.c \
+	src/read/speed.h src/read/stream.c src/read/stream.h \
 	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/all_crcs.c \
 	src/read/stages/all_crcs.h src/read/stages/line_ends.c src/read/stages/line_ends.h \
 	src/read/stages/range_filter.c src/read/stages/range_filter.h src/read/stages/stage.h \
@@ -157,7 +157,7 @@ EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_test
 	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/update_model.py \
 	tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
-	tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
+	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh
 
 # Tests
@@ -203,22 +203,22 @@ tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/allocations.sh tests/cli/audit.sh tests/cli/bytes.sh \
 	tests/cli/captures.sh tests/cli/causes.sh tests/cli/check.sh tests/cli/cold.sh \
-	tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh tests/cli/hints.sh \
-	tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh \
-	tests/cli/no_cache.sh tests/cli/options.sh tests/cli/parts.sh tests/cli/peers.sh \
-	tests/cli/pieces.sh tests/cli/plain_lists.sh tests/cli/promise.sh tests/cli/seal.sh \
-	tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
-	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_guards.sh \
-	tests/cli/update_model.sh tests/cli/update_moves.sh tests/cli/update_policies.sh \
-	tests/cli/update_record.sh tests/cli/update_saves.sh tests/cli/values.sh tests/cli/walks.sh \
-	tests/cli/written_values.sh
+	tests/cli/direct.sh tests/cli/examples.sh tests/cli/files.sh tests/cli/frames.sh \
+	tests/cli/hints.sh tests/cli/keys.sh tests/cli/layers.sh tests/cli/layouts.sh \
+	tests/cli/names.sh tests/cli/no_cache.sh tests/cli/options.sh tests/cli/parts.sh \
+	tests/cli/peers.sh tests/cli/pieces.sh tests/cli/plain_lists.sh tests/cli/promise.sh \
+	tests/cli/seal.sh tests/cli/selection.sh tests/cli/sum.sh tests/cli/terminal.sh \
+	tests/cli/trees.sh tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh \
+	tests/cli/update_guards.sh tests/cli/update_model.sh tests/cli/update_moves.sh \
+	tests/cli/update_policies.sh tests/cli/update_record.sh tests/cli/update_saves.sh \
+	tests/cli/values.sh tests/cli/walks.sh tests/cli/written_values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/faults/faults.so
 CLEANFILES += $(check_DATA)
 fault_sources = tests/faults/calls.c tests/faults/faults.h tests/faults/file_system.c \
 	tests/faults/memory.c tests/faults/plan.c \
-	tests/faults/slow_storage.c tests/faults/smb_share.c
+	tests/faults/storage.c tests/faults/direct.c tests/faults/smb_share.c
 tests/faults/faults.so: $(fault_sources) config.h
 	$(AM_V_CC)$(MKDIR_P) tests/faults && \
 	{ $(CC) -I. -U_FORTIFY_SOURCE -shared -fPIC -o $@ $(srcdir)/tests/faults/*.c $(DL_LIBS) || : >$@; }
@@ -242,7 +242,8 @@ tests_bench_kernel_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
 tests_bench_kernel_bench_LDADD = src/lib/libcrcsum.la $(crcsum_LDADD) $(DL_LIBS) -lm
 tests_bench_kernel_bench_LDFLAGS = -no-install
 
-EXTRA_PROGRAMS += tests/bench/load-probe
+EXTRA_PROGRAMS += tests/bench/load-probe tests/bench/disk-limit
+tests_bench_disk_limit_SOURCES = tests/bench/disk-limit.c
 tests_bench_load_probe_SOURCES = tests/bench/probe.c
 
 .PHONY: bench bench-kernels bench-files bench-cold
@@ -253,8 +254,9 @@ bench:
 bench-kernels: tests/bench/kernel-bench$(EXEEXT)
 	PEERS='$(PEERS)' $(SHELL) $(srcdir)/tests/bench/kernels.sh $(KERNEL)
 
-bench-files: crcsum$(EXEEXT) tests/bench/load-probe$(EXEEXT)
+bench-files: crcsum$(EXEEXT) tests/bench/load-probe$(EXEEXT) tests/bench/disk-limit$(EXEEXT)
 	PEERS='$(PEERS)' BASELINE='$(BASELINE)' $(SHELL) $(srcdir)/tests/bench/files.sh
+	PEERS='$(PEERS)' $(srcdir)/tests/bench/disk.py crcsum$(EXEEXT) tests/bench/disk-limit$(EXEEXT)
 
 bench-cold: crcsum$(EXEEXT)
 	PEERS='$(PEERS)' $(srcdir)/tests/bench/cold.py crcsum$(EXEEXT) $(MODELS)

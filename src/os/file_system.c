@@ -8,6 +8,7 @@
 #include "base/sizes.h"
 #include "os/descriptor.h"
 
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 
 /* clang-format off */
@@ -15,9 +16,9 @@ static const struct {
     uint32_t magic;
     enum file_system kind;
 } kinds[] = {
-    {.magic = 0x0000ef53, .kind = FILE_SYSTEM_EXT4_OR_XFS},
-    {.magic = 0x58465342, .kind = FILE_SYSTEM_EXT4_OR_XFS},
-    {.magic = 0x9123683e, .kind = FILE_SYSTEM_MAPPED},       /* btrfs */
+    {.magic = 0x0000ef53, .kind = FILE_SYSTEM_MAPPED},       /* ext4 */
+    {.magic = 0x58465342, .kind = FILE_SYSTEM_MAPPED},       /* XFS */
+    {.magic = 0x9123683e, .kind = FILE_SYSTEM_BTRFS},
     {.magic = 0xf2f52010, .kind = FILE_SYSTEM_MAPPED},       /* f2fs */
     {.magic = 0xca451a4e, .kind = FILE_SYSTEM_MAPPED},       /* bcachefs */
     {.magic = 0x7366746e, .kind = FILE_SYSTEM_MAPPED},       /* ntfs3 */
@@ -32,7 +33,7 @@ static const struct {
     {.magic = 0x01021994, .kind = FILE_SYSTEM_CACHING},      /* tmpfs */
     {.magic = 0x858458f6, .kind = FILE_SYSTEM_CACHING},      /* ramfs */
     {.magic = 0x65735546, .kind = FILE_SYSTEM_CACHING},      /* FUSE */
-    {.magic = 0x2fc12fc1, .kind = FILE_SYSTEM_CACHING},      /* ZFS */
+    {.magic = 0x2fc12fc1, .kind = FILE_SYSTEM_ZFS},
     {.magic = 0x00006969, .kind = FILE_SYSTEM_CACHING},      /* NFS */
     {.magic = 0x0bd00bd0, .kind = FILE_SYSTEM_CACHING},      /* Lustre */
     {.magic = 0x00c36400, .kind = FILE_SYSTEM_CACHING},      /* Ceph */
@@ -65,6 +66,9 @@ enum file_system file_system_of(int fd, const struct stat *status)
     if (status->st_dev != device && fstatfs(fd, &system) == 0) {
         device = status->st_dev;
         kind = kind_of(&system);
+        /* 9p gives the kind of its host's file system, but it has no device of its own. */
+        if ((kind == FILE_SYSTEM_MAPPED || kind == FILE_SYSTEM_PLAIN_BLOCKS) && major(device) == 0)
+            kind = FILE_SYSTEM_CACHING;
     }
     return S_ISREG(status->st_mode) && status->st_dev == device ? kind : FILE_SYSTEM_UNKNOWN;
 }

@@ -8,14 +8,15 @@ enum file_system {
     FILE_SYSTEM_UNKNOWN,
 
     /* These read from a device, with no cache but the page cache. */
-    FILE_SYSTEM_EXT4_OR_XFS,  /* a map of extents, and no other reads once that is loaded */
-    FILE_SYSTEM_MAPPED,       /* a map of extents, and perhaps checksums or compression */
+    FILE_SYSTEM_MAPPED,       /* a map of extents */
+    FILE_SYSTEM_BTRFS,        /* the same, but its device numbers are made up */
     FILE_SYSTEM_PLAIN_BLOCKS, /* perhaps no map, but no file lies in metadata */
 
     FILE_SYSTEM_OVERLAY,
 
     /* These live in memory, or have a cache below the page cache. */
     FILE_SYSTEM_SMB,
+    FILE_SYSTEM_ZFS,
     FILE_SYSTEM_CACHING,
 };
 

@@ -1,10 +1,11 @@
-/* Empties the page cache of a file, and looks for evidence that reads will reach the device. */
+/* Looks for evidence that reads will reach the device, and evicts a file where they would not. */
 #include "config.h"
 
 #include "os/page_cache.h"
 
 #include "base/sizes.h"
 #include "os/descriptor.h"
+#include "os/direct.h"
 #include "os/file_system.h"
 #include "os/storage.h"
 
@@ -31,25 +32,20 @@ bool page_cache_drop(int fd, uint64_t offset, uint64_t size)
 #if HAVE_LINUX_FIEMAP_H
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
-
-#if !defined(SYS_cachestat) && (defined(__x86_64__) || defined(__aarch64__))
-#define SYS_cachestat 451
-#endif
 
 /* The offset is a multiple of the page size, and the range has at most PAGES_AT_ONCE of them. */
 static enum cache_bypass ask_mincore(int fd, uint64_t offset, size_t size, uint64_t page)
 {
     void *pages = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, (off_t)offset);
     if (pages == MAP_FAILED)
-        return BYPASS_UNKNOWN;
+        return BYPASS_NO_EVIDENCE;
     unsigned char flags[PAGES_AT_ONCE];
     const bool answered = mincore(pages, size, flags) == 0;
     munmap(pages, size);
     for (size_t i = 0; answered && i * page < size; i++)
         if (flags[i] & 1)
             return BYPASS_IN_USE;
-    return answered ? BYPASS_PROVEN : BYPASS_UNKNOWN;
+    return answered ? BYPASS_PROVEN : BYPASS_NO_EVIDENCE;
 }
 
 /* For a file that the user neither owns nor may write, it reports every page, even past the end. */
@@ -65,28 +61,21 @@ static bool mincore_is_truthful(int fd, const struct stat *status, uint64_t end,
 static enum cache_bypass check_pages_dropped(int fd, const struct stat *status, uint64_t offset,
                                              uint64_t size)
 {
-#ifdef SYS_cachestat
-    /* cachestat needs no mapping, but is wrong for a file system that is stacked on another. */
-    const uint64_t range[] = {offset, size};
-    uint64_t counts[5]; /* the first is that of the cached pages */
-    if (file_system_of(fd, status) == FILE_SYSTEM_EXT4_OR_XFS &&
-        syscall(SYS_cachestat, fd, range, counts, 0) == 0)
-        return counts[0] > 0 ? BYPASS_IN_USE : BYPASS_PROVEN;
-#endif
     const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     enum cache_bypass bypass = BYPASS_PROVEN;
     for (uint64_t done = 0; bypass == BYPASS_PROVEN && done < size; done += PAGES_AT_ONCE * page)
         bypass = ask_mincore(fd, offset + done, (size_t)smaller(size - done, PAGES_AT_ONCE * page),
                              page);
     if (bypass == BYPASS_IN_USE && !mincore_is_truthful(fd, status, offset + size, page))
-        return BYPASS_UNKNOWN;
+        return BYPASS_NO_EVIDENCE;
     return bypass;
 }
 
 /*
- * An empty page cache proves nothing where another cache lies below it, or there is no device at
- * all. A map of extents is no sign of a device, since the clients of SMB and Lustre give one too.
- * It counts only for overlayfs, which does not tell what lies below it.
+ * Getting past the page cache proves nothing where another cache lies below it, or there is no
+ * device at all. A map of extents is no sign of a device, since the clients of SMB and Lustre give
+ * one too. But overlayfs does not tell what lies below it, and 9p gives its host's kind, so one is
+ * required.
  */
 static enum cache_bypass check_on_device(int fd, const struct stat *status, uint64_t offset)
 {
@@ -94,11 +83,36 @@ static enum cache_bypass check_on_device(int fd, const struct stat *status, uint
     struct extent extent;
     if (S_ISBLK(status->st_mode) || system == FILE_SYSTEM_PLAIN_BLOCKS)
         return BYPASS_PROVEN;
+    if (system == FILE_SYSTEM_ZFS)
+        return BYPASS_ZFS;
     if (system == FILE_SYSTEM_SMB || system == FILE_SYSTEM_CACHING)
         return BYPASS_NO_DEVICE;
     if (system == FILE_SYSTEM_UNKNOWN || !storage_find_extent(fd, offset, &extent))
         return BYPASS_NO_EVIDENCE;
     return extent.is_in_metadata ? BYPASS_IN_METADATA : BYPASS_PROVEN;
+}
+
+/*
+ * A file system may take O_DIRECT and read through the cache all the same, as ext4 does with
+ * data=journal. A read of one byte tells, since only a real direct read refuses that. btrfs always
+ * takes it, and uses the cache for the extents that it must decode. Sets the error of a flush.
+ */
+static bool reads_directly(int direct_fd, const struct stat *status, uint64_t offset, uint64_t size,
+                           int *error)
+{
+    if (file_system_of(direct_fd, status) == FILE_SYSTEM_BTRFS)
+        return status->st_blksize <= DIRECT_ALIGNMENT && storage_is_plain(direct_fd, offset, size);
+    uint64_t data_end;
+    const bool may_have_hole =
+        S_ISREG(status->st_mode) && status->st_blocks * 512 < status->st_size;
+    const uint64_t hole = may_have_hole ? storage_hole_at(direct_fd, offset, &data_end) : 0;
+    char byte;
+    if (hole >= size)
+        return true;
+    if (descriptor_read_at(direct_fd, &byte, 1, offset + hole) >= 0)
+        return false;
+    *error = direct_is_refusal(errno) ? 0 : errno;
+    return errno == EINVAL;
 }
 
 /* Unlike fsync, this costs a clean file nothing. Returns 0 or an errno value. */
@@ -116,6 +130,14 @@ static int write_out(int fd)
 static int write_out(int fd)
 {
     return descriptor_sync(fd);
+}
+
+static bool reads_directly(int direct_fd, const struct stat *status, uint64_t offset, uint64_t size,
+                           int *error)
+{
+    (void)direct_fd, (void)status, (void)offset, (void)size;
+    *error = 0;
+    return false;
 }
 
 /*
@@ -148,27 +170,42 @@ static enum cache_bypass drop_and_check(int fd, const struct stat *status, uint6
     return check_pages_dropped(fd, status, start, span);
 }
 
+static bool has_nothing_to_flush(int error)
+{
+    return error == EINVAL || error == ENOTSUP || error == ENOSYS || error == ESPIPE ||
+           error == EROFS;
+}
+
 /* fsync makes the device flush its cache even for a clean file, so first try without it. */
-int page_cache_evict(int fd, const struct stat *status, uint64_t offset, uint64_t size,
-                     enum cache_bypass *bypass)
+static int evict(int fd, const struct stat *status, uint64_t offset, uint64_t size,
+                 enum cache_bypass *bypass)
 {
     *bypass = drop_and_check(fd, status, offset, size);
-    if (*bypass != BYPASS_PROVEN) {
-        const int error = *bypass == BYPASS_UNKNOWN ? write_out(fd) : descriptor_sync(fd);
-        *bypass = drop_and_check(fd, status, offset, size);
-        /* A file system that has turned read-only gives EROFS. That matters if pages remain. */
-        const bool has_nothing_to_flush =
-            error == EINVAL || error == ENOTSUP || (error == EROFS && *bypass != BYPASS_IN_USE);
-        if (error && !has_nothing_to_flush)
-            return error;
-    }
-    const enum cache_bypass blocks = check_on_device(fd, status, offset);
-    if (blocks != BYPASS_PROVEN)
-        *bypass = blocks;
-    /* Elsewhere the reads of metadata would be counted as the file's. */
-    const bool can_count =
-        S_ISBLK(status->st_mode) || file_system_of(fd, status) == FILE_SYSTEM_EXT4_OR_XFS;
-    if (*bypass == BYPASS_UNKNOWN && !can_count)
-        *bypass = BYPASS_NO_EVIDENCE;
-    return 0;
+    if (*bypass == BYPASS_PROVEN || *bypass == BYPASS_NO_EVIDENCE)
+        return 0;
+    const int error = descriptor_sync(fd);
+    *bypass = drop_and_check(fd, status, offset, size);
+    /* A file system that has turned read-only gives EROFS. That matters if pages remain. */
+    const bool is_unwritten = error == EROFS && *bypass == BYPASS_IN_USE;
+    return has_nothing_to_flush(error) && !is_unwritten ? 0 : error;
+}
+
+int page_cache_avoid(int fd, int direct_fd, const struct stat *status, uint64_t offset,
+                     uint64_t size, struct avoidance *avoidance)
+{
+    *avoidance = (struct avoidance){.bypass = BYPASS_PROVEN};
+    int error = write_out(fd);
+    if (error && !has_nothing_to_flush(error))
+        return error;
+    error = 0;
+    const enum cache_bypass place = check_on_device(fd, status, offset);
+    const bool has_other_cache = place == BYPASS_NO_DEVICE || place == BYPASS_ZFS;
+    avoidance->is_evicted =
+        direct_fd < 0 ||
+        !(has_other_cache || reads_directly(direct_fd, status, offset, size, &error));
+    if (!error && avoidance->is_evicted)
+        error = evict(fd, status, offset, size, &avoidance->bypass);
+    if (place != BYPASS_PROVEN)
+        avoidance->bypass = place;
+    return error;
 }

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -61,30 +62,81 @@ void storage_set_read_ahead(int fd, enum system_read_ahead state)
 #endif
 }
 
+#if HAVE_LINUX_FIEMAP_H
+
+enum {
+    MOST_EXTENTS = 32,
+    VERITY_FLAG = 0x100000,
+};
+
+/* FS_IOC_FIEMAP and FS_IOC_GETFLAGS, whose header clashes with others. */
+#define ASK_FOR_EXTENTS _IOWR('f', 11, struct fiemap)
+#define ASK_FOR_FLAGS _IOR('f', 1, long)
+
+union extents {
+    struct fiemap map;
+    char room[sizeof(struct fiemap) + MOST_EXTENTS * sizeof(struct fiemap_extent)];
+};
+
+static bool ask_for_extents(int fd, uint64_t offset, uint64_t size, union extents *extents)
+{
+    memset(extents, 0, sizeof *extents);
+    extents->map.fm_start = offset;
+    extents->map.fm_length = size;
+    extents->map.fm_extent_count = size > 1 ? MOST_EXTENTS : 1;
+    return ioctl(fd, ASK_FOR_EXTENTS, extents) == 0;
+}
+
 bool storage_find_extent(int fd, uint64_t offset, struct extent *extent)
 {
-#if HAVE_LINUX_FIEMAP_H
-    union {
-        struct fiemap map;
-        char room[sizeof(struct fiemap) + sizeof(struct fiemap_extent)];
-    } query = {.room = {0}};
-    query.map.fm_start = offset;
-    query.map.fm_length = 1;
-    query.map.fm_extent_count = 1;
-    /* FS_IOC_FIEMAP, whose header clashes with others. */
-    if (ioctl(fd, _IOWR('f', 11, struct fiemap), &query) != 0)
+    union extents extents;
+    if (!ask_for_extents(fd, offset, 1, &extents))
         return false;
-    const struct fiemap_extent *found = &query.map.fm_extents[0];
+    const struct fiemap_extent *found = &extents.map.fm_extents[0];
     *extent = (struct extent){
         .position = found->fe_physical,
         .is_in_metadata = found->fe_flags & (FIEMAP_EXTENT_DATA_INLINE | FIEMAP_EXTENT_DATA_TAIL),
     };
     return true;
+}
+
+bool storage_is_plain(int fd, uint64_t offset, uint64_t size)
+{
+    int flags[2] = {0}; /* the request promises room for a long, and the kernel fills an int */
+    if (ioctl(fd, ASK_FOR_FLAGS, flags) != 0 || flags[0] & VERITY_FLAG)
+        return false;
+    union extents extents;
+    for (const uint64_t end = offset + size; offset < end;) {
+        if (!ask_for_extents(fd, offset, end - offset, &extents))
+            return false;
+        for (size_t i = 0; i < extents.map.fm_mapped_extents; i++) {
+            const struct fiemap_extent *each = &extents.map.fm_extents[i];
+            if (each->fe_flags &
+                (FIEMAP_EXTENT_ENCODED | FIEMAP_EXTENT_NOT_ALIGNED | FIEMAP_EXTENT_UNKNOWN))
+                return false;
+            offset = each->fe_logical + each->fe_length;
+        }
+        if (extents.map.fm_mapped_extents < MOST_EXTENTS)
+            break;
+    }
+    return true;
+}
+
 #else
+
+bool storage_find_extent(int fd, uint64_t offset, struct extent *extent)
+{
     (void)fd, (void)offset, (void)extent;
     return false;
-#endif
 }
+
+bool storage_is_plain(int fd, uint64_t offset, uint64_t size)
+{
+    (void)fd, (void)offset, (void)size;
+    return false;
+}
+
+#endif
 
 /* SEEK_DATA skips data on macOS, and on FreeBSD before 14. Every byte is read there. */
 #if defined(__APPLE__) || (defined(__FreeBSD__) && __FreeBSD__ < 14)

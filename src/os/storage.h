@@ -27,6 +27,10 @@ struct extent {
 /* The extent that holds the byte. False if the file system has no map of extents. */
 bool storage_find_extent(int fd, uint64_t offset, struct extent *extent);
 
+/* Whether the bytes are known to be stored as they are: not compressed, inline or under fs-verity.
+ */
+bool storage_is_plain(int fd, uint64_t offset, uint64_t size);
+
 /*
  * The size of the hole at the offset. If that is 0, *data_end is where the next hole starts, or
  * UINT64_MAX if that is unknown. It moves the descriptor's offset.

@@ -1,7 +1,8 @@
 /*
  * Read-ahead across files, while the schedule's storage is COLD. Files are opened well before
- * they are read. The data of a window of them is prefetched in the order in which it lies on the
- * disk, and only then may they be read. Any thread may call any of these.
+ * they are read. A window of them is prefetched, and then read, in the order in which they lie on
+ * the disk. Those that are read directly are only put in that order. Any thread may call any of
+ * these.
  */
 #ifndef READ_COLD_QUEUE_H
 #define READ_COLD_QUEUE_H
@@ -13,6 +14,7 @@ struct cold_file {
     struct input input;
     size_t number; /* of its job */
     uint64_t bytes, disk_position;
+    bool is_direct;
     struct cold_file *next;
 };
 
@@ -23,11 +25,14 @@ struct cold_queue {
     pthread_mutex_t mutex; /* guards all below */
     bool is_prefetching;
     size_t opening;
-    struct cold_file *opened; /* not prefetched yet; the latest job first */
+    struct cold_file *opened; /* the latest job first */
     size_t opened_count;
     uint64_t opened_bytes;
-    struct cold_file *ready, **ready_end; /* prefetched; in job order */
+    struct cold_file *window;             /* in the order of the disk; not prefetched yet */
+    struct cold_file *ready, **ready_end; /* prefetched */
     uint64_t bytes_ahead;                 /* prefetched, and not yet read */
+    size_t direct_readers;
+    uint64_t direct_bytes; /* of their files */
 };
 
 void cold_queue_init(struct cold_queue *queue, struct schedule *schedule);
@@ -38,7 +43,7 @@ enum cold_step {
     COLD_READ, /* read *file, then call cold_queue_release */
 };
 
-/* What this thread should do now. If a window is due, the call prefetches it first. */
+/* What this thread should do now. If there is room for that, the call prefetches first. */
 enum cold_step cold_queue_next(struct cold_queue *queue, bool has_job, struct cold_file **file);
 
 /* The file is from malloc, or NULL if nothing was left open. `waited` is in nanoseconds. */

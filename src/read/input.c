@@ -71,7 +71,14 @@ static int examine(struct input *input)
 
 void input_init(struct input *input, const struct read_config *config, const struct source *source)
 {
-    *input = (struct input){.config = config, .source = source, .fd = -1, .range = config->range};
+    *input = (struct input){
+        .config = config,
+        .source = source,
+        .fd = -1,
+        .range = config->range,
+        .fetch = {.method = source->origin == ORIGIN_LITERAL ? METHOD_GIVEN : METHOD_READ,
+                  .direct_fd = -1},
+    };
 }
 
 int input_stat_at(struct input *input, int directory, const char *path)
@@ -115,6 +122,7 @@ struct input input_again(const struct input *input, uint64_t start)
         .size = input->size,
         .position = start,
         .leaves_offset = true,
+        .fetch.direct_fd = -1,
     };
 }
 
@@ -141,10 +149,23 @@ ssize_t input_read(struct input *input, char *block, size_t size)
     if (S_ISFIFO(input->status.st_mode) && input->position < LONG_STREAM &&
         input->position + (size_t)count >= LONG_STREAM)
         descriptor_enlarge_pipe(input->fd);
-    input->position += (size_t)count;
-    input->reads += count > 0;
-    input->came_short |= count == 0 && input->position < input->size;
+    input_note_read(input, (size_t)count);
     return count;
+}
+
+void input_note_read(struct input *input, size_t size)
+{
+    input->position += size;
+    input->reads += size > 0;
+    input->came_short |= size == 0 && input->position < input->size;
+}
+
+/* The size of a file without blocks may be made up. */
+bool input_may_have_grown(const struct input *input, uint64_t offset)
+{
+    struct stat now;
+    return S_ISREG(input->status.st_mode) &&
+           (fstat(input->fd, &now) != 0 || now.st_blocks == 0 || (uint64_t)now.st_size > offset);
 }
 
 void input_advance(struct input *input, uint64_t size)
@@ -203,6 +224,9 @@ int input_check_unchanged(struct input *input)
 
 void input_close(struct input *input)
 {
+    if (input->fetch.direct_fd != input->fd)
+        descriptor_close(&input->fetch.direct_fd);
+    input->fetch.direct_fd = -1;
     if (input->fd > STDIN_FILENO)
         close(input->fd);
     input->fd = -1;

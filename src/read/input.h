@@ -10,7 +10,8 @@
 enum {
     /* One read: large enough to spread a system call's cost, and still within a 512 KiB L2. */
     BLOCK_SIZE = 256 * 1024,
-    BLOCK_ALIGNMENT = 4096, /* the kernel copies at less than half the speed to malloc's offset */
+    /* Direct reads need it, and the kernel copies at under half the speed to malloc's offset. */
+    BLOCK_ALIGNMENT = 4096,
     /* The size of a smaller file is only a hint, since /proc and /sys make theirs up. */
     LARGE_FILE_SIZE = 4 * 1024 * 1024,
 };
@@ -42,12 +43,23 @@ static inline bool source_is_directory(const struct source *source)
            S_ISDIR(status.st_mode);
 }
 
-/* This part of an input belongs to read_ahead.c. */
-struct read_ahead {
-    bool is_cold;
-    uint64_t probed_until, prefetched_until, dropped_until;
+/* How an input's bytes are fetched. method.h chooses, but for pieces.c's trial of mapping. */
+enum fetch_method {
+    METHOD_READ, /* plainly, as suits a stream and what is cached */
+    METHOD_GIVEN,
+    METHOD_MAPPED,
+    METHOD_PREFETCHED,
+    METHOD_DIRECT,
+};
+
+/* This part of an input belongs to method.c. The threads that read pieces change what is atomic. */
+struct fetch {
+    _Atomic enum fetch_method method;
+    _Atomic uint64_t prefetched_until;
+    atomic_bool was_refused; /* a direct read */
+    int direct_fd;           /* the input's own descriptor, a second one, or -1 */
+    uint64_t probed_until, cold_offset;
     enum cache_bypass bypass; /* with the config's no_cache */
-    uint64_t unproven_bytes;  /* for BYPASS_UNKNOWN: not yet seen to come from the device */
 };
 
 /* Any code may look at an input, but only input.c changes it. */
@@ -67,7 +79,7 @@ struct input {
     bool came_short;    /* a read ended before `size` */
     bool has_grown;     /* since it was opened, as input_check_unchanged has found */
 
-    struct read_ahead ahead;
+    struct fetch fetch;
 };
 
 /* An input that is not open. It may be closed. */
@@ -99,6 +111,18 @@ ssize_t input_read(struct input *input, char *block, size_t size);
 void input_advance(struct input *input, uint64_t size);
 void input_note_early_end(struct input *input);
 
+/* Likewise for one read of so many bytes, or of none at the end. */
+void input_note_read(struct input *input, size_t size);
+
+/* The descriptor's offset may no longer be the position. */
+static inline void input_note_moved_offset(struct input *input)
+{
+    input->needs_seek = true;
+}
+
+/* Whether there may be bytes from that offset on, which lies past the size that it had. */
+bool input_may_have_grown(const struct input *input, uint64_t offset);
+
 /* As storage_hole_at. */
 uint64_t input_hole_at(struct input *input, uint64_t offset, uint64_t *data_end);
 
@@ -106,6 +130,12 @@ uint64_t input_hole_at(struct input *input, uint64_t offset, uint64_t *data_end)
 static inline bool input_is_stream(const struct input *input)
 {
     return input->status.st_mode != 0 && !S_ISREG(input->status.st_mode);
+}
+
+/* Whether its data has proved not to be cached, or is treated so. */
+static inline bool input_is_cold(const struct input *input)
+{
+    return input->fetch.method == METHOD_PREFETCHED || input->fetch.method == METHOD_DIRECT;
 }
 
 static inline bool input_is_large(const struct input *input)

@@ -4,8 +4,8 @@
 #include "read/job.h"
 
 #include "base/error.h"
+#include "read/method.h"
 #include "read/pieces.h"
-#include "read/read_ahead.h"
 #include "read/stages/trailer_filter.h"
 #include "read/stages/word_swap.h"
 #include "read/stream.h"
@@ -75,7 +75,7 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
                           enum job_turn turn, struct dirfd_cache *cache, struct input *input,
                           struct result *result)
 {
-    *result = (struct result){.method = job->source.origin == ORIGIN_LITERAL ? "given" : "read"};
+    *result = (struct result){0};
     input_init(input, config, &job->source);
     struct opening opening = {
         .job = job,
@@ -102,7 +102,7 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
         opening.outcome = JOB_DONE;
 
     if (opening.outcome == JOB_OPEN) {
-        result->error = read_ahead_start(input);
+        result->error = method_start(input);
         opening.outcome = result->error ? JOB_DONE : JOB_OPEN;
     }
     if (opening.outcome != JOB_OPEN)
@@ -124,7 +124,7 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
     const struct parts_config *parts = job->parts ? job->parts : &input->config->parts;
     accumulator_start(&accumulator, job->engines, parts, &result->sums);
     if (pieces_can_read(input))
-        result->error = pieces_read(input, &accumulator, worker, &result->method);
+        result->error = pieces_read(input, &accumulator, worker);
     if (!result->error)
         result->error = stream_read(input, sink, worker->scratch, BLOCK_SIZE);
     memcpy(result->trailer, trailer.held, sizeof result->trailer);
@@ -133,8 +133,9 @@ void job_read(const struct job *job, struct input *input, struct worker *worker,
     result->has_grown = input->has_grown;
     result->is_rereadable = input->fd < 0 || input->is_seekable;
     result->start = input->start;
-    read_ahead_finish(input);
-    result->bypass = input->ahead.bypass;
+    method_finish(input);
+    result->method = input->fetch.method;
+    result->bypass = input->fetch.bypass;
     input_close(input);
 }
 

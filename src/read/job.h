@@ -15,7 +15,7 @@ struct result {
     uint64_t stated_size; /* these two are from before the reading */
     struct timespec mtime;
     bool has_grown;           /* while it was read */
-    const char *method;       /* how the bytes were fetched, in words */
+    enum fetch_method method; /* the last that was used */
     char *found_path;         /* what the handler's `find` gave in place of the name, or NULL */
     enum cache_bypass bypass; /* with the config's no_cache */
     bool is_rereadable;

@@ -1,10 +1,10 @@
-/* Threads claim jobs from the ring and run them, directly or through the cold queue. */
+/* Threads claim jobs from the ring and run them, at once or through the cold queue. */
 #include "config.h"
 
 #include "read/job_queue.h"
 
 #include "base/sizes.h"
-#include "read/read_ahead.h"
+#include "read/method.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static void complete(struct job_queue *queue, struct job_runner *runner, size_t 
 }
 
 /* Runs the runner's first job without the cold queue. */
-static void run_directly(struct job_queue *queue, struct job_runner *runner)
+static void run_at_once(struct job_queue *queue, struct job_runner *runner)
 {
     struct input input;
     const enum job_outcome outcome = open_first(queue, runner, &input);
@@ -78,8 +78,7 @@ static void run_directly(struct job_queue *queue, struct job_runner *runner)
 
 static bool is_large_and_uncached(struct input *input)
 {
-    return input_is_large(input) && !input_is_sparse(input) &&
-           read_ahead_probe(input, input->position);
+    return input_is_large(input) && !input_is_sparse(input) && method_probe(input, input->position);
 }
 
 static bool step_while_hot(struct job_queue *queue, struct job_runner *runner)
@@ -104,7 +103,7 @@ static void open_ahead(struct job_queue *queue, struct job_runner *runner)
     struct cold_file *file = claim(queue, runner, 1) ? malloc(sizeof *file) : NULL;
     if (!file) {
         if (has_claim(runner))
-            run_directly(queue, runner);
+            run_at_once(queue, runner);
         cold_queue_add(&queue->cold, NULL, 0);
         return;
     }
@@ -142,7 +141,7 @@ static bool step_while_cold(struct job_queue *queue, struct job_runner *runner)
     if (!has_claim(runner))
         return false;
     /* The cold queue is full, but no other thread can run a job that this one has claimed. */
-    run_directly(queue, runner);
+    run_at_once(queue, runner);
     return true;
 }
 

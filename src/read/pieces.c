@@ -6,11 +6,11 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sizes.h"
-#include "os/descriptor.h"
+#include "os/direct.h"
 #include "os/mapping.h"
 #include "os/resources.h"
 #include "os/storage.h"
-#include "read/read_ahead.h"
+#include "read/method.h"
 #include "read/stages/word_swap.h"
 
 #include <stdlib.h>
@@ -21,8 +21,10 @@ enum {
     SMALLEST_PIECE = 2 * MEBIBYTE,
     LARGEST_PIECE = 32 * MEBIBYTE,
     SMALLEST_PART = MEBIBYTE, /* a piece cannot cross the end of a part */
-    /* Whoever claims a cold piece prefetches the one that is this many further on. */
-    PIECES_AHEAD = READ_AHEAD_DISTANCE / SMALLEST_PIECE,
+    /* Four direct reads keep a disk at its limit. More only spill from the CPU's cache, unless
+     * there are CPUs to take them in. */
+    FEWEST_DIRECT_THREADS = 4,
+    MOST_DIRECT_THREADS = 8,
     /* Mapping and reading are each timed twice; a smaller file would not repay that. */
     TRIAL_PIECES = 4,
     TRIAL_FROM = 32 * MEBIBYTE,
@@ -31,19 +33,19 @@ enum {
 /* It belongs to the thread that claims it, until pool_share returns. */
 struct piece {
     uint64_t offset, size;
+    uint64_t data_end; /* where the next hole starts, or the reading ends */
     bool is_hole, came_short;
     int error;
 };
 
-/* Helpers run only inside pool_share. They change nothing but `claimed` and their own pieces. */
+/* Helpers run only inside pool_share. They change `claimed`, their own pieces, and the fetch. */
 struct pieces {
     struct task task; /* first, so that a helper finds the rest from it */
     struct input *input;
     struct accumulator *accumulator;
     struct worker *owner;
     uint64_t end;
-    uint64_t data_end;       /* there is no hole between the last piece planned and here */
-    bool is_mapped, is_cold; /* of this batch */
+    uint64_t data_end; /* there is no hole between the last piece planned and here */
     struct piece *batch;
     uint64_t *crcs; /* a partial CRC for each piece of the batch */
     size_t count;
@@ -69,21 +71,27 @@ static void add_bytes(void *context, struct span bytes)
     stage_write(word_swap_stage(&((struct running_crc *)context)->swap), bytes);
 }
 
-static void read_piece(const struct input *input, struct piece *piece, char *block, mapping_fn *add,
-                       void *context)
+static void read_piece(struct input *input, struct piece *piece, const struct worker *worker,
+                       mapping_fn *add, void *context)
 {
-    for (uint64_t done = 0; done < piece->size && !piece->came_short && !piece->error;) {
-        const size_t wanted = (size_t)smaller(piece->size - done, BLOCK_SIZE);
-        const ssize_t count = descriptor_read_at(input->fd, block, wanted, piece->offset + done);
-        if (count > 0) {
-            add(context, span_at(block, (size_t)count));
-            done += (size_t)count;
-        } else if (count == 0 || errno == ESPIPE || errno == EAGAIN) {
+    const struct block own = {.data = worker->scratch, .room = BLOCK_SIZE};
+    const struct block block = method_take_block(input, piece->size, own);
+    struct request rest = {
+        .offset = piece->offset, .size = piece->size, .data_end = piece->data_end};
+    while (rest.size > 0 && !piece->came_short && !piece->error) {
+        struct span bytes;
+        const int error = method_read_at(input, block, rest, &bytes);
+        if (error && error != ESPIPE && error != EAGAIN) {
+            piece->error = error;
+        } else if (error || bytes.size == 0) {
             piece->came_short = true;
         } else {
-            piece->error = errno;
+            add(context, bytes);
+            rest.offset += bytes.size;
+            rest.size -= bytes.size;
         }
     }
+    method_give_block(block, own);
 }
 
 static uint64_t *crc_of(const struct pieces *pieces, const struct piece *piece)
@@ -93,26 +101,19 @@ static uint64_t *crc_of(const struct pieces *pieces, const struct piece *piece)
 
 static void compute(const struct pieces *pieces, struct piece *piece, const struct worker *worker)
 {
-    const struct input *input = pieces->input;
+    struct input *input = pieces->input;
     struct running_crc crc = {
         .engines = pieces->accumulator->engines,
         .swap = {.word_size = input->config->word_size, .next = stage_of(add_swapped, &crc)}};
-    const bool is_done =
-        piece->is_hole || (pieces->is_mapped && mapping_use(input->fd, piece->offset,
-                                                            (size_t)piece->size, add_bytes, &crc));
+    const bool is_done = piece->is_hole || (input->fetch.method == METHOD_MAPPED &&
+                                            mapping_use(input->fd, piece->offset,
+                                                        (size_t)piece->size, add_bytes, &crc));
     if (!is_done) {
         memset(crc.states, 0, sizeof crc.states); /* the mapping may have failed halfway */
-        read_piece(input, piece, worker->scratch, add_bytes, &crc);
+        read_piece(input, piece, worker, add_bytes, &crc);
     }
     memcpy(crc_of(pieces, piece), crc.states, crc.engines->count * sizeof *crc.states);
     read_config_count(input->config, piece->size);
-}
-
-static void prefetch_piece(const struct pieces *pieces, size_t index)
-{
-    const struct piece *piece = &pieces->batch[index];
-    if (!piece->is_hole && piece->offset + piece->size > pieces->input->ahead.prefetched_until)
-        storage_prefetch(pieces->input->fd, piece->offset, piece->size);
 }
 
 static void compute_batch(struct task *task, struct worker *worker)
@@ -121,11 +122,7 @@ static void compute_batch(struct task *task, struct worker *worker)
     const struct input *input = pieces->input;
     for (size_t i = pieces->claimed++; i < pieces->count; i = pieces->claimed++) {
         struct piece *piece = &pieces->batch[i];
-        if (pieces->is_cold && i + PIECES_AHEAD < pieces->count)
-            prefetch_piece(pieces, i + PIECES_AHEAD);
         compute(pieces, piece, worker);
-        if (input->config->no_cache)
-            page_cache_drop(input->fd, piece->offset, piece->size);
         if (read_config_is_cancelled(input->config))
             piece->error = ERROR_STOPPED;
         if (piece->error || piece->came_short)
@@ -165,37 +162,49 @@ static struct piece next_piece(struct pieces *pieces, uint64_t offset, uint64_t 
 {
     struct piece piece = next_extent(pieces, offset, wanted);
     piece.size = in_whole_words(pieces->input, piece.size);
-    if (piece.size > 0)
-        return piece;
-    return (struct piece){.offset = offset, .size = pieces->input->config->word_size};
+    if (piece.size == 0)
+        piece = (struct piece){.offset = offset, .size = pieces->input->config->word_size};
+    piece.data_end = smaller(pieces->data_end, pieces->end);
+    return piece;
 }
 
 /* Pieces shrink toward the end, so that the threads finish together. */
 static uint64_t piece_size(const struct pieces *pieces, uint64_t offset)
 {
     const uint64_t share = (pieces->end - offset) / (2 * pool_width(pieces->owner->pool));
-    const bool is_smallest = share < SMALLEST_PIECE || pieces->input->ahead.is_cold;
+    const bool is_smallest = share < SMALLEST_PIECE || input_is_cold(pieces->input);
     return is_smallest ? SMALLEST_PIECE : smaller(share, LARGEST_PIECE);
 }
 
-/* A batch of cached pieces ends before the first that is not. All after that are taken as cold. */
-static void plan_batch(struct pieces *pieces)
+/* The method is revised between batches, so the first prefetched ones are short. */
+static size_t batch_size(const struct input *input)
+{
+    const uint64_t done = (input->position - input->start) / SMALLEST_PIECE;
+    return input->fetch.method == METHOD_PREFETCHED ? (size_t)smaller(2 + done / 4, 64)
+                                                    : BATCH_PIECES;
+}
+
+/* A batch of cached pieces ends before the first that is not. Returns an offset in that, or 0. */
+static uint64_t plan_batch(struct pieces *pieces)
 {
     struct input *input = pieces->input;
-    const bool was_cold = input->ahead.is_cold;
+    const bool was_cold = input_is_cold(input);
+    const size_t most = batch_size(input);
     uint64_t offset = input->position;
-    for (pieces->count = 0; pieces->count < BATCH_PIECES && offset < pieces->end; pieces->count++) {
+    uint64_t cold_offset = 0;
+    for (pieces->count = 0; pieces->count < most && offset < pieces->end; pieces->count++) {
         const uint64_t data_end = pieces->data_end;
         const struct piece piece = next_piece(pieces, offset, piece_size(pieces, offset));
-        if (!was_cold && !piece.is_hole && read_ahead_probe(input, offset + piece.size - 1)) {
+        if (!was_cold && !piece.is_hole && !storage_is_cached(input->fd, offset + piece.size - 1)) {
             pieces->data_end = data_end;
+            cold_offset = offset + piece.size - 1;
             break;
         }
         pieces->batch[pieces->count] = piece;
         offset += piece.size;
     }
-    pieces->is_cold = was_cold;
     pieces->claimed = 0;
+    return cold_offset;
 }
 
 static bool has_more(const struct pieces *pieces)
@@ -231,27 +240,37 @@ static int run_in_order(struct pieces *pieces)
         compute(pieces, piece, pieces->owner);
         return join(pieces, piece);
     }
-    read_ahead_follow(pieces->input, smaller(pieces->data_end, pieces->end));
-    read_piece(pieces->input, piece, pieces->owner->scratch, accumulate, pieces);
+    method_probe(pieces->input, piece->offset);
+    read_piece(pieces->input, piece, pieces->owner, accumulate, pieces);
     if (piece->came_short)
         input_note_early_end(pieces->input);
     return piece->error;
 }
 
-static int run_batch(struct pieces *pieces, bool map, const char **method)
+/* Direct reads mostly wait, so they may have more threads than there are CPUs. */
+static size_t threads_for(const struct pieces *pieces)
 {
-    plan_batch(pieces);
-    pieces->is_mapped = map && !pieces->is_cold;
-    if (pieces->is_cold)
-        *method = "read in pieces, behind a read-ahead";
-    for (size_t i = 0; pieces->is_cold && i < smaller(PIECES_AHEAD, pieces->count); i++)
-        prefetch_piece(pieces, i);
-    const size_t most = pieces->is_cold ? PIECES_AHEAD : BATCH_PIECES;
-    pool_share(pieces->owner, &pieces->task, (size_t)smaller(pieces->count, most));
+    struct pool *pool = pieces->owner->pool;
+    if (pieces->count <= 1)
+        return 1;
+    uint64_t threads = pool_width(pool);
+    if (pieces->input->fetch.method == METHOD_DIRECT)
+        threads = threads < FEWEST_DIRECT_THREADS ? smaller(pool_widen(pool), FEWEST_DIRECT_THREADS)
+                                                  : smaller(threads, MOST_DIRECT_THREADS);
+    return (size_t)smaller(pieces->count, threads);
+}
+
+static int run_batch(struct pieces *pieces)
+{
+    method_revise(pieces->input);
+    const uint64_t cold_offset = plan_batch(pieces);
+    pool_share(pieces->owner, &pieces->task, threads_for(pieces));
 
     int error = 0;
     for (size_t i = 0; i < pieces->count && !error && has_more(pieces); i++)
         error = join(pieces, &pieces->batch[i]);
+    if (cold_offset > 0)
+        method_note_cold(pieces->input, cold_offset);
     return error;
 }
 
@@ -261,43 +280,46 @@ static bool may_map(const struct pieces *pieces)
     const struct input *input = pieces->input;
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
            !has_small_parts(input) && pieces->end - input->position >= TRIAL_FROM &&
-           resources_allow_mapping() && !input->ahead.is_cold;
+           resources_allow_mapping() && !input_is_cold(input);
 }
 
 /* Which is faster depends on the kernel, the file system and how the file came to be cached. */
-static int try_both_methods(struct pieces *pieces, bool *map)
+static int try_both_methods(struct pieces *pieces)
 {
+    struct fetch *fetch = &pieces->input->fetch;
     double best_read_rate = 0;
     double best_map_rate = 0;
     int error = 0;
     for (size_t trials = 0; trials < TRIAL_PIECES && has_more(pieces) && !error;) {
         struct piece *piece = pieces->batch;
         *piece = next_piece(pieces, pieces->input->position, SMALLEST_PIECE);
-        pieces->is_mapped = trials % 2 == 1;
+        fetch->method = trials % 2 == 1 ? METHOD_MAPPED : METHOD_READ;
         const uint64_t start = clock_nanoseconds();
         compute(pieces, piece, pieces->owner);
         const double rate = (double)piece->size / (double)(clock_nanoseconds() - start + 1);
-        double *best_rate = pieces->is_mapped ? &best_map_rate : &best_read_rate;
+        double *best_rate = fetch->method == METHOD_MAPPED ? &best_map_rate : &best_read_rate;
         if (!piece->is_hole && rate > *best_rate)
             *best_rate = rate;
         trials += !piece->is_hole;
         error = join(pieces, piece);
     }
     /* A trial maps only a little at a time, which costs mapping about a tenth. */
-    *map = best_map_rate > 0.9 * best_read_rate;
+    fetch->method = best_map_rate > 0.9 * best_read_rate ? METHOD_MAPPED : METHOD_READ;
     return error;
 }
 
-/* BYPASS_UNKNOWN needs stream_read, whose prefetches count the bytes that come from the device. */
+/* Direct reads gain by overlapping as soon as there are two. A file with blocks has a real size. */
 bool pieces_can_read(const struct input *input)
 {
-    const struct read_config *config = input->config;
-    return input_is_large(input) && !config->tee.write && input->ahead.bypass != BYPASS_UNKNOWN &&
-           input_end(input) - input->position >= LARGE_FILE_SIZE;
+    const uint64_t size = input_end(input) - input->position;
+    if (input->config->tee.write)
+        return false;
+    if (input->fetch.method == METHOD_DIRECT && input->status.st_blocks > 0)
+        return size > DIRECT_BLOCK_SIZE;
+    return input_is_large(input) && size >= LARGE_FILE_SIZE;
 }
 
-int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker,
-                const char **method)
+int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker)
 {
     const uint64_t size = input_end(input) - input->position - input->config->trailer_size;
     struct pieces pieces = {
@@ -311,13 +333,11 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
         .crcs = xmalloc(BATCH_PIECES * accumulator->engines->count * sizeof(uint64_t)),
     };
     if (!input_is_sparse(input))
-        read_ahead_probe(input, input->position); /* a probe at the start costs no seek */
+        method_probe(input, input->position); /* a probe at the start costs no seek */
 
-    bool map = false;
-    int error = may_map(&pieces) ? try_both_methods(&pieces, &map) : 0;
-    *method = map ? "mapped in pieces" : "read in pieces";
+    int error = may_map(&pieces) ? try_both_methods(&pieces) : 0;
     while (!error && has_more(&pieces))
-        error = has_small_parts(input) ? run_in_order(&pieces) : run_batch(&pieces, map, method);
+        error = has_small_parts(input) ? run_in_order(&pieces) : run_batch(&pieces);
     free(pieces.batch);
     free(pieces.crcs);
     return error;

@@ -11,9 +11,8 @@ bool pieces_can_read(const struct input *input);
 
 /*
  * Advances the input to where its data is known to end, skipping holes; stream_read must follow. If
- * the file turns out shorter it stops early, without an error. *method says how it read, in words.
+ * the file turns out shorter it stops early, without an error.
  */
-int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker,
-                const char **method);
+int pieces_read(struct input *input, struct accumulator *accumulator, struct worker *worker);
 
 #endif

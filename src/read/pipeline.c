@@ -67,7 +67,7 @@ static enum job_outcome run_next(struct pipeline *pipeline, const struct job *jo
 
     /* The first job's wait does not count, since it may be for the program's own pages. */
     const uint64_t waited = wait_watch_lap(&runner->watch);
-    if (input.ahead.is_cold && !input_is_stream(&input))
+    if (input_is_cold(&input))
         schedule_note_uncached(schedule);
     else if (pipeline->has_run_job)
         schedule_note_job(schedule, &input, waited);

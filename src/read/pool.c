@@ -119,10 +119,9 @@ static struct task **link_to(struct pool *pool, const struct task *task)
     return link;
 }
 
-bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
+/* The caller holds the mutex. */
+static void offer(struct pool *pool, struct task *task, size_t helpers)
 {
-    pool_width(pool); /* the first call sets `most` */
-    pthread_mutex_lock(&pool->mutex);
     if (!*link_to(pool, task)) {
         task->next = pool->tasks;
         pool->tasks = task;
@@ -133,9 +132,24 @@ bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
         pthread_cond_signal(&pool->offered);
     while (pool->idle < task->wanted && pool->started < pool->most && !pool->exhausted)
         start_worker(pool);
+}
+
+bool pool_offer(struct pool *pool, struct task *task, size_t helpers)
+{
+    pool_width(pool); /* the first call sets `most` */
+    pthread_mutex_lock(&pool->mutex);
+    offer(pool, task, helpers);
     const bool has_helpers = pool->started > 0;
     pthread_mutex_unlock(&pool->mutex);
     return has_helpers;
+}
+
+void pool_call_one_more(struct pool *pool, struct task *task)
+{
+    pthread_mutex_lock(&pool->mutex);
+    if (task->wanted == 0)
+        offer(pool, task, task->running + 1);
+    pthread_mutex_unlock(&pool->mutex);
 }
 
 void pool_withdraw(struct pool *pool, struct task *task)
@@ -155,11 +169,9 @@ void pool_withdraw(struct pool *pool, struct task *task)
 
 void pool_share(struct worker *worker, struct task *task, size_t threads)
 {
-    struct pool *pool = worker->pool;
-    const bool wants_help = threads > 1 && pool_width(pool) > 1;
-    if (wants_help)
-        pool_offer(pool, task, (size_t)smaller(threads, pool_width(pool)) - 1);
+    if (threads > 1)
+        pool_offer(worker->pool, task, threads - 1);
     task->run(task, worker);
-    if (wants_help)
-        pool_withdraw(pool, task);
+    if (threads > 1)
+        pool_withdraw(worker->pool, task);
 }

@@ -53,10 +53,13 @@ size_t pool_widen(struct pool *pool);
 /* Lets up to that many helpers in all run the task. False if the pool has none. */
 bool pool_offer(struct pool *pool, struct task *task, size_t helpers);
 
+/* Lets one more helper run it, unless one is on its way. pool_width must have been called. */
+void pool_call_one_more(struct pool *pool, struct task *task);
+
 /* Ends the offer, and waits until no helper is running the task. */
 void pool_withdraw(struct pool *pool, struct task *task);
 
-/* Runs the task on the worker's thread and on others, up to `threads` in all, until it is done. */
+/* Runs the task on the worker's thread and on others, up to `threads` in all. */
 void pool_share(struct worker *worker, struct task *task, size_t threads);
 
 #endif

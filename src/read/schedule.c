@@ -87,7 +87,7 @@ void schedule_note_opened(struct schedule *schedule, uint64_t bytes, uint64_t wa
     schedule->cold_threads += needs_thread;
     pthread_mutex_unlock(&schedule->mutex);
     if (needs_thread)
-        pool_offer(schedule->pool, schedule->task, schedule->cold_threads);
+        schedule_call_openers(schedule);
 }
 
 void schedule_note_prefetched(struct schedule *schedule, bool reached_device)
@@ -95,5 +95,14 @@ void schedule_note_prefetched(struct schedule *schedule, bool reached_device)
     pthread_mutex_lock(&schedule->mutex);
     add_cold_jobs(schedule, reached_device ? MOST_COLD_JOBS : 0);
     pthread_mutex_unlock(&schedule->mutex);
+}
+
+void schedule_call_reader(struct schedule *schedule)
+{
+    pool_call_one_more(schedule->pool, schedule->task);
+}
+
+void schedule_call_openers(struct schedule *schedule)
+{
     pool_offer(schedule->pool, schedule->task, schedule->cold_threads);
 }

@@ -75,7 +75,13 @@ void schedule_note_job(struct schedule *schedule, const struct input *input, uin
 /* A file that has so many bytes to read was opened ahead. */
 void schedule_note_opened(struct schedule *schedule, uint64_t bytes, uint64_t waited);
 
-/* A window of files has been prefetched, and may be read. */
+/* Some files have been prefetched. */
 void schedule_note_prefetched(struct schedule *schedule, bool reached_device);
+
+/* A file is ready, and the threads that might read it are busy, or wait for the device. */
+void schedule_call_reader(struct schedule *schedule);
+
+/* Calls as many threads as are worth running for opens. */
+void schedule_call_openers(struct schedule *schedule);
 
 #endif

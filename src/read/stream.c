@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
-#include "read/read_ahead.h"
+#include "read/method.h"
 
 #include <stdlib.h>
 
@@ -27,31 +27,27 @@ static int pass_on(const struct input *input, struct range_filter *filter, struc
     return error ? error : stage_write(stage_of(range_filter_write, filter), block);
 }
 
-static int read_blocks(struct input *input, struct range_filter *filter, char *block, size_t room)
+static int read_blocks(struct input *input, struct range_filter *filter, struct block block)
 {
     const uint64_t end = input_end(input);
-    const int seek_error = input_seek(input);
-    if (seek_error)
-        return seek_error;
-
     for (;;) {
         const uint64_t rest =
             input->config->tee.write ? UINT64_MAX : range_bytes_wanted(&filter->range);
         if (rest == 0)
             break;
-        const size_t wanted = (size_t)smaller(rest, room);
         if (read_config_is_cancelled(input->config))
             return ERROR_STOPPED;
-        if (input->is_seekable)
-            read_ahead_follow(input, end);
-        const ssize_t count = input_read(input, block, wanted);
-        if (count < 0)
-            return errno;
-        read_config_count(input->config, (size_t)count);
-        const int error = pass_on(input, filter, span_at(block, (size_t)count));
+        const struct request request = {
+            .offset = input->position, .size = smaller(rest, block.room), .data_end = end};
+        struct span bytes;
+        int error = method_read_next(input, block, request, &bytes);
         if (error)
             return error;
-        if (count == 0 || ((size_t)count < wanted && is_at_stored_size(input)))
+        read_config_count(input->config, bytes.size);
+        error = pass_on(input, filter, bytes);
+        if (error)
+            return error;
+        if (bytes.size == 0 || (bytes.size < request.size && is_at_stored_size(input)))
             break;
     }
     return input_check_unchanged(input);
@@ -60,9 +56,12 @@ static int read_blocks(struct input *input, struct range_filter *filter, char *b
 int stream_read(struct input *input, struct stage sink, char *block, size_t block_size)
 {
     struct range_filter filter = {.range = input->range, .next = sink};
+    const struct block own = {.data = block, .room = block_size};
+    const struct block taken = method_take_block(input, input_end(input) - input->position, own);
     int error = input->source->origin == ORIGIN_LITERAL
                     ? pass_on(input, &filter, input->source->literal)
-                    : read_blocks(input, &filter, block, block_size);
+                    : read_blocks(input, &filter, taken);
+    method_give_block(taken, own);
     if (!error)
         error = stage_end(stage_of(range_filter_write, &filter));
     buffer_free(&filter.held);
@@ -71,11 +70,11 @@ int stream_read(struct input *input, struct stage sink, char *block, size_t bloc
 
 int stream_read_ahead(struct input *input, struct stage sink, char *block, size_t block_size)
 {
-    int error = read_ahead_start(input);
+    int error = method_start(input);
     if (error)
         return error;
     error = stream_read(input, sink, block, block_size);
-    read_ahead_finish(input);
+    method_finish(input);
     return error;
 }
 

@@ -10,7 +10,7 @@
  */
 int stream_read(struct input *input, struct stage sink, char *block, size_t block_size);
 
-/* The same, with the read-ahead started before and finished after. */
+/* The same, between method_start and method_finish. */
 int stream_read_ahead(struct input *input, struct stage sink, char *block, size_t block_size);
 
 /* stream_read with a small block of its own, for a sink that takes long over each byte. */

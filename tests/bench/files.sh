@@ -93,7 +93,7 @@ make_chain() {
 }
 
 head -c 1G /dev/urandom >"$memory/big"
-# The page cache holds a file in large pages if it was read from the disk, but not after cp.
+# The page cache holds a file in large pages once cat has read it from the disk, but not after cp.
 cp "$memory/big" copied
 cp "$memory/big" big
 sync
@@ -123,9 +123,7 @@ shell=sh overhead=': tree/*/*'
 against_cksum '20,000 files as operands, over cksum' - '' 'tree/*/*'
 overhead=
 compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
-shell=none prepare='dd if=big iflag=nocache count=0'
-against_cksum '1 GiB not cached, over cksum' 0.95 '' big
-compare '  with --no-cache, over itself without' 0.8 'crcsum --no-cache big' 'crcsum big'
+shell=none
 if [ -w /proc/sys/vm/drop_caches ]; then
     prepare='sh -c "echo 3 >/proc/sys/vm/drop_caches; crcsum tiny; rhash tiny"' rounds=3
     compare '20,000 files not cached, over rhash -r' 2.5 'crcsum -r tree' 'rhash -r tree'

@@ -135,6 +135,13 @@ needs_faults() {
     provided 'needs the fault library, and a program that can load it' loads_faults
 }
 
+# By the file system's type, so that a crcsum that is never silent cannot skip these tests.
+needs_disk() {
+    provided "needs Linux's headers" grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"
+    stat -f -c %T . >file_system 2>&1 || true
+    provided 'the files are not on ext4 or XFS' grep -Eq 'ext2/ext3|xfs' file_system
+}
+
 converts_utf16() {
     [[ $(printf '\377\376c\000' | crcsum -c 2>&1) == *'no properly'* ]]
 }

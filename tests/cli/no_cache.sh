@@ -3,13 +3,6 @@
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
-# By the file system's type, so that a crcsum that is never silent cannot skip these tests.
-needs_disk() {
-    provided "needs Linux's headers" grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"
-    stat -f -c %T . >file_system 2>&1 || true
-    provided 'the files are not on ext4 or XFS' grep -Eq 'ext2/ext3|xfs' file_system
-}
-
 needs_file_system_mock() {
     needs_faults
     provided 'needs the mock of file systems' grep -q FILE_SYSTEM "$faults"
@@ -25,7 +18,7 @@ with open(sys.argv[1]) as file:
     sys.exit(subprocess.run(sys.argv[2:]).returncode)' "$@"
 }
 
-if test_case 'a new copy is read from the device, and none of it stays cached'; then
+if test_case 'a new copy is read from the device, and the cache is left as it was'; then
     needs fincore
     needs_disk
     provided 'needs GNU time' env time -f %I true
@@ -37,24 +30,40 @@ if test_case 'a new copy is read from the device, and none of it stays cached'; 
     env time -o blocks -f %I crcsum --no-cache small digits? big | tail -n 1
     printed '2b72c422  big'
     test "$(<blocks)" -ge $((70988895 / 512))
-    fincore -nb -o RES big small | xargs
-    printed '0 0'
+    test "$(fincore -nb -o RES small)" -ge 99999
+    dd if=big iflag=nocache count=0 status=none
+    crcsum --no-cache big
+    fincore -nb -o RES big | xargs
+    printed '2b72c422  big' 0
 fi
 
-if test_case 'holes are asked for like data'; then
-    needs truncate
+for kind in refused ignored; do
+    if test_case "where direct reads are $kind, the file is evicted and then read"; then
+        needs_disk
+        needs_faults
+        provided 'needs GNU time' env time -f %I true
+        seq 2000000 >big
+        env time -o blocks -f %I env LD_PRELOAD="$faults" DIRECT=$kind crcsum --no-cache big
+        printed 'c81dfe30  big'
+        said_nothing
+        test "$(<blocks)" -ge $((14888896 / 512))
+    fi
+done
+
+if test_case 'a direct read that is refused halfway gets the message'; then
+    needs_disk
     needs_faults
-    truncate -s 64M sparse
-    with_faults STORAGE=slow crcsum --no-cache sparse 2>/dev/null
-    grep -o 'asked=[0-9]*' seen
-    printed 'b2eb30ed  sparse' asked=67108864
+    seq 2000000 >big
+    with_faults DIRECT=revoked crcsum --no-cache big
+    printed 'c81dfe30  big'
+    said 'may come from memory'
 fi
 
 for error in EIO ENOSPC; do
     if test_case "a flush that fails with $error is that file's error, and the others go on"; then
         needs_faults
         printf '%s\n' 'cbf43926  digits' '352441c2  letters' >list
-        fails with_faults STORAGE=refusing FAULT=fsync:$error crcsum -c --no-cache list
+        fails with_faults FAULT=flush:$error crcsum -c --no-cache list
         printed 'digits: FAILED open or read' 'letters: OK'
         said 'digits: (I(nput)?/(O|output) error|No space)'
     fi
@@ -62,20 +71,27 @@ done
 
 if test_case 'so it is for a mode that streams its input'; then
     needs_faults
-    fails with_faults STORAGE=refusing FAULT=fsync:EIO crcsum --lines --no-cache digits
+    fails with_faults FAULT=flush:EIO crcsum --lines --no-cache digits
     said '^crcsum: digits: I(nput)?/(O|output) error $'
 fi
 
 if test_case 'a file system that cannot flush at all is no error'; then
+    needs_disk
     needs_faults
-    with_faults STORAGE=refusing FAULT=fsync:EINVAL crcsum --no-cache digits
+    with_faults FAULT=flush:EINVAL crcsum --no-cache digits
     printed 'cbf43926  digits'
-    said 'cannot bypass'
+    said_nothing
+fi
+
+if test_case 'a flush before an eviction that fails is an error too'; then
+    needs_faults
+    fails with_faults DIRECT=refused STORAGE=refusing FAULT=fsync:EIO crcsum --no-cache digits
+    said '^crcsum: digits: I(nput)?/(O|output) error $'
 fi
 
 if test_case 'where dropping is refused, that is said once'; then
     needs_faults
-    with_faults STORAGE=refusing crcsum --no-cache digits letters
+    with_faults DIRECT=refused STORAGE=refusing crcsum --no-cache digits letters
     printed 'cbf43926  digits' '352441c2  letters'
     said '^crcsum: digits: --no-cache: [^:]*may come from memory[^:]*$'
 fi
@@ -95,19 +111,23 @@ for system in FILE_SYSTEM=fuse FILE_SYSTEM=lustre SHARE=smb; do
     fi
 done
 
-for system in unknown foreign-btrfs; do
-    if test_case "where there is no evidence, just that is said: $system"; then
-        needs_file_system_mock
-        with_faults FILE_SYSTEM=$system crcsum --no-cache digits
-        printed 'cbf43926  digits'
-        said 'cannot bypass.*no evidence either way'
-    fi
-done
+if test_case 'the advice for ZFS is to export the pool'; then
+    needs_file_system_mock
+    with_faults FILE_SYSTEM=zfs crcsum --no-cache digits
+    printed 'cbf43926  digits'
+    said 'cannot bypass.*zpool export'
+fi
+
+if test_case 'where there is no evidence, just that is said'; then
+    needs_file_system_mock
+    with_faults FILE_SYSTEM=unknown crcsum --no-cache digits
+    printed 'cbf43926  digits'
+    said 'cannot bypass.*no evidence either way'
+fi
 
 if test_case "another user's file does not make the device flush"; then
     needs_disk
     needs_file_system_mock
-    provided 'the kernel does not count reads' test -e /proc/self/io
     with_faults FILE_SYSTEM=foreign FAULT=fsync:abort crcsum --no-cache digits
     printed 'cbf43926  digits'
 fi
@@ -120,14 +140,24 @@ if test_case 'a file that is stored in metadata gets the message'; then
     said 'cannot bypass.*stored in metadata'
 fi
 
+if test_case 'a file that a process has mapped is read directly, without a message'; then
+    needs python3
+    needs_disk
+    seq 2000000 >big
+    while_mapped big crcsum --no-cache big
+    printed 'c81dfe30  big'
+    said_nothing
+fi
+
 for row in own:mapped 'foreign:no evidence'; do
     owner=${row%:*}
-    if test_case "a file that a process has mapped gets the message: $owner"; then
+    if test_case "a mapped file that cannot be evicted gets the message: $owner"; then
         needs python3
         needs_disk
         needs_file_system_mock
         seq 2000000 >big
-        while_mapped big env LD_PRELOAD="$faults" FILE_SYSTEM="$owner" crcsum --no-cache big
+        while_mapped big \
+            env LD_PRELOAD="$faults" DIRECT=refused FILE_SYSTEM="$owner" crcsum --no-cache big
         printed 'c81dfe30  big'
         said "cannot bypass.*${row#*:}"
     fi
@@ -152,7 +182,7 @@ for row in 0:d202ef8d 2097152:65323a31; do
         needs_file_system_mock
         head -c $((offset + 1)) /dev/zero >big
         while_page_mapped big "$offset" \
-            env LD_PRELOAD="$faults" FILE_SYSTEM=own crcsum --no-cache big
+            env LD_PRELOAD="$faults" DIRECT=refused crcsum --no-cache big
         printed "${row#*:}  big"
         said 'cannot bypass.*mapped'
     fi
@@ -162,7 +192,6 @@ if test_case "another user's files get no message, with holes, in ranges, or man
     needs truncate
     needs_disk
     needs_file_system_mock
-    provided 'the kernel does not count reads' test -e /proc/self/io
     seq 2000000 >big
     truncate -s 64M sparse
     for number in {10..40}; do

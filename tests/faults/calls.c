@@ -53,6 +53,8 @@ static int open_with_faults(int directory, const char *path, int flags, va_list 
         return refuse(ENOENT);
     if (plan_fails("open"))
         return -1;
+    if (direct_refuses_open(&flags))
+        return refuse(EINVAL);
     storage_note_open(flags);
     char lower[PATH_MAX];
     return REAL(openat, WIDE)(directory, respell(directory, path, lower), flags, mode);
@@ -117,6 +119,8 @@ ssize_t pread(int fd, void *data, size_t size, off_t offset)
 {
     if (share_refuses_read(fd))
         return refuse(EACCES);
+    if (direct_refuses_read(fd, size))
+        return refuse(EINVAL);
     /* Without preadv2, one byte is read as a probe, and may fail unnoticed. */
     const char *action = size > 1 ? plan_action("pread") : "";
     if (strcmp(action, "blink") == 0)
@@ -190,6 +194,8 @@ int clock_gettime(clockid_t clock, struct timespec *time)
     static atomic_long looks;
     const char *every = getenv("MINUTE_EVERY");
     const int result = REAL(clock_gettime, "")(clock, time);
+    if (clock == CLOCK_MONOTONIC)
+        storage_adjust_clock(time);
     if (clock == CLOCK_MONOTONIC && every)
         time->tv_sec += 60 * (++looks / strtol(every, NULL, 10));
     return result;

@@ -15,13 +15,16 @@
  *     ANY_CASE=1             paths are looked up in lower case if they do not exist as they are.
  *     FILE_SYSTEM=KIND       see file_system.c.
  *     SHARE=KIND             see smb_share.c.
- *     STORAGE=slow|refusing  see slow_storage.c.
+ *     STORAGE=KIND           see storage.c.
+ *     DIRECT=KIND            see direct.c.
  */
 #ifndef TESTS_FAULTS_H
 #define TESTS_FAULTS_H
 
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <time.h>
 
 /* The name that crcsum's call has in libc: pread64 for pread, and so on. */
 #if __GLIBC__ && _FILE_OFFSET_BITS == 64
@@ -47,6 +50,10 @@ static inline bool plan_fails(const char *call)
 bool variable_is(const char *name, const char *value);
 
 void storage_note_open(int flags);
+void storage_adjust_clock(struct timespec *time);
+
+bool direct_refuses_open(int *flags);
+bool direct_refuses_read(int fd, size_t size);
 
 void share_note_lock(int fd, int operation);
 bool share_refuses_read(int fd);

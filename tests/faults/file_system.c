@@ -1,11 +1,9 @@
 /*
- * FILE_SYSTEM makes the system lack cachestat, and makes every file seem to be:
+ * FILE_SYSTEM makes every file seem to be:
  *
- *     own            as it is
  *     inline         stored in metadata
  *     foreign        another user's, of which mincore reports every page as cached
- *     foreign-btrfs  the same, on btrfs
- *     fuse, lustre   on those, or on a file system that is `unknown`; each with a map of extents
+ *     fuse, lustre   on those, on zfs, or on one that is `unknown`; each with a map of extents
  */
 #include "config.h"
 
@@ -13,7 +11,6 @@
 
 #if HAVE_LINUX_FIEMAP_H && __GLIBC__
 
-#include <errno.h>
 #include <linux/fiemap.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -23,15 +20,10 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-enum {
-    CACHESTAT = 451,
-    MOST_ARGUMENTS = 6,
-};
-
 static void disguise(struct statfs *system)
 {
-    if (variable_is("FILE_SYSTEM", "foreign-btrfs"))
-        system->f_type = (__fsword_t)0x9123683e;
+    if (variable_is("FILE_SYSTEM", "zfs"))
+        system->f_type = 0x2fc12fc1;
     else if (variable_is("FILE_SYSTEM", "fuse"))
         system->f_type = 0x65735546;
     else if (variable_is("FILE_SYSTEM", "lustre"))
@@ -72,24 +64,9 @@ int statfs(const char *path, struct statfs *system)
     return result;
 }
 
-long syscall(long number, ...)
-{
-    if (number == CACHESTAT && getenv("FILE_SYSTEM")) {
-        errno = ENOSYS;
-        return -1;
-    }
-    long each[MOST_ARGUMENTS];
-    va_list rest;
-    va_start(rest, number);
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
-        each[i] = va_arg(rest, long);
-    va_end(rest);
-    return REAL(syscall, "")(number, each[0], each[1], each[2], each[3], each[4], each[5]);
-}
-
 int mincore(void *start, size_t size, unsigned char *flags)
 {
-    if (!variable_is("FILE_SYSTEM", "foreign") && !variable_is("FILE_SYSTEM", "foreign-btrfs"))
+    if (!variable_is("FILE_SYSTEM", "foreign"))
         return REAL(mincore, "")(start, size, flags);
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     memset(flags, 1, (size + page - 1) / page);

@@ -17,7 +17,7 @@ enum {
     MOST_FILES = 300,
     WINDOW_FILES = 256,
     SMALL = 100,
-    LARGEST_WHOLE = 32 * MEBIBYTE, /* four of these fill a window */
+    LARGEST_WHOLE = 32 * MEBIBYTE, /* 16 of these fill a window, and 2 may be ahead */
     HUGE_SIZE = LARGEST_WHOLE + 1,
 };
 
@@ -69,7 +69,10 @@ static void add_file(size_t index, size_t job_number, uint64_t size, ino_t disk_
     struct cold_file *file = malloc(sizeof *file);
     ck_assert_ptr_nonnull(file);
     *file = (struct cold_file){
-        .input = {.config = &config, .fd = FIRST_FD + (int)index, .size = size},
+        .input = {.config = &config,
+                  .fd = FIRST_FD + (int)index,
+                  .size = size,
+                  .fetch.direct_fd = -1},
         .number = job_number,
     };
     file->input.status.st_ino = disk_position;
@@ -87,7 +90,7 @@ static void expect_to_read(size_t job_number)
 
 static const size_t first_job_numbers[] = {0, SIZE_MAX - 1, SIZE_MAX / 2 - 1};
 
-START_TEST(files_are_prefetched_in_disk_order_and_read_in_job_order)
+START_TEST(files_are_prefetched_and_read_in_disk_order)
 {
     static const ino_t disk_positions[] = {30, 10, 40, 20};
     static const size_t opening_order[] = {2, 0, 3, 1};
@@ -101,7 +104,7 @@ START_TEST(files_are_prefetched_in_disk_order_and_read_in_job_order)
     }
 
     for (size_t i = 0; i < count; i++)
-        expect_to_read(first + i);
+        expect_to_read(first + (size_t)disk_order[i]);
     ck_assert_uint_eq(prefetched_count, count);
     for (size_t i = 0; i < count; i++)
         ck_assert_int_eq(prefetched[i], disk_order[i]);
@@ -116,15 +119,13 @@ START_TEST(a_huge_file_ends_its_window_and_is_left_to_prefetch_for_itself)
     add_file(2, 2, HUGE_SIZE, 10);
     add_file(3, 3, SMALL, 20);
 
-    expect_to_read(0);
-    expect_to_read(1);
     expect_to_read(2);
-    ck_assert_uint_eq(prefetched_count, 2);
-    ck_assert_int_eq(prefetched[0], 1);
-    ck_assert_int_eq(prefetched[1], 0);
-
+    expect_to_read(1);
+    expect_to_read(0);
     expect_to_read(3);
     ck_assert_uint_eq(prefetched_count, 3);
+    ck_assert_int_eq(prefetched[0], 1);
+    ck_assert_int_eq(prefetched[1], 0);
     ck_assert_int_eq(prefetched[2], 3);
 }
 END_TEST
@@ -137,8 +138,8 @@ static const struct {
     {3, SMALL, 3},
     {WINDOW_FILES, SMALL, WINDOW_FILES},
     {WINDOW_FILES + 1, SMALL, WINDOW_FILES},
-    {5, LARGEST_WHOLE, 4},
-    {6, LARGEST_WHOLE - 1, 5},
+    {17, LARGEST_WHOLE, 16},
+    {18, LARGEST_WHOLE - 1, 17},
 };
 
 START_TEST(a_window_ends_at_its_limit_of_files_or_of_bytes)
@@ -146,13 +147,23 @@ START_TEST(a_window_ends_at_its_limit_of_files_or_of_bytes)
     const size_t count = windows[_i].count;
     start_opening(count);
     for (size_t i = 0; i < count; i++)
-        add_file(i, i, windows[_i].size, i + 1);
+        add_file(i, i, windows[_i].size, count - i);
+
+    /* The last file of a window lies first on the disk. */
+    expect_to_read(windows[_i].in_first_window - 1);
+}
+END_TEST
+
+START_TEST(only_so_much_is_prefetched_before_it_is_read)
+{
+    start_opening(4);
+    for (size_t i = 0; i < 4; i++)
+        add_file(i, i, LARGEST_WHOLE, i + 1);
 
     expect_to_read(0);
-    ck_assert_uint_eq(prefetched_count, windows[_i].in_first_window);
-    for (size_t i = 1; i < count; i++)
-        expect_to_read(i);
-    ck_assert_uint_eq(prefetched_count, count);
+    ck_assert_uint_eq(prefetched_count, 2);
+    expect_to_read(1);
+    ck_assert_uint_eq(prefetched_count, 3);
 }
 END_TEST
 
@@ -160,9 +171,9 @@ void add_cold_queue_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "cold queue");
     tcase_add_checked_fixture(tests, make_queue, free_queue);
-    ADD_LOOP_TEST(tests, files_are_prefetched_in_disk_order_and_read_in_job_order,
-                  first_job_numbers);
+    ADD_LOOP_TEST(tests, files_are_prefetched_and_read_in_disk_order, first_job_numbers);
     tcase_add_test(tests, a_huge_file_ends_its_window_and_is_left_to_prefetch_for_itself);
+    tcase_add_test(tests, only_so_much_is_prefetched_before_it_is_read);
     ADD_LOOP_TEST(tests, a_window_ends_at_its_limit_of_files_or_of_bytes, windows);
 }
 

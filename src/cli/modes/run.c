@@ -8,6 +8,7 @@
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/sources/total.h"
+#include "read/method.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,7 +38,9 @@ static void explain_cached(struct run *run, const char *name, enum cache_bypass 
         [BYPASS_UNSUPPORTED] = "It takes the request as advice, refuses it, or gives this build "
                                "no evidence; unmount the disk and mount it again first",
         [BYPASS_NO_DEVICE] = "Its file system lives in memory, or has a cache of its own as FUSE, "
-                             "ZFS and servers do; unmount any disk and mount it again first",
+                             "9p and servers do; unmount any disk and mount it again first",
+        [BYPASS_ZFS] = "ZFS has a cache of its own, which outlasts an unmount; run zpool export "
+                       "and zpool import first",
         [BYPASS_IN_METADATA] = "It is so small that it is stored in metadata; unmount the disk and "
                                "mount it again first",
         [BYPASS_IN_USE] = "Part of it has stayed in the cache, as when a process has it mapped; "
@@ -59,7 +62,7 @@ void run_note_result(void *context, const struct job *job, const struct result *
     struct run *run = context;
     progress_count_file();
     if (run->settings->debug && result->was_read && !result->error)
-        message("%s: %s", quoted(job->source.name), result->method);
+        message("%s: %s", quoted(job->source.name), method_name(result->method));
     /* An update says so itself, where it matters. */
     if (result->has_grown && !result->error && run->settings->mode != MODE_UPDATE)
         warning("%s: the file grew while it was read; if it was overwritten, the CRC is of neither "

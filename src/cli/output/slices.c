@@ -92,7 +92,8 @@ uint64_t slices_print(const struct slice_formatter *formatter, struct worker *wo
     round.formatter = formatter;
     while (text.size > 0) {
         cut_slices(&round, &text, count);
-        pool_share(worker, &round.task, round.count);
+        pool_share(worker, &round.task,
+                   round.count > 1 ? (size_t)smaller(round.count, pool_width(worker->pool)) : 1);
         for (size_t i = 0; i < round.count; i++) {
             print_slice(formatter, &round.slices[i]);
             count = round.slices[i].count + (formatter->is_numbered ? 0 : count);

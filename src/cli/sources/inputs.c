@@ -32,8 +32,8 @@ void stream_source(struct run *run, const struct read_config *config, const stru
                         &(struct result){.error = error,
                                          .was_read = true,
                                          .has_grown = input.has_grown,
-                                         .method = input.fd < 0 ? "given" : "read",
-                                         .bypass = input.ahead.bypass});
+                                         .method = input.fetch.method,
+                                         .bypass = input.fetch.bypass});
         if (error && error != ERROR_STOPPED)
             run_fail(run, source->name, error);
     }
