@@ -18,10 +18,8 @@ enum {
     MOST_AHEAD = 2 * LARGEST_WHOLE,
     IDLE_BYTES = 256 * 1024, /* with less ahead, the device is about to fall idle */
     STEP_BYTES = MEBIBYTE,   /* the readers get a window in parts of this size */
-    /* Nothing prefetches for a direct read, so several must overlap. More would make a disk seek.
-     */
-    MOST_DIRECT_BYTES = 4 * MEBIBYTE,
-    MOST_DIRECT_READERS = 32,
+    /* Nothing prefetches for direct reads, so they must overlap. More would make a disk seek. */
+    MOST_DIRECT_BYTES = 8 * MEBIBYTE,
 };
 
 void cold_queue_init(struct cold_queue *queue, struct schedule *schedule)
@@ -119,7 +117,7 @@ static void prefetch_step(struct cold_queue *queue)
     queue->ready_end = end;
     queue->is_prefetching = false;
     schedule_note_prefetched(queue->schedule, reaches_device);
-    if (queue->direct_readers == 0)
+    if (queue->direct_bytes == 0)
         schedule_call_reader(queue->schedule);
 }
 
@@ -134,9 +132,7 @@ static bool may_prefetch(struct cold_queue *queue, bool can_open)
 
 static bool may_read_next(const struct cold_queue *queue)
 {
-    const bool has_room =
-        queue->direct_bytes < MOST_DIRECT_BYTES && queue->direct_readers < MOST_DIRECT_READERS;
-    return queue->ready && (has_room || !queue->ready->is_direct);
+    return queue->ready && (queue->direct_bytes < MOST_DIRECT_BYTES || !queue->ready->is_direct);
 }
 
 /* A direct reader waits for the device, so it calls one more thread if there is work for that. */
@@ -147,7 +143,6 @@ static struct cold_file *take_ready(struct cold_queue *queue)
     if (!queue->ready)
         queue->ready_end = &queue->ready;
     if (file->is_direct) {
-        queue->direct_readers++;
         queue->direct_bytes += file->bytes;
         if (may_read_next(queue))
             schedule_call_reader(queue->schedule);
@@ -220,7 +215,6 @@ void cold_queue_release(struct cold_queue *queue, struct cold_file *file)
     pthread_mutex_lock(&queue->mutex);
     queue->held--;
     queue->bytes_ahead -= file->bytes;
-    queue->direct_readers -= file->is_direct;
     queue->direct_bytes -= file->is_direct ? file->bytes : 0;
     pthread_mutex_unlock(&queue->mutex);
     free(file);

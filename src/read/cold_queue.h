@@ -31,8 +31,7 @@ struct cold_queue {
     struct cold_file *window;             /* in the order of the disk; not prefetched yet */
     struct cold_file *ready, **ready_end; /* prefetched */
     uint64_t bytes_ahead;                 /* prefetched, and not yet read */
-    size_t direct_readers;
-    uint64_t direct_bytes; /* of their files */
+    uint64_t direct_bytes;                /* of the files that are being read directly */
 };
 
 void cold_queue_init(struct cold_queue *queue, struct schedule *schedule);

@@ -55,7 +55,7 @@ enum fetch_method {
 /* This part of an input belongs to method.c. The threads that read pieces change what is atomic. */
 struct fetch {
     _Atomic enum fetch_method method;
-    _Atomic uint64_t prefetched_until;
+    uint64_t prefetched_until;
     atomic_bool was_refused; /* a direct read */
     int direct_fd;           /* the input's own descriptor, a second one, or -1 */
     uint64_t probed_until, cold_offset;

@@ -127,14 +127,13 @@ void method_revise(struct input *input)
         input->fetch.was_refused = true;
 }
 
-/* For any thread. No byte is asked for twice. */
+/* No byte is asked for twice. */
 static void prefetch(struct input *input, uint64_t start, uint64_t end)
 {
-    uint64_t until = input->fetch.prefetched_until;
-    do {
-        if (until >= end)
-            return;
-    } while (!atomic_compare_exchange_weak(&input->fetch.prefetched_until, &until, end));
+    const uint64_t until = input->fetch.prefetched_until;
+    if (until >= end)
+        return;
+    input->fetch.prefetched_until = end;
     start = until > start ? until : start;
     if (is_metered(input))
         speed_prefetch(input->fd, input->status.st_dev, start, end - start);
@@ -190,7 +189,7 @@ static bool read_directly(struct input *input, struct block block, struct reques
 }
 
 /* The read-ahead reaches further as the reading goes on. */
-static void before_cached_read(struct input *input, struct request request)
+void method_read_ahead(struct input *input, struct request request)
 {
     if (input->fetch.method != METHOD_PREFETCHED || request.offset >= request.data_end)
         return;
@@ -220,7 +219,6 @@ int method_read_at(struct input *input, struct block block, struct request reque
     int error;
     if (read_directly(input, block, request, bytes, &error))
         return error;
-    before_cached_read(input, request);
     const size_t size = (size_t)smaller(request.size, block.room);
     const ssize_t count = descriptor_read_at(input->fd, block.data, size, request.offset);
     return after_cached_read(input, block, request.offset, count, bytes);
@@ -243,7 +241,7 @@ int method_read_next(struct input *input, struct block block, struct request req
         input->fetch.probed_until = request.offset + PROBE_EVERY;
         method_probe(input, request.offset);
     }
-    before_cached_read(input, request);
+    method_read_ahead(input, request);
     const ssize_t count = input_read(input, block.data, (size_t)smaller(request.size, block.room));
     return after_cached_read(input, block, request.offset, count, bytes);
 }

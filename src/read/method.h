@@ -48,9 +48,12 @@ struct request {
     uint64_t data_end;     /* nothing past this is prefetched */
 };
 
+/* Comes before method_read_at. It is for one thread at a time, in the order of the offsets. */
+void method_read_ahead(struct input *input, struct request request);
+
 /*
  * Both return an error or 0. Several threads may call the first at once. The second is for a
- * request at the input's position, which it moves.
+ * request at the input's position, which it moves. It reads ahead by itself.
  */
 int method_read_at(struct input *input, struct block block, struct request request,
                    struct span *bytes);

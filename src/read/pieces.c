@@ -49,7 +49,8 @@ struct pieces {
     struct piece *batch;
     uint64_t *crcs; /* a partial CRC for each piece of the batch */
     size_t count;
-    atomic_size_t claimed;
+    pthread_mutex_t mutex; /* guards `claimed`, and the read-ahead */
+    size_t claimed;
 };
 
 /* A thread computes on its own stack, because neighbours in `crcs` share a cache line. */
@@ -71,13 +72,21 @@ static void add_bytes(void *context, struct span bytes)
     stage_write(word_swap_stage(&((struct running_crc *)context)->swap), bytes);
 }
 
+static struct request request_for(const struct piece *piece)
+{
+    return (struct request){
+        .offset = piece->offset,
+        .size = piece->size,
+        .data_end = piece->data_end,
+    };
+}
+
 static void read_piece(struct input *input, struct piece *piece, const struct worker *worker,
                        mapping_fn *add, void *context)
 {
     const struct block own = {.data = worker->scratch, .room = BLOCK_SIZE};
     const struct block block = method_take_block(input, piece->size, own);
-    struct request rest = {
-        .offset = piece->offset, .size = piece->size, .data_end = piece->data_end};
+    struct request rest = request_for(piece);
     while (rest.size > 0 && !piece->came_short && !piece->error) {
         struct span bytes;
         const int error = method_read_at(input, block, rest, &bytes);
@@ -116,17 +125,30 @@ static void compute(const struct pieces *pieces, struct piece *piece, const stru
     read_config_count(input->config, piece->size);
 }
 
+/*
+ * NULL if none is left, or the previous one has ended the reading. The read-ahead is part of the
+ * claim, since a disk would seek if threads asked out of order.
+ */
+static struct piece *claim(struct pieces *pieces, const struct piece *previous)
+{
+    pthread_mutex_lock(&pieces->mutex);
+    if (previous && (previous->error || previous->came_short))
+        pieces->claimed = pieces->count;
+    struct piece *piece =
+        pieces->claimed < pieces->count ? &pieces->batch[pieces->claimed++] : NULL;
+    if (piece && !piece->is_hole)
+        method_read_ahead(pieces->input, request_for(piece));
+    pthread_mutex_unlock(&pieces->mutex);
+    return piece;
+}
+
 static void compute_batch(struct task *task, struct worker *worker)
 {
     struct pieces *pieces = (struct pieces *)task;
-    const struct input *input = pieces->input;
-    for (size_t i = pieces->claimed++; i < pieces->count; i = pieces->claimed++) {
-        struct piece *piece = &pieces->batch[i];
+    for (struct piece *piece = claim(pieces, NULL); piece; piece = claim(pieces, piece)) {
         compute(pieces, piece, worker);
-        if (read_config_is_cancelled(input->config))
+        if (read_config_is_cancelled(pieces->input->config))
             piece->error = ERROR_STOPPED;
-        if (piece->error || piece->came_short)
-            pieces->claimed = pieces->count; /* all earlier pieces are claimed already */
     }
 }
 
@@ -241,20 +263,24 @@ static int run_in_order(struct pieces *pieces)
         return join(pieces, piece);
     }
     method_probe(pieces->input, piece->offset);
+    method_read_ahead(pieces->input, request_for(piece));
     read_piece(pieces->input, piece, pieces->owner, accumulate, pieces);
     if (piece->came_short)
         input_note_early_end(pieces->input);
     return piece->error;
 }
 
-/* Direct reads mostly wait, so they may have more threads than there are CPUs. */
+/*
+ * Direct reads mostly wait, so they may have more threads than there are CPUs. A file of a few
+ * pieces does without, since the cold queue overlaps it with the next.
+ */
 static size_t threads_for(const struct pieces *pieces)
 {
     struct pool *pool = pieces->owner->pool;
     if (pieces->count <= 1)
         return 1;
     uint64_t threads = pool_width(pool);
-    if (pieces->input->fetch.method == METHOD_DIRECT)
+    if (pieces->input->fetch.method == METHOD_DIRECT && pieces->count > FEWEST_DIRECT_THREADS)
         threads = threads < FEWEST_DIRECT_THREADS ? smaller(pool_widen(pool), FEWEST_DIRECT_THREADS)
                                                   : smaller(threads, MOST_DIRECT_THREADS);
     return (size_t)smaller(pieces->count, threads);
@@ -327,6 +353,7 @@ int pieces_read(struct input *input, struct accumulator *accumulator, struct wor
         .input = input,
         .accumulator = accumulator,
         .owner = worker,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
         .end = input->position + in_whole_words(input, size),
         .data_end = input_is_sparse(input) ? 0 : UINT64_MAX,
         .batch = xmalloc(BATCH_PIECES * sizeof(struct piece)),

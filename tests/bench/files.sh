@@ -230,6 +230,7 @@ if [ -w /proc/sys/vm/drop_caches ]; then
 fi
 
 printf '\n%-46s %8s %8s %6s\n' 'ten times the work, in milliseconds' small large ratio
+cat tenth whole >/dev/null # crcsum itself would leave them out of the cache
 scaling '100 and 1000 MiB' 'crcsum tenth' 'crcsum whole'
 scaling '20,000 and 200,000 files, -r' 'crcsum -r few' 'crcsum -r many'
 scaling '20,000 and 200,000 files, -c' 'crcsum -c few.list' 'crcsum -c many.list'
