@@ -18,12 +18,15 @@ const char *error_text(int error)
         [-ERROR_STOPPED] = "reading was stopped",
         [-ERROR_NO_TRAILER] = "the input is shorter than its trailer",
         [-ERROR_PARTIAL_WORD] = "the data ends within a word",
-        [-ERROR_STRANDED] = "only the temporary version of the file is left",
+        [-ERROR_STRANDED] = "the list is gone or empty",
         [-ERROR_GREW] = "the file grew while it was read, so it is left for the next update",
         [-ERROR_SUPERSEDED] = "another update or program has changed it meanwhile",
         [-ERROR_OUTSIDE_DIRECTORY] =
             "the list leads outside the directory of -C, by an absolute name or as an SFV",
         [-ERROR_OUTSIDE_RECORD] = "it lies outside the paths that the list records",
+        [-ERROR_LEFT_OVER] = "an earlier update has left a working file that cannot be removed",
+        [-ERROR_EXTRA_COLUMN] =
+            "a file has this name but for its first or last word, which may be a column to cut out",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

@@ -23,6 +23,8 @@ enum {
     ERROR_SUPERSEDED = -15,
     ERROR_OUTSIDE_DIRECTORY = -16,
     ERROR_OUTSIDE_RECORD = -17,
+    ERROR_LEFT_OVER = -18,
+    ERROR_EXTRA_COLUMN = -19,
 };
 
 /* What is wrong with a file: an error code, or else a message about the file or one line of it. */

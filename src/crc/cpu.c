@@ -26,20 +26,20 @@ enum {
     MODEL_ICE_LAKE_XEON = 0x6a,
 };
 
-static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
+RUNS_EARLY static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
 {
     return word >> bit & 1 ? (uint32_t)feature : 0;
 }
 
 /* An OS that does not save the wide registers leaves their instructions undefined. */
-static uint32_t if_saved(const struct cpu_x86_registers *registers, uint32_t components,
-                         enum cpu_feature feature)
+RUNS_EARLY static uint32_t if_saved(const struct cpu_x86_registers *registers, uint32_t components,
+                                    enum cpu_feature feature)
 {
     const bool saved = (registers->xcr0 & components) == components;
     return saved ? if_bit(registers->leaf1_ecx, OSXSAVE_BIT, feature) : 0;
 }
 
-uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
+RUNS_EARLY uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
 {
     uint32_t features = 0;
     features |= if_bit(registers->leaf1_ecx, 1, CPU_PCLMULQDQ);
@@ -101,7 +101,7 @@ static uint32_t lazy_zmm_state(void)
 }
 #endif
 
-static uint32_t detect(void)
+RUNS_EARLY static uint32_t detect(void)
 {
     struct cpu_x86_registers registers = {0};
     uint32_t last_leaf;
@@ -143,7 +143,7 @@ static uint32_t detect(void)
 
 #endif
 
-uint32_t cpu_features(void)
+RUNS_EARLY uint32_t cpu_features(void)
 {
     const uint32_t known = UINT32_C(1)
                            << 31; /* keeps the cache nonzero on a CPU with no features */

@@ -6,6 +6,20 @@
 
 #include <stdint.h>
 
+/*
+ * For all that the library's resolvers call. In a static program they run before there is
+ * thread-local storage, where a stack protector keeps its canary.
+ */
+#if defined(__has_attribute)
+#if __has_attribute(no_stack_protector)
+#define CAN_RUN_EARLY
+#define RUNS_EARLY __attribute__((no_stack_protector))
+#endif
+#endif
+#if !defined(CAN_RUN_EARLY)
+#define RUNS_EARLY
+#endif
+
 enum cpu_feature {
     CPU_SSSE3 = 1 << 0,
     CPU_SSE41 = 1 << 1,

@@ -42,7 +42,7 @@ static const struct crc_kernel *choose(const char *name, const struct crc_model 
     return NULL;
 }
 
-struct crc_named_calls crc_named_calls_for(uint32_t features)
+RUNS_EARLY struct crc_named_calls crc_named_calls_for(uint32_t features)
 {
     struct crc_named_calls calls;
     named_general_calls(&calls);
@@ -52,7 +52,7 @@ struct crc_named_calls crc_named_calls_for(uint32_t features)
     return calls;
 }
 
-struct crc_named_calls crc_named_calls(void)
+RUNS_EARLY struct crc_named_calls crc_named_calls(void)
 {
     return crc_named_calls_for(cpu_features());
 }

@@ -69,7 +69,7 @@ static uint16_t general_crc16_xmodem(uint16_t crc, const void *data, size_t size
     return (uint16_t)named_extend(crc, data, size, NAMED_CRC16_XMODEM);
 }
 
-void named_general_calls(struct crc_named_calls *calls)
+RUNS_EARLY void named_general_calls(struct crc_named_calls *calls)
 {
     calls->crc32 = general_crc32;
     calls->crc32c = general_crc32c;

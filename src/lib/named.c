@@ -3,6 +3,7 @@
 
 #include "lib/crcsum.h"
 
+#include "crc/cpu.h"
 #include "crc/crc.h"
 
 #include <stdatomic.h>
@@ -18,15 +19,15 @@
 
 /*
  * The dynamic linker can bind a call straight to the kernel's entry point, which saves a third of
- * the time for a few bytes. It asks for that before libc or a sanitizer has started. So it is done
- * only in the shared library, for a CPU that is asked directly, and where the compiler does not
- * turn an initialiser into a call of memset.
+ * the time for a few bytes. It asks for that before libc or a sanitizer has started, and with
+ * --with-pic a static program gets this code too. So it is done only for a CPU that is asked
+ * directly, and where the compiler adds no stack protector and no call of memset.
  */
 #if defined(PIC) && defined(__GLIBC__) && defined(__x86_64__) && defined(__OPTIMIZE__) &&          \
-    !defined(IS_SANITIZED)
+    defined(CAN_RUN_EARLY) && !defined(IS_SANITIZED)
 
 #define DEFINE_NAMED_CALL(name, bits)                                                              \
-    __attribute__((used)) static crc_extend##bits##_fn *name##_resolve(void)                       \
+    RUNS_EARLY __attribute__((used)) static crc_extend##bits##_fn *name##_resolve(void)            \
     {                                                                                              \
         return crc_named_calls().name;                                                             \
     }                                                                                              \

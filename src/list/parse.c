@@ -48,8 +48,7 @@ static const struct crc_model *model_of_tag(struct parser *parser, struct span t
     if (memcmp(parser->last_tag, tag.data, tag.size) != 0 || parser->last_tag[tag.size]) {
         memcpy(parser->last_tag, tag.data, tag.size);
         parser->last_tag[tag.size] = '\0';
-        const bool is_7zip = strcasecmp(parser->last_tag, "CRC64") == 0;
-        parser->last_tagged = crc_model_find(is_7zip ? "crc64-xz" : parser->last_tag);
+        parser->last_tagged = model_of_label(parser->last_tag);
     }
     return parser->last_tagged;
 }
@@ -127,6 +126,20 @@ static size_t take_fsum_tag(struct parser *parser, const char *name, struct expe
     return model ? (size_t)(star + 1 - name) : 0;
 }
 
+/*
+ * Where a name has eight hex digits, Perl's crc32 adds a column: "OK", or "BAD x != y". That says
+ * nothing of the file, which a date in its name makes BAD. Returns the line without it.
+ */
+static struct span without_verdict_column(const char *line)
+{
+    const char *tab = strrchr(line, '\t');
+    const bool is_column =
+        tab && (strcmp(tab, "\tOK") == 0 ||
+                (strlen(tab) == strlen("\tBAD cbf43926 != 20240131") &&
+                 strncmp(tab, "\tBAD ", strlen("\tBAD ")) == 0 && strstr(tab, " != ")));
+    return is_column ? span_at(line, (size_t)(tab - line)) : span_of(line);
+}
+
 static struct span parse_digest_first(struct parser *parser, const char *line, struct entry *entry)
 {
     const struct span text = span_at(line, strcspn(line, BLANKS));
@@ -146,7 +159,13 @@ static struct span parse_digest_first(struct parser *parser, const char *line, s
     entry->is_distinctive = is_distinctive(text, value);
     if (entry->is_distinctive || (is_decimal && !may_be_any_number))
         parser->is_in_decimals = is_decimal;
-    return span_of(name + mark_size);
+    const struct span whole = span_of(name + mark_size);
+    if (line[text.size] != '\t')
+        return whole;
+    const struct span cut = without_verdict_column(whole.data - 1);
+    if (cut.size <= whole.size)
+        entry->name_with_column = whole;
+    return cut.size > 0 ? span_after(cut, 1) : no_name;
 }
 
 static struct span parse_sfv(const struct parser *parser, const char *line, struct entry *entry)
@@ -157,14 +176,15 @@ static struct span parse_sfv(const struct parser *parser, const char *line, stru
         value--;
     struct expected_crc *expected = &entry->expected;
     struct tagged of_another_digest;
-    if (split_tagged(line, &of_another_digest) ||
+    if (split_tagged(line, &of_another_digest) || line[without_verdict_column(line).size] == '\t' ||
         !read_expected(parser, between(value, end), expected))
         return no_name;
-    entry->may_be_prose =
-        expected->value.dropped_zeros > 1 || (!expected->model && expected->value.width != 32);
-
-    entry->is_distinctive = is_distinctive(between(value, end), &expected->value);
     const struct span name = between(line, value);
+    const bool is_label =
+        !parser->had_header && name.size > 0 && strchr(":=", name.data[name.size - 1]);
+    entry->may_be_prose = is_label || expected->value.dropped_zeros > 1 ||
+                          (!expected->model && expected->value.width != 32);
+    entry->is_distinctive = is_distinctive(between(value, end), &expected->value);
     const bool quoted = name.size > 2 && name.data[0] == '"' && name.data[name.size - 1] == '"';
     return quoted ? span_at(name.data + 1, name.size - 2) : name;
 }
@@ -216,7 +236,7 @@ bool parse_line(struct parser *parser, enum layout layout, const char *line, str
 bool parse_lone_value(const struct parser *parser, const char *line, struct expected_crc *expected)
 {
     line += strspn(line, BLANKS);
-    const struct span text = between(line, line + strlen(line));
+    const struct span text = between(line, line + without_verdict_column(line).size);
     expected->model = parser->model;
     return read_decimal_crc32(parser, text, expected) || read_expected(parser, text, expected);
 }

@@ -19,13 +19,15 @@ struct entry {
     bool may_be_prose;   /* as "Backup 2024" may; it is an entry only if its file exists */
     bool is_distinctive; /* its value is hex, of full width, and has a letter */
     bool is_tagged;
-    bool lacks_name; /* the line has none, so the name is implied */
+    bool lacks_name;              /* the line has none, so the name is implied */
+    struct span name_with_column; /* within the line, if a last column was cut off; else empty */
 };
 
 /* Set the first two members, and zero the rest. */
 struct parser {
     const struct crc_model *model; /* of untagged lines, or NULL */
     bool little_endian;
+    bool had_header; /* then crcsum wrote the list */
     struct buffer name;
     unsigned last_width; /* of the latest digest-first value that had all its digits */
     bool is_in_decimals; /* the latest that could not be both hex and decimal was decimal */

@@ -5,6 +5,7 @@
 #include "base/json.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 /* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
 static unsigned base64_digit_count(unsigned width)
@@ -65,6 +66,11 @@ void model_add(struct buffer *out, const struct crc_model *model)
                       ",refin=%s,refout=%s,xorout=0x%" PRIx64,
                       model->width, model->poly, model->init, model->refin ? "true" : "false",
                       model->refout ? "true" : "false", model->xorout);
+}
+
+const struct crc_model *model_of_label(const char *label)
+{
+    return crc_model_find(strcasecmp(label, "CRC64") == 0 ? "crc64-xz" : label);
 }
 
 bool models_equal(const struct crc_model *a, const struct crc_model *b)

@@ -49,6 +49,9 @@ void value_add_json(struct buffer *out, const char *name, struct value value);
 /* As -a takes it, in one word: the name, or else the parameters. */
 void model_add(struct buffer *out, const struct crc_model *model);
 
+/* Like crc_model_find, for a name that another program has written. 7-Zip's CRC64 is xz's. */
+const struct crc_model *model_of_label(const char *label);
+
 bool models_equal(const struct crc_model *a, const struct crc_model *b);
 
 /* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */

@@ -22,11 +22,11 @@ static bool may_retry(int fd, short event)
     return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
 }
 
-void descriptor_close(int *fd)
+int descriptor_close(int *fd)
 {
-    if (*fd >= 0)
-        close(*fd);
+    const int error = *fd >= 0 && close(*fd) != 0 ? errno : 0;
     *fd = -1;
+    return error;
 }
 
 ssize_t descriptor_read(int fd, void *data, size_t size)

@@ -14,8 +14,11 @@
         (result) = (call);                                                                         \
     while ((result) < 0 && errno == EINTR)
 
-/* Closes the descriptor unless it is -1, and makes it that. */
-void descriptor_close(int *fd);
+/*
+ * Closes the descriptor unless it is -1, and makes it that. Returns 0 or an errno value, which
+ * matters after writing: a server or a cloud drive may report a failure only now.
+ */
+int descriptor_close(int *fd);
 
 /* Like read, but waits out EINTR and EAGAIN. */
 ssize_t descriptor_read(int fd, void *data, size_t size);

@@ -66,6 +66,12 @@ int directory_read(struct directory *directory, int base, const char *path, int 
     return error ? error : sort(directory);
 }
 
+bool directory_has(const struct directory *directory, const char *name)
+{
+    return bsearch(&name, directory->names, directory->count, sizeof *directory->names,
+                   compare_names);
+}
+
 mode_t directory_type_of(const char *name)
 {
     return (mode_t)DTTOIF((unsigned char)name[-1]);

@@ -21,6 +21,8 @@ int directory_read(struct directory *directory, int base, const char *path, int 
 
 void directory_free(struct directory *directory);
 
+bool directory_has(const struct directory *directory, const char *name);
+
 /* S_IFREG, S_IFDIR and so on, for one of the names. 0 if the file system does not say. */
 mode_t directory_type_of(const char *name);
 

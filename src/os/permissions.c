@@ -4,11 +4,13 @@
 #include "os/permissions.h"
 
 #include "base/memory.h"
+#include "base/sizes.h"
 #include "os/descriptor.h"
 
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,24 +27,36 @@ enum {
     LARGEST_ATTRIBUTE = 64 * 1024
 };
 
-/* The new file may have inherited an ACL from its directory, though the old one has none. */
-static int copy_attribute(int from_fd, int to_fd, const char *name, char *value)
+struct attribute_values {
+    char old[LARGEST_ATTRIBUTE], inherited[LARGEST_ATTRIBUTE];
+};
+
+/* The new file may have inherited an ACL from its directory. If that is the same, it will do. */
+static int copy_attribute(int from_fd, int to_fd, const char *name, struct attribute_values *values)
 {
-    const ssize_t size = fgetxattr(from_fd, name, value, LARGEST_ATTRIBUTE);
-    if (size >= 0)
-        return fsetxattr(to_fd, name, value, (size_t)size, 0) == 0 ? 0 : errno;
-    if (errno == ENODATA && fgetxattr(to_fd, name, NULL, 0) >= 0)
-        return fremovexattr(to_fd, name) == 0 ? 0 : errno;
-    return errno == ENODATA || is_unsupported(errno) ? 0 : errno;
+    const ssize_t size = fgetxattr(from_fd, name, values->old, LARGEST_ATTRIBUTE);
+    if (size < 0 && errno != ENODATA)
+        return is_unsupported(errno) ? 0 : errno;
+    const ssize_t inherited_size = fgetxattr(to_fd, name, values->inherited, LARGEST_ATTRIBUTE);
+    if (size < 0)
+        return inherited_size < 0 || fremovexattr(to_fd, name) == 0 ? 0 : errno;
+    if (size == inherited_size && memcmp(values->old, values->inherited, (size_t)size) == 0)
+        return 0;
+    return fsetxattr(to_fd, name, values->old, (size_t)size, 0) == 0 ? 0 : errno;
 }
 
 static int copy_acl(int from_fd, int to_fd)
 {
-    char *value = xmalloc(LARGEST_ATTRIBUTE);
-    int error = copy_attribute(from_fd, to_fd, "system.posix_acl_access", value);
-    if (!error)
-        error = copy_attribute(from_fd, to_fd, "system.nfs4_acl", value);
-    free(value);
+    static const char *const names[] = {
+        "system.posix_acl_access",
+        "system.nfs4_acl",
+        "system.cifs_acl",
+    };
+    struct attribute_values *values = xmalloc(sizeof *values);
+    int error = 0;
+    for (size_t i = 0; i < COUNT_OF(names) && !error; i++)
+        error = copy_attribute(from_fd, to_fd, names[i], values);
+    free(values);
     return error;
 }
 
@@ -93,31 +107,42 @@ static void copy_owner(const struct stat *old, int to_fd)
         RETRY_AFTER_EINTR(result, fchown(to_fd, (uid_t)-1, old->st_gid));
 }
 
-/* With an ACL, the mode's group bits are its mask, so the mode alone could grant too much. */
+/*
+ * An ACL may deny what the mode alone would grant. In another group, some users go from the group's
+ * bits to the others', and some the opposite way.
+ */
+static mode_t safe_mode(mode_t mode, const struct permission_losses *losses)
+{
+    const mode_t for_owner = mode & 07700;
+    const mode_t for_all = mode & mode >> 3 & S_IRWXO;
+    if (losses->acl)
+        return for_owner;
+    return losses->group ? for_owner | for_all << 3 | for_all : mode & 07777;
+}
+
+/* Some file systems accept a change and then ignore it, so the losses are found by looking. */
 int permissions_copy(int from_fd, int to_fd, struct permission_losses *losses)
 {
     struct stat old;
+    struct stat now;
     if (fstat(from_fd, &old) != 0)
         return errno;
     copy_owner(&old, to_fd);
-    int result;
-    RETRY_AFTER_EINTR(result, fchmod(to_fd, old.st_mode & 07777));
-    if (result != 0 && errno != EPERM && !is_unsupported(errno))
-        return errno;
-    int error;
+    int acl_error;
     do
-        error = copy_acl(from_fd, to_fd);
-    while (error == EINTR);
-    if (error)
-        return error;
-
-    /* Some file systems accept a change, and then ignore it. */
-    struct stat now;
+        acl_error = copy_acl(from_fd, to_fd);
+    while (acl_error == EINTR);
     if (fstat(to_fd, &now) != 0)
         return errno;
-    *losses = (struct permission_losses){
-        .mode = now.st_mode != old.st_mode,
-        .group = now.st_gid != old.st_gid,
-    };
+    *losses = (struct permission_losses){.group = now.st_gid != old.st_gid, .acl = acl_error};
+
+    /* On a share, even a chmod that changes nothing would rewrite the ACL. */
+    const mode_t mode = safe_mode(old.st_mode, losses);
+    int result = 0;
+    if (mode != (now.st_mode & 07777))
+        RETRY_AFTER_EINTR(result, fchmod(to_fd, mode));
+    if ((result != 0 && errno != EPERM && !is_unsupported(errno)) || fstat(to_fd, &now) != 0)
+        return errno;
+    losses->mode = now.st_mode != old.st_mode;
     return 0;
 }

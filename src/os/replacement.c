@@ -13,12 +13,10 @@
 #include <limits.h>
 #include <stdio.h>
 #include <strings.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum {
     MOST_LINKS = 40,
-    MOST_TRIES = 10, /* each means that another process has just replaced the file */
     OLD_VERSION_NAMES = 10,
     FINGERPRINT_BLOCK_SIZE = 64 * 1024,
 };
@@ -56,12 +54,6 @@ static int find_paths(struct replacement *replacement, const char *name)
     return 0;
 }
 
-static const char *old_version(struct replacement *replacement, int number)
-{
-    replacement->old_version.data[replacement->old_version.size - 1] = (char)('0' + number);
-    return replacement->old_version.data;
-}
-
 static void fingerprint_add(struct fingerprint *fingerprint, struct span bytes)
 {
     fingerprint->crc = crcsum_crc32c(fingerprint->crc, bytes.data, bytes.size);
@@ -80,104 +72,10 @@ static int take_fingerprint(int fd, struct fingerprint *fingerprint)
     return 0;
 }
 
-/* ERROR_STRANDED if the file is missing or empty while its next version holds data. */
-static int check_not_stranded(struct replacement *replacement)
-{
-    struct stat status = {0};
-    if (replacement->fd >= 0 && fstat(replacement->fd, &status) != 0)
-        return errno;
-    if (status.st_size > 0)
-        return 0;
-    if (path_stat(AT_FDCWD, replacement->next_version.data, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return path_is_absent(errno) ? 0 : errno;
-    return status.st_size > 0 ? ERROR_STRANDED : 0;
-}
-
-int replacement_open_read_only(struct replacement *replacement, const char *name)
-{
-    int error = find_paths(replacement, name);
-    if (error)
-        return error;
-    replacement->fd = path_open(AT_FDCWD, replacement->path.data, O_NONBLOCK);
-    replacement->exists = replacement->fd >= 0;
-    struct stat status;
-    if (replacement->fd < 0 && errno == ENOENT)
-        error = stat(replacement->directory.data, &status) == 0 ? 0 : errno;
-    else if (replacement->fd < 0 || fstat(replacement->fd, &status) != 0)
-        error = errno;
-    else if (!S_ISREG(status.st_mode))
-        error = ERROR_NOT_REGULAR;
-    return error ? error : check_not_stranded(replacement);
-}
-
-static int take_lock(struct replacement *replacement)
-{
-    if (replacement->lock_fd >= 0)
-        return 0;
-    return working_file_create(WORKING_LOCK, replacement->lock.data, 0666, &replacement->lock_fd);
-}
-
-/*
- * The file itself is locked too, since earlier releases and flock(1) know of no lock file. On SMB
- * an exclusive lock would keep readers out.
- */
-static int open_file(struct replacement *replacement)
-{
-    const int operation = replacement->is_on_smb ? LOCK_SH : LOCK_EX;
-    return working_file_open_locked(replacement->path.data, operation, &replacement->fd);
-}
-
 static bool is_present(const char *path)
 {
     struct stat status;
     return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
-}
-
-/* A process that was killed between its two renames has left the file under another name. */
-static void clear_old_versions(struct replacement *replacement)
-{
-    const char *path = replacement->path.data;
-    const bool was_cut_off = !is_present(path) && is_present(replacement->next_version.data);
-    for (int number = OLD_VERSION_NAMES; number-- > 0;) {
-        const char *old = old_version(replacement, number);
-        if (was_cut_off && is_present(old))
-            path_rename(old, path);
-        else
-            path_remove(old);
-    }
-}
-
-/* They are stale unless they are locked, as by a release that has no lock file. */
-static int clear_temporary_files(struct replacement *replacement)
-{
-    int fd;
-    int error = working_file_open_locked(replacement->next_version.data, LOCK_EX, &fd);
-    descriptor_close(&fd);
-    error = error == ERROR_LOCKED ? error : check_not_stranded(replacement);
-    if (error)
-        return error;
-    const bool is_in_use =
-        working_file_remove_if_stale(replacement->next_version.data) == ERROR_LOCKED ||
-        working_file_remove_if_stale(replacement->first_version.data) == ERROR_LOCKED;
-    return is_in_use ? ERROR_LOCKED : 0;
-}
-
-/* EAGAIN if another process has replaced or made the file meanwhile. */
-static int try_open(struct replacement *replacement)
-{
-    const char *path = replacement->path.data;
-    int error = open_file(replacement);
-    replacement->exists = !error;
-    if (!error || error == ENOENT)
-        error = clear_temporary_files(replacement);
-    if (error)
-        return error;
-    if (replacement->exists) {
-        error = working_file_check_path(replacement->fd, path);
-        return error ? error : take_fingerprint(replacement->fd, &replacement->fingerprint);
-    }
-    error = replacement_begin(replacement);
-    return !error && is_present(path) ? EAGAIN : error;
 }
 
 static enum working_kind temporary_kind(const struct replacement *replacement)
@@ -188,48 +86,6 @@ static enum working_kind temporary_kind(const struct replacement *replacement)
 static const char *temporary_path(const struct replacement *replacement)
 {
     return replacement->exists ? replacement->next_version.data : replacement->first_version.data;
-}
-
-static void close_versions(struct replacement *replacement)
-{
-    working_file_close(temporary_kind(replacement), &replacement->temporary_fd);
-    descriptor_close(&replacement->fd);
-}
-
-/* If the lock file cannot be made, nothing can be saved either, and replacement_begin says why. */
-int replacement_lock(struct replacement *replacement, const char *name)
-{
-    int error = find_paths(replacement, name);
-    if (error)
-        return error;
-    error = take_lock(replacement);
-    if (error == ERROR_LOCKED)
-        return error;
-    if (!error && replacement->is_on_smb)
-        clear_old_versions(replacement);
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
-        error = try_open(replacement);
-        if (error != EAGAIN)
-            return error;
-        close_versions(replacement);
-    }
-    return ERROR_LOCKED;
-}
-
-int replacement_begin(struct replacement *replacement)
-{
-    replacement->written = (struct fingerprint){0};
-    const int error = take_lock(replacement);
-    if (error || replacement->temporary_fd >= 0)
-        return error;
-    return working_file_create(temporary_kind(replacement), temporary_path(replacement),
-                               replacement->exists ? 0600 : 0666, &replacement->temporary_fd);
-}
-
-int replacement_write(struct replacement *replacement, struct span bytes)
-{
-    fingerprint_add(&replacement->written, bytes);
-    return descriptor_write(replacement->temporary_fd, bytes.data, bytes.size);
 }
 
 /* The path is the file's own, or the one that it has been renamed to. */
@@ -249,18 +105,19 @@ static int check_unchanged(const struct replacement *replacement, const char *pa
     return now.size == before->size && now.crc == before->crc ? 0 : ERROR_SUPERSEDED;
 }
 
-static int rename_over(struct replacement *replacement)
-{
-    const char *path = replacement->path.data;
-    const int error = check_unchanged(replacement, path);
-    return error ? error : path_rename(temporary_path(replacement), path);
-}
-
 /*
  * SMB cannot rename over a file that is open: Linux's client then deletes that file, and fails. But
  * it can rename one, so the old version steps aside first. That also makes the client read it from
- * the server again. Its name stays taken while any reader has it open, so there are several.
+ * the server again. Its name stays taken while any reader has it open, so there are several. The
+ * next four functions are all that there is to this.
  */
+
+static const char *old_version(struct replacement *replacement, int number)
+{
+    replacement->old_version.data[replacement->old_version.size - 1] = (char)('0' + number);
+    return replacement->old_version.data;
+}
+
 static int rename_in_two_steps(struct replacement *replacement)
 {
     const char *path = replacement->path.data;
@@ -283,28 +140,143 @@ static int rename_in_two_steps(struct replacement *replacement)
     return error;
 }
 
-/* The old version is closed first, for a share that is not known to be one. */
+/* The latest one, or NULL. */
+static const char *find_old_version(struct replacement *replacement)
+{
+    for (int number = OLD_VERSION_NAMES; number-- > 0;)
+        if (is_present(old_version(replacement, number)))
+            return replacement->old_version.data;
+    return NULL;
+}
+
+/* After a kill between the two renames. The share's server may be the one that finds it so. */
+static void recover_old_version(struct replacement *replacement)
+{
+    const char *path = replacement->path.data;
+    const char *old = find_old_version(replacement);
+    if (!old || (!is_present(path) && path_rename(old, path) != 0))
+        return;
+    for (int number = 0; number < OLD_VERSION_NAMES; number++)
+        path_remove(old_version(replacement, number));
+}
+
+/* For a file that is missing or empty: ERROR_STRANDED if a working file has its data. */
+static int check_not_stranded(struct replacement *replacement)
+{
+    const char *old = find_old_version(replacement);
+    const char *other = old ? old : replacement->next_version.data;
+    struct stat status;
+    if (path_stat(AT_FDCWD, other, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return path_is_absent(errno) ? 0 : errno;
+    replacement->survivor = status.st_size > 0 ? other : NULL;
+    return replacement->survivor ? ERROR_STRANDED : 0;
+}
+
+static int open_file(struct replacement *replacement)
+{
+    replacement->fd = path_open(AT_FDCWD, replacement->path.data, O_NONBLOCK);
+    replacement->exists = replacement->fd >= 0;
+    struct stat status;
+    if (!replacement->exists)
+        return errno == ENOENT && stat(replacement->directory.data, &status) == 0
+                   ? check_not_stranded(replacement)
+                   : errno;
+    if (fstat(replacement->fd, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return ERROR_NOT_REGULAR;
+    return status.st_size > 0 ? 0 : check_not_stranded(replacement);
+}
+
+int replacement_open_read_only(struct replacement *replacement, const char *name)
+{
+    const int error = find_paths(replacement, name);
+    return error ? error : open_file(replacement);
+}
+
+/* A file that needs no change needs no lock, so only replacement_begin fails for lack of one. */
+int replacement_lock(struct replacement *replacement, const char *name)
+{
+    int error = find_paths(replacement, name);
+    if (error)
+        return error;
+    replacement->left_over = replacement->lock.data;
+    replacement->lock_error =
+        working_file_create(WORKING_LOCK, replacement->lock.data, 0666, &replacement->lock_fd);
+    if (replacement->lock_error == ERROR_LOCKED)
+        return ERROR_LOCKED;
+    if (!replacement->lock_error)
+        recover_old_version(replacement);
+    error = open_file(replacement);
+    if (error)
+        return error;
+    if (!replacement->lock_error) {
+        path_remove(replacement->first_version.data);
+        path_remove(replacement->next_version.data);
+    }
+    return replacement->exists ? take_fingerprint(replacement->fd, &replacement->fingerprint)
+                               : replacement->lock_error;
+}
+
+int replacement_begin(struct replacement *replacement)
+{
+    if (replacement->lock_error)
+        return replacement->lock_error;
+    replacement->written = (struct fingerprint){0};
+    replacement->left_over = temporary_path(replacement);
+    return working_file_create(temporary_kind(replacement), temporary_path(replacement),
+                               replacement->exists ? 0600 : 0666, &replacement->temporary_fd);
+}
+
+int replacement_write(struct replacement *replacement, struct span bytes)
+{
+    fingerprint_add(&replacement->written, bytes);
+    return descriptor_write(replacement->temporary_fd, bytes.data, bytes.size);
+}
+
+static int copy_permissions(struct replacement *replacement)
+{
+    int fd = path_open(AT_FDCWD, replacement->path.data, O_NONBLOCK);
+    if (fd < 0)
+        return errno == ENOENT ? ERROR_SUPERSEDED : errno;
+    const int error = permissions_copy(fd, replacement->temporary_fd, &replacement->losses);
+    descriptor_close(&fd);
+    return error;
+}
+
+static int rename_into_place(struct replacement *replacement)
+{
+    if (replacement->is_on_smb && replacement->exists)
+        return rename_in_two_steps(replacement);
+    const char *path = replacement->path.data;
+    const int error = check_unchanged(replacement, path);
+    return error ? error : path_rename(temporary_path(replacement), path);
+}
+
+/*
+ * Both versions are closed before the rename. A cloud drive uploads the new one only then, a share
+ * that is not known to be one would delete the old, and WSL loses a descriptor's renamed file.
+ */
 int replacement_commit(struct replacement *replacement)
 {
-    const int fd = replacement->temporary_fd;
-    int error =
-        replacement->exists ? permissions_copy(replacement->fd, fd, &replacement->losses) : 0;
+    descriptor_close(&replacement->fd);
+    int error = replacement->exists ? copy_permissions(replacement) : 0;
     if (!error)
-        error = descriptor_sync(fd);
+        error = descriptor_sync(replacement->temporary_fd);
     if (!error)
-        error = working_file_check_path(fd, temporary_path(replacement));
+        error = working_file_check_path(replacement->temporary_fd, temporary_path(replacement));
     if (error)
         return error == EAGAIN ? ERROR_SUPERSEDED : error;
-    descriptor_close(&replacement->fd);
-    if (replacement->is_on_smb)
-        flock(fd, LOCK_UN);
 
     working_files_hold();
-    const bool has_two_steps = replacement->is_on_smb && replacement->exists;
-    error = has_two_steps ? rename_in_two_steps(replacement) : rename_over(replacement);
-    replacement->is_stranded = error && error != ERROR_SUPERSEDED && replacement->exists &&
-                               !is_present(replacement->path.data);
-    if (!error || replacement->is_stranded)
+    error = descriptor_close(&replacement->temporary_fd);
+    if (!error) {
+        error = rename_into_place(replacement);
+        if (error && error != ERROR_SUPERSEDED && replacement->exists &&
+            !is_present(replacement->path.data))
+            replacement->survivor = temporary_path(replacement);
+    }
+    if (!error || replacement->survivor)
         working_file_spare(temporary_kind(replacement));
     working_files_release();
     if (error)
@@ -312,8 +284,6 @@ int replacement_commit(struct replacement *replacement)
 
     replacement->exists = true;
     replacement->fingerprint = replacement->written;
-    replacement->fd = fd;
-    replacement->temporary_fd = -1;
     return 0;
 }
 
@@ -346,7 +316,8 @@ bool replacement_owns(const struct replacement *replacement, const char *path)
 
 void replacement_free(struct replacement *replacement)
 {
-    close_versions(replacement);
+    working_file_close(temporary_kind(replacement), &replacement->temporary_fd);
+    descriptor_close(&replacement->fd);
     working_file_close(WORKING_LOCK, &replacement->lock_fd);
     buffer_free(&replacement->path);
     buffer_free(&replacement->directory);

@@ -27,12 +27,14 @@ struct replacement {
      */
     struct buffer lock, first_version, next_version, old_version;
 
-    int lock_fd; /* or -1, as on a disk that is read-only */
+    int lock_fd;
+    int lock_error;        /* why there is no lock, as on a disk that is read-only; or 0 */
+    const char *left_over; /* the path that ERROR_LEFT_OVER means */
 
     bool exists;
-    int fd; /* the file, if it exists; read it through this descriptor alone */
+    int fd; /* the file as it was found, until the first commit; or -1 */
     struct fingerprint fingerprint;
-    bool is_stranded; /* the file is gone, and `next_version` is all that is left of it */
+    const char *survivor; /* if the file is gone, the working file that has its data; or NULL */
 
     int temporary_fd; /* or -1 */
     struct fingerprint written;
@@ -51,7 +53,7 @@ int replacement_write(struct replacement *replacement, struct span bytes);
 
 /*
  * Renames the new version into place, unless the file has changed: that is ERROR_SUPERSEDED. After
- * an error the file is as it was, unless `is_stranded`.
+ * an error the file is as it was, unless there is a `survivor`.
  */
 int replacement_commit(struct replacement *replacement);
 

@@ -28,7 +28,7 @@ static const char *const endings[WORKING_KIND_COUNT] = {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct disposable {
     const char *path; /* or NULL */
-    int fd;
+    const int *fd;    /* which is -1 once the file is closed */
 } disposables[WORKING_KIND_COUNT];
 
 void working_file_add_path(struct buffer *out, const char *list_path, enum working_kind kind)
@@ -37,18 +37,22 @@ void working_file_add_path(struct buffer *out, const char *list_path, enum worki
     buffer_printf(out, "%.*s.%.200s" MARK "%s", size, list_path, list_path + size, endings[kind]);
 }
 
-bool working_file_has_name(const char *name)
+static bool is_ending(const char *ending)
 {
-    const char *mark = *name == '.' ? strrchr(name + 1, '.') : NULL;
-    if (!mark || strncmp(mark, MARK, strlen(MARK)) != 0)
-        return false;
-    const char *ending = mark + strlen(MARK);
     for (enum working_kind kind = 0; kind < WORKING_OLD_VERSION; kind++)
         if (strcmp(ending, endings[kind]) == 0)
             return true;
     const size_t digit = strlen(endings[WORKING_OLD_VERSION]) - 1;
     return strncmp(ending, endings[WORKING_OLD_VERSION], digit) == 0 &&
            isdigit((unsigned char)ending[digit]) && !ending[digit + 1];
+}
+
+struct span working_file_list_name(const char *name)
+{
+    const char *mark = *name == '.' ? strrchr(name + 1, '.') : NULL;
+    if (!mark || strncmp(mark, MARK, strlen(MARK)) != 0 || !is_ending(mark + strlen(MARK)))
+        return span_of("");
+    return span_at(name + 1, (size_t)(mark - name - 1));
 }
 
 int working_file_check_path(int fd, const char *path)
@@ -65,52 +69,76 @@ int working_file_check_path(int fd, const char *path)
 }
 
 /* A system without locks is no error. SMB gives EACCES for a lock that is held. */
-static int lock_opened(const char *path, int operation, int *fd)
+static int lock_opened(int fd, const char *path)
 {
-    if (*fd < 0)
-        return errno;
     int result;
-    RETRY_AFTER_EINTR(result, flock(*fd, operation | LOCK_NB));
+    RETRY_AFTER_EINTR(result, flock(fd, LOCK_EX | LOCK_NB));
     const bool is_held = result != 0 && (errno == EWOULDBLOCK || errno == EACCES);
-    const int error = is_held ? ERROR_LOCKED : working_file_check_path(*fd, path);
-    if (error)
-        descriptor_close(fd);
-    return error;
+    return is_held ? ERROR_LOCKED : working_file_check_path(fd, path);
 }
 
 #define OPEN_FLAGS (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
 
-/* NFS gives an exclusive lock only to what is open for writing. */
-int working_file_open_locked(const char *path, int operation, int *fd)
+static int remove_left_over(const char *path)
 {
-    RETRY_AFTER_EINTR(*fd, open(path, (operation == LOCK_EX ? O_RDWR : O_RDONLY) | OPEN_FLAGS));
-    if (*fd < 0 && (errno == EACCES || errno == EROFS))
-        RETRY_AFTER_EINTR(*fd, open(path, O_RDONLY | OPEN_FLAGS));
-    return lock_opened(path, operation, fd);
+    const int error = path_remove(path);
+    return error && error != ENOENT ? ERROR_LEFT_OVER : 0;
 }
 
-int working_file_remove_if_stale(const char *path)
+/*
+ * NFS gives an exclusive lock only to what is open for writing, and a cloud drive opens an existing
+ * file only for reading. A lock that is in use can be opened by anyone.
+ */
+static int remove_lock_if_stale(const char *path)
 {
     int fd;
-    int error = working_file_open_locked(path, LOCK_EX, &fd);
+    RETRY_AFTER_EINTR(fd, open(path, O_WRONLY | OPEN_FLAGS));
+    if (fd < 0)
+        RETRY_AFTER_EINTR(fd, open(path, O_RDONLY | OPEN_FLAGS));
+    if (fd < 0 && errno != EACCES)
+        return errno == ENOENT ? 0 : errno;
+    int error = fd < 0 ? 0 : lock_opened(fd, path);
     if (!error)
-        error = path_remove(path);
+        error = remove_left_over(path);
     descriptor_close(&fd);
-    return error == EAGAIN || error == ENOENT ? 0 : error;
+    return error;
+}
+
+/* Otherwise a cloud drive would make the file only at its last close, after it was removed. */
+static void publish(int fd)
+{
+    int copy = dup(fd);
+    descriptor_write(copy, "\n", 1);
+    descriptor_close(&copy);
+}
+
+static int create_new(enum working_kind kind, const char *path, mode_t mode, int *fd)
+{
+    RETRY_AFTER_EINTR(*fd, open(path, O_WRONLY | O_CREAT | O_EXCL | OPEN_FLAGS, mode));
+    if (*fd < 0)
+        return errno;
+    if (kind != WORKING_LOCK)
+        return 0;
+    fchmod(*fd, mode); /* whatever the umask, so that another user can tell if it is stale */
+    const int error = lock_opened(*fd, path);
+    if (error)
+        descriptor_close(fd);
+    else
+        publish(*fd);
+    return error;
 }
 
 int working_file_create(enum working_kind kind, const char *path, mode_t mode, int *fd)
 {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         pthread_mutex_lock(&mutex);
-        RETRY_AFTER_EINTR(*fd, open(path, O_RDWR | O_CREAT | O_EXCL | OPEN_FLAGS, mode));
-        int error = lock_opened(path, LOCK_EX, fd);
-        disposables[kind] = (struct disposable){.path = error ? NULL : path, .fd = *fd};
+        int error = create_new(kind, path, mode, fd);
+        disposables[kind] = (struct disposable){.path = error ? NULL : path, .fd = fd};
         pthread_mutex_unlock(&mutex);
         if (!error)
             return 0;
         if (error == EEXIST)
-            error = working_file_remove_if_stale(path);
+            error = kind == WORKING_LOCK ? remove_lock_if_stale(path) : remove_left_over(path);
         if (error && error != EAGAIN)
             return error;
     }
@@ -121,7 +149,7 @@ int working_file_create(enum working_kind kind, const char *path, mode_t mode, i
 static void dispose_of(enum working_kind kind)
 {
     const struct disposable *file = &disposables[kind];
-    if (file->path && working_file_check_path(file->fd, file->path) != EAGAIN)
+    if (file->path && (*file->fd < 0 || working_file_check_path(*file->fd, file->path) != EAGAIN))
         path_remove(file->path);
     working_file_spare(kind);
 }

@@ -18,24 +18,21 @@ enum working_kind {
 /* Adds the path of a working file, which lies beside the list at that path. */
 void working_file_add_path(struct buffer *out, const char *list_path, enum working_kind kind);
 
-/* Whether a base name is that of a working file, of any list. */
-bool working_file_has_name(const char *name);
+/* For the base name of a working file, that of its list. For any other it is empty. */
+struct span working_file_list_name(const char *name);
+
+static inline bool working_file_has_name(const char *name)
+{
+    return working_file_list_name(name).size > 0;
+}
 
 /* EAGAIN if the path no longer leads to this file. */
 int working_file_check_path(int fd, const char *path);
 
 /*
- * Opens any regular file, and locks it by flock. ERROR_LOCKED, or EAGAIN as above; *fd is
- * then -1.
- */
-int working_file_open_locked(const char *path, int operation, int *fd);
-
-/* Removes one that a killed process has left. ERROR_LOCKED if it is in use. */
-int working_file_remove_if_stale(const char *path);
-
-/*
- * Creates one in place of any that is stale, and locks it. The path must last until it is
- * closed.
+ * Creates one for writing, in place of any that a killed process has left. That may fail with
+ * ERROR_LEFT_OVER, and for the lock with ERROR_LOCKED. Only the holder of the lock may make the
+ * others. The path and *fd must last until working_file_close.
  */
 int working_file_create(enum working_kind kind, const char *path, mode_t mode, int *fd);
 
@@ -43,9 +40,9 @@ int working_file_create(enum working_kind kind, const char *path, mode_t mode, i
 void working_file_close(enum working_kind kind, int *fd);
 
 /*
- * Between these two, no working file is removed by working_files_abandon, so one may be renamed.
- * Nothing may be allocated there. A file is spared once it has another name, or is all that is
- * left.
+ * Between these two, no working file is removed by working_files_abandon, so one may be closed and
+ * renamed. Nothing may be allocated there. A file is spared once it has another name, or is all
+ * that is left.
  */
 void working_files_hold(void);
 void working_file_spare(enum working_kind kind);

@@ -65,11 +65,33 @@ static mode_t resolve_type(struct walk *walk, mode_t type)
     return 0;
 }
 
-static void visit(struct walk *walk, const char *name)
+static const char *move_to(struct walk *walk, struct span name)
 {
     walk->path.size = walk->current->path_size;
-    buffer_add_string(&walk->path, name);
-    if (lister_excludes(&walk->lister, buffer_string(&walk->path)))
+    buffer_add(&walk->path, name.data, name.size);
+    return buffer_string(&walk->path);
+}
+
+/* The listing decides, since a list that is back by now has still been left out of the walk. */
+static void note_absent_list(struct walk *walk, const char *name)
+{
+    const struct listing *listing = walk->current;
+    const struct span list = working_file_list_name(name);
+    if (list.size == 0 ||
+        (listing->visited < listing->directory.count &&
+         spans_equal(list, working_file_list_name(listing->directory.names[listing->visited]))))
+        return;
+    const char *path = move_to(walk, list);
+    if (!directory_has(&listing->directory, path + listing->path_size) &&
+        !lister_excludes(&walk->lister, path))
+        walk->visitor.absent_list(walk->visitor.context, path);
+}
+
+static void visit(struct walk *walk, const char *name)
+{
+    if (walk->visitor.absent_list)
+        note_absent_list(walk, name);
+    if (lister_excludes(&walk->lister, move_to(walk, span_of(name))))
         return;
     const mode_t type = resolve_type(walk, directory_type_of(name));
     const enum origin origin =

@@ -21,6 +21,7 @@ void list_source_free(struct list_source *source)
 {
     list_base_free(&source->base);
     record_free(&source->record);
+    table_free(&source->path_hashes);
 }
 
 bool list_is_bound(const struct list_source *source)
@@ -184,4 +185,44 @@ int list_scan_paths(struct list_source *source, list_path_fn *take, void *contex
     const struct list_result result = read_input(source, &again, take_path, &scan);
     buffer_free(&scan.path);
     return result.problem.error;
+}
+
+static bool add_path_hash(void *hashes, const char *path, const char *name)
+{
+    (void)name;
+    const uint64_t hash = table_hash(path, strlen(path));
+    table_add(hashes, &hash, sizeof hash, 0);
+    return true;
+}
+
+static bool is_unlisted_file(struct list_source *source, struct span name, struct name_rules rules)
+{
+    struct buffer text = {0};
+    struct buffer path = {0};
+    list_base_path(buffer_set(&text, name), rules, &path);
+    const uint64_t hash = table_hash(path.data, path.size);
+    const bool exists = list_base_has(&source->base, text.data, rules);
+    buffer_free(&text);
+    buffer_free(&path);
+    if (exists && source->path_hashes.count == 0 && S_ISREG(source->input->status.st_mode))
+        list_scan_paths(source, add_path_hash, &source->path_hashes);
+    return exists && !table_find(&source->path_hashes, &hash, sizeof hash);
+}
+
+bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules)
+{
+    const char *first = name + strspn(name, BLANKS);
+    const char *second = first + strcspn(first, BLANKS);
+    second += strspn(second, BLANKS);
+    if (!*second || list_base_has(&source->base, name, rules))
+        return false;
+    const char *end =
+        first + strcspn(first, BLANKS); /* it moves to that of the last word but one */
+    for (const char *word = second; *word;) {
+        const char *word_end = word + strcspn(word, BLANKS);
+        word = word_end + strspn(word_end, BLANKS);
+        end = *word ? word_end : end;
+    }
+    return is_unlisted_file(source, span_of(second), rules) ||
+           is_unlisted_file(source, span_at(first, (size_t)(end - first)), rules);
 }

@@ -19,6 +19,8 @@ struct list_source {
     struct record record;
     bool records_directory; /* this stays if the record is taken over */
     int directory_error;    /* why the recorded directory was not found, or 0 */
+
+    struct table path_hashes; /* of all entries, once list_name_has_column has needed them */
 };
 
 /* The input need not be open yet, if the list is a regular file. */
@@ -47,6 +49,12 @@ struct list_result list_read(struct list_source *source, list_line_fn *take, voi
 /* The entry may be NULL. */
 struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
                                  const struct entry *entry);
+
+/*
+ * Whether no file has the listed name, but one has it without its first or last word. That word may
+ * be a column of a layout that is not known here, unless the file has an entry of its own.
+ */
+bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules);
 
 /*
  * Calls `take` with each entry's path and listed name, until that returns false. It leaves the

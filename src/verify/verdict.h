@@ -60,6 +60,7 @@ struct verdict {
     int error;                         /* the cause, or 0 */
     uint64_t size;                     /* of the data */
     struct stamp stamp;                /* the entry's, for a file that does not match */
+    bool is_vouched_for; /* the stamp and the list's header prove the value and its algorithm */
 
     /* If the input was read: the algorithm that matched, else the first that was tried. */
     const struct crc_model *model;

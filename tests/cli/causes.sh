@@ -15,7 +15,7 @@ flipped=1234%6789
 if test_case 'a flipped bit is found for -c, --expect, a pipe and a name'; then
     printf %s "$flipped" | tee f >'f [CBF43926]'
     echo 'cbf43926  f' >list
-    place='by crc32, one flipped bit would explain this: mask 0x10 of the byte at offset 4,.* a copy'
+    place='by crc32, the likely cause [^:]*: mask 0x10 of the byte at offset 4,.*no proof.* backup'
     explained crcsum -c list
     said "^crcsum: f: hint: $place \$"
     explained crcsum --expect=cbf43926 f
@@ -73,15 +73,15 @@ flip_in_zeros() {
 if test_case 'the odds are given if they are over one in a million'; then
     needs truncate
     flip_in_zeros 1000000 1279cb9e -a crc32
-    said 'looks so once in 537\).*mask 0x01 of the byte at offset 0,'
+    said 'mask 0x01 of the byte at offset 0,.*about 1 time in 537\)'
     flip_in_zeros 1000000 1279cb9e
-    said 'looks so once in 268\)'
+    said '1 time in 268\)'
 fi
 
 if test_case 'no bit is named if chance would name one once in 100'; then
     needs truncate
     flip_in_zeros 5300000 f14dab5a
-    said 'once in 101\)'
+    said '1 time in 101\)'
     flip_in_zeros 5400000 b5cb6915
     said_nothing
 fi
@@ -183,4 +183,58 @@ if test_case 'a run reads at most 80 MiB again'; then
     fails crcsum -c list >/dev/null 2>messages
     grep -c 'line ends' messages
     printed 2
+fi
+
+if test_case "echo's line feed is named, on either side and on a pipe too"; then
+    explained crcsum --expect=cbf43926 < <(echo 123456789)
+    said 'it matches without a line feed'
+    explained crcsum --expect=e0117757 digits
+    said 'it matches with a line feed'
+    explained crcsum --expect=cbf43926:10 < <(echo 123456789)
+    said_nothing
+fi
+
+# 0x1b is the generator of crc64-go-iso without its leading term, and turns 9 into a quote.
+if test_case 'no bit is named for a generator so sparse that one damaged byte looks like it'; then
+    printf '12345678"' >f
+    explained crcsum -a crc64-go-iso --expect=b90956c775a41001 f
+    said_nothing
+fi
+
+# By crc8-smbus, a file of one byte takes each of the 255 wrong values once.
+# Usage: count_hints_of_all_damage OPTION...
+count_hints_of_all_damage() {
+    for byte in {1..255}; do
+        printf -v text '\\x%02x' $((byte ^ 0x31))
+        printf '%b' "$text" >f
+        touch -r digits f
+        fails crcsum "$@" 2>&1
+    done >messages
+    awk '/hint:/ { count++ } END { print count + 0 }' messages
+}
+
+if test_case 'all causes together fit damage by chance at most 1 time in 100'; then
+    count_hints_of_all_damage -a crc8-smbus --expect=97 f >count
+    test "$(<count)" -le 2
+fi
+
+for option in --quiet --algorithm=crc8-smbus; do
+    if test_case "a kept list's header and stamp rule out the causes in the value: $option"; then
+        printf 1 >f
+        touch -r digits f
+        update --quiet -a crc8-smbus f
+        count_hints_of_all_damage "$option" -c list
+        printed 0
+    fi
+done
+
+if test_case 'a stamp rules out line ends unless they give its size, and not a wrong -a'; then
+    printf 'one\r\ntwo\r\n' >f
+    update --quiet f
+    rot f $'one\ntwo\n'
+    explained crcsum -c list
+    said 'matches with CRLF'
+    rot f $'one\r\ntwo\r\n'
+    explained crcsum -a crc32c -c list
+    said '-a crc32 gives that value'
 fi

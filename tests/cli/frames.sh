@@ -524,3 +524,12 @@ if test_case '--identify refuses what is no value of any CRC'; then
     fails crcsum --identify --expect='??' digits
     said 'no value of any'
 fi
+
+if test_case '--identify of a log in hex points to --hex-lines, and of a binary frame does not'; then
+    printf '# a log\n01 03 00 00 00 0a c5 cd\n01 03 02 00 2a 39 9b\n' >log
+    fails crcsum --identify log
+    said 'if each line is a frame, give --hex-lines'
+    printf '\1\3\0\0\0\12\305\316' >frame
+    fails crcsum --identify frame 2>messages
+    fails grep -e --hex-lines messages
+fi

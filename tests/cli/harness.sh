@@ -142,6 +142,19 @@ needs_disk() {
     provided 'the files are not on ext4 or XFS' grep -Eq 'ext2/ext3|xfs' file_system
 }
 
+# Runs a command to which permissions apply, even for root.
+unprivileged() {
+    if ((EUID == 0)); then
+        setpriv --bounding-set=-dac_override,-dac_read_search,-fowner,-chown "$@"
+    else
+        "$@"
+    fi
+}
+
+needs_permissions() {
+    provided 'root can read anything' unprivileged true
+}
+
 converts_utf16() {
     [[ $(printf '\377\376c\000' | crcsum -c 2>&1) == *'no properly'* ]]
 }

@@ -124,3 +124,13 @@ if test_case 'the advice to convert a list gives one that passes'; then
     fails crcsum -c list >/dev/null 2>message
     follow_hint 'convert it: ' | crcsum -c --quiet
 fi
+
+if test_case 'directories that are given to -c get the command that compares two trees'; then
+    make_tree
+    cp -R tree 'my copy'
+    echo new >'my copy/n'
+    fails crcsum -c tree 'my copy' 2>message
+    fails follow_hint 'compare two trees: '
+    printed './a: OK' './b: OK' './sub/e: OK' 'n: NEW'
+    said '3 OK'
+fi

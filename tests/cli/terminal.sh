@@ -130,3 +130,11 @@ END
     printed '\cbf43926  e\x1b[2J\xc2\x9b' '\e\x1b[2J\xc2\x9b: OK'
     grep cbf43926 seen | crcsum -c --quiet
 fi
+
+if test_case 'an entry for standard input says that it waits for the terminal'; then
+    needs_terminal
+    echo '00000000  -' >list
+    on_terminal <<<'crcsum -c --no-progress list'
+    grep -c 'standard input, and it waits for the terminal' seen
+    printed 1
+fi

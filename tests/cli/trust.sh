@@ -426,3 +426,11 @@ if test_case 'a check runs on a stack of 64 KiB'; then
     crcsum digits big digits digits digits digits >list
     crcsum_on_small_stack -c --quiet list
 fi
+
+for error in EIO EINTR; do
+    if test_case "output fails the run if it cannot be closed: $error"; then
+        needs_faults
+        fails with_faults FAULT=close:$error crcsum digits >output
+        said 'write error'
+    fi
+done

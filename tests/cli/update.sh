@@ -261,7 +261,7 @@ if test_case '--check tells an edit from corruption, and says how to accept eith
     rot tree/b abd
     fails crcsum -c --quiet list
     printed 'tree/a: MODIFIED' 'tree/b: FAILED'
-    said '^crcsum: tree/b: .*looks like corruption.* 2 computed' 'crcsum --update=list --accept'
+    said 'tree/b: [^:]*looks like corruption.* 2 computed' 'crcsum --update=list --accept'
 fi
 
 if test_case 'a malformed line fails a check, and an update leaves the list alone'; then
@@ -486,4 +486,22 @@ if test_case 'rhash and cksfv verify the lists'; then
     rhash -c list tagged list.sfv | grep -c '  OK *$'
     cksfv -f list.sfv 2>&1 | grep -c '  OK$'
     printed 9 3
+fi
+
+for list in list list.sfv; do
+    if test_case "a file named - reads back as that file, and not as standard input: $list"; then
+        cp digits ./-
+        crcsum --quiet --update="$list" ./-
+        crcsum --quiet --update="$list" ./-
+        crcsum -c "$list"
+        printed './-: OK'
+    fi
+done
+
+if test_case 'of many entries for one name, those with equal CRCs are merged'; then
+    printf '%08x  digits\n' {1..3} {1..3} >list
+    fails update --quiet -a crc32 digits >/dev/null
+    ignore_messages
+    entries
+    printed 0000000{1..3}'  digits'
 fi

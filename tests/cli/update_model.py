@@ -45,6 +45,11 @@ def read_entries() -> Entries:
     return {line[10:]: line[:8] for line in lines if not line.startswith("#")}
 
 
+def read_provisional_names() -> set[str]:
+    lines = LIST.read_text().splitlines()
+    return {line[10:] for stamp, line in zip(lines, lines[1:]) if "provisional" in stamp}
+
+
 def crcsum(arguments: list[str], faults: dict[str, str], where: Path = Path()) -> Outcome:
     environment = os.environ | faults | {"LD_PRELOAD": os.environ["faults"]}
     done = subprocess.run(["crcsum", "--json", *arguments], cwd=where, env=environment, capture_output=True)
@@ -160,6 +165,7 @@ class Model:
     def update(self, faults: dict[str, str], *options: str, part: Path | None = None) -> Outcome:
         """One run, from any directory and with or without a path, and the invariants that hold for every run."""
         before = read_entries()
+        provisional = read_provisional_names()
         where = self.random.choice([Path(), TREE, ELSEWHERE])
         paths = [self.spell(part or TREE, where)] if part or self.random.randrange(2) else []
         mode = ["--accept"] if self.accepts else []
@@ -176,10 +182,13 @@ class Model:
             if kind in ("removed", "moved"):
                 assert name not in after, ("invariant 2", verdict)
             if kind == "moved":
+                assert name not in provisional, ("it has never had a verdict", verdict)
                 assert after[verdict["to"]] == accounted.pop(name), ("invariant 2", verdict)
             if kind in ("updated", "removed"):
                 assert self.accepts, ("invariant 5", verdict)
                 assert verdict["expected"] == accounted.pop(name), ("invariant 1", verdict)
+        for name in (provisional & accounted.keys()) - after.keys():
+            assert accounted.pop(name) in after.values(), ("invariant 1", name)
         assert accounted.items() <= after.items(), ("invariants 1 and 6", accounted, after)
         return outcome
 

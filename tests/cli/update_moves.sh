@@ -137,8 +137,18 @@ if test_case 'a provisional entry whose file moves again is not missing'; then
     interrupt_after_a_move
     mv tree/m tree/n
     update
-    printed 'tree/b: MOVED to tree/n' 'tree/m: MOVED to tree/n'
+    printed 'tree/b: MOVED to tree/n'
     said '0 failed'
+fi
+
+if test_case 'a new file that moves before its first verdict is ADDED, and not MOVED'; then
+    interrupt_after_a_move
+    cp letters tree/b
+    mv tree/m tree/n
+    update
+    printed 'tree/n: ADDED'
+    said '1 added, 0 updated, 0 removed, 0 moved'
+    crcsum -c --quiet --audit=tree list
 fi
 
 if test_case 'a provisional entry whose file is touched still completes its move'; then

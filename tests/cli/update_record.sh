@@ -302,7 +302,7 @@ fi
 if test_case 'a change of the record alone that cannot be saved is no error'; then
     needs_faults
     make_tree_and_list
-    with_faults FAULT=write:ENOSPC crcsum --exclude=x --update=list tree
+    with_faults FAULT=write:ENOSPC:2 crcsum --exclude=x --update=list tree
     said 'record stay as they were: No space'
     cmp list before
 fi

@@ -26,7 +26,7 @@ if test_case 'the next version of a private list is private while it is written'
     make_tree_and_list
     chmod 600 list
     cp digits tree/n
-    exits 137 with_faults FAULT=write:KILL crcsum --update=list tree
+    exits 137 with_faults FAULT=write:KILL:2 crcsum --update=list tree
     ignore_messages
     find . -name '*.crcsum-*' -perm 600
     printed ./.list.crcsum-new
@@ -65,27 +65,19 @@ if test_case 'a full disk leaves the old list, and no verdict claims a change'; 
     no_temporary_file
 fi
 
-for holder in list .list.crcsum-new .list.crcsum-lock; do
-    if test_case "an update is refused while another holds $holder"; then
-        needs flock
-        make_tree_and_list
-        fails flock "$holder" crcsum --update=list tree
-        said 'another update'
-    fi
-done
-
-if test_case 'an update needs the list to itself: even a shared lock keeps it out'; then
+if test_case 'an update is refused while another holds the lock, and leaves its files alone'; then
     needs flock
     make_tree_and_list
-    fails flock --shared list crcsum --update=list tree
+    touch .list.crcsum-new
+    fails flock .list.crcsum-lock crcsum --update=list tree
     said 'another update'
+    test -e .list.crcsum-new
 fi
 
-if test_case 'an update is refused while another is making the list'; then
+if test_case 'a lock on the list itself, as by a script, is no obstacle'; then
     needs flock
-    make_tree
-    fails flock .list.crcsum-first crcsum --update=list tree
-    said 'another update'
+    make_tree_and_list
+    flock list crcsum --quiet --update=list digits
 fi
 
 # Another update saves a list with an entry of its own. Usage: overtaken_update FAULT
@@ -102,25 +94,19 @@ if test_case 'an update works from a list that is made just before it takes the 
     overtaken_update flock:supersede
 fi
 
-if test_case 'an update works from a list that replaces the one that it has opened'; then
+if test_case 'an update works from a list that is replaced just before it takes the lock'; then
     needs_faults
     update --quiet empty
     overtaken_update flock:supersede
 fi
 
-# The other update closes the old list before its rename, so the lock can be had.
-if test_case 'an update works from a list that replaces the one that it has locked'; then
-    needs_faults
-    update --quiet empty
-    overtaken_update open:supersede:3
-fi
-
-for call in write fchmod fsync rename; do
-    if test_case "a failed $call leaves the old list"; then
+# The first write, chmod and close are of the lock.
+for fault in {write,fchmod,close}:EIO:2 close:EINTR:2 {fsync,rename}:EIO; do
+    if test_case "$fault leaves the old list"; then
         needs_faults
         make_tree_and_list
         cp digits tree/n
-        fails with_faults FAULT=$call:EIO crcsum --update=list tree
+        fails with_faults FAULT="$fault" crcsum --update=list tree
         said 'cannot write the new list'
         cmp list before
         no_temporary_file
@@ -133,7 +119,7 @@ if test_case 'a failed write leaves the old list, even if the later writes would
     printf 'cbf43926  tree/a\n' >list
     seq -f '00000001  elsewhere/%g' 9000 >>list
     cp list before
-    fails with_faults FAULT=write:EIO crcsum --update=list tree
+    fails with_faults FAULT=write:EIO:2 crcsum --update=list tree
     said 'cannot write the new list'
     cmp list before
     update --quiet tree
@@ -281,12 +267,12 @@ for share in NO_SHARE=1 SHARE=smb; do
     fi
 done
 
-for call in rename fsync fchmod flock open; do
-    if test_case "an interrupted $call is tried again"; then
+for fault in {rename,fsync,flock,open}:EINTR fchmod:EINTR:2; do
+    if test_case "an interrupted call is tried again: $fault"; then
         needs_faults
         make_tree_and_list
         cp digits tree/n
-        with_faults FAULT=$call:EINTR crcsum --update=list tree
+        with_faults FAULT="$fault" crcsum --update=list tree
         printed 'tree/n: ADDED'
         said '^crcsum: update:'
     fi
@@ -297,9 +283,9 @@ for error in ENOSYS EPERM; do
         needs_faults
         make_tree_and_list
         chmod 644 list
-        with_faults FAULT=fchmod:$error crcsum --quiet --update=list digits
+        with_faults FAULT=fchmod:$error:2 crcsum --quiet --update=list digits
         said "^crcsum: list: the new list could not be given the old one's mode \$"
-        with_faults FAULT=fchmod:$error crcsum --quiet --update=list letters
+        with_faults FAULT=fchmod:$error:2 crcsum --quiet --update=list letters
         grep -c -e ' digits$' -e ' letters$' list
         printed 2
     fi
@@ -312,6 +298,81 @@ if test_case 'a group that cannot be kept gets a warning'; then
     with_faults FAULT=every-fchown crcsum --quiet --update=list digits
     said "old one's group \$"
 fi
+
+if test_case "a group that cannot be kept gets no more than the list gave to everyone"; then
+    needs_faults
+    make_tree_and_list
+    provided 'needs root' chgrp 1235 list
+    chmod 664 list
+    with_faults FAULT=every-fchown crcsum --quiet --update=list digits
+    said "old one's mode and group \$"
+    find list -perm 644
+    printed list
+fi
+
+if test_case 'an ACL that cannot be copied gets a warning, and the list no wider access'; then
+    make_tree_and_list
+    provided 'needs setfacl, and ACLs here' setfacl -m u:1235:-,u:1236:rw,o::r list
+    provided 'needs a user namespace' unshare -Ur true
+    unshare -Ur crcsum --quiet --update=list digits
+    said "old one's ACL"
+    find list -perm 600
+    printed list
+    crcsum -c --quiet --only=digits list
+fi
+
+# Usage: leave_files_of_another_user LOCK_MODE
+leave_files_of_another_user() {
+    needs_faults
+    needs_permissions
+    make_tree_and_list
+    umask 077
+    exits 137 with_faults FAULT=write:KILL:2 crcsum --update=list digits
+    ignore_messages
+    find . -name '*-lock' -perm 666
+    printed ./.list.crcsum-lock
+    chmod "$1" .list.crcsum-lock
+    provided 'needs root' chown 1235 .list.crcsum-{lock,new}
+}
+
+for mode in 666 600; do
+    if test_case "another user's working files are cleared after a kill: a lock of $mode"; then
+        leave_files_of_another_user "$mode"
+        unprivileged crcsum --quiet --update=list digits
+        no_temporary_file
+    fi
+done
+
+if test_case 'a working file that cannot be removed is named'; then
+    leave_files_of_another_user 666
+    chown 1235 .
+    chmod 1777 .
+    for kind in lock new; do
+        fails unprivileged crcsum --update=list digits
+        said "have its owner remove .list.crcsum-$kind "
+        rm ".list.crcsum-$kind"
+    done
+    unprivileged crcsum --quiet --update=list digits
+fi
+
+if test_case "an update saves many times where a descriptor loses its renamed file, as on WSL"; then
+    needs_faults
+    make_tree
+    with_faults FILE_SYSTEM=wsl MINUTE_EVERY=1 crcsum --quiet --update=list tree
+    crcsum -c --quiet --audit=tree list
+fi
+
+for path in tree ''; do
+    if test_case "an update of '$path' recovers a list that was left between two renames"; then
+        make_tree_and_list
+        mv list .list.crcsum-old1
+        fails update --dry-run ${path:+"$path"}
+        said 'mv .list.crcsum-old1 list $'
+        update --quiet ${path:+"$path"}
+        cmp list before
+        no_temporary_file
+    fi
+done
 
 needs_share() {
     needs_faults

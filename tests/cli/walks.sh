@@ -104,7 +104,7 @@ if test_case 'a binary file named like a list fails a walk, with a glob that lea
     echo 'tmp/a CBF43926' >tree/list.sfv
     fails crcsum -rc tree
     printed 'tree/tmp/a: OK'
-    said "^crcsum: tree/.a.crc: it is not text[^:]*: --exclude='\\.\\*\\.crc' \$"
+    said "^crcsum: tree/.a.crc: it is not text[^:]*: --exclude='\\.\\*\\.crc' crcsum"
     crcsum -rc --quiet --exclude='.*.crc' tree
 fi
 
@@ -184,3 +184,32 @@ if test_case 'an update reads a listed file that has just become a link, like an
     printed './big: UPDATED'
     said '1 updated'
 fi
+
+make_folders_with_lists() {
+    for folder in a b c; do
+        mkdir "$folder"
+        cp digits "$folder"
+        echo 'digits CBF43926' >"$folder/list.sfv"
+    done
+}
+
+if test_case '-rc ends with the lists that have failed'; then
+    make_folders_with_lists
+    cp letters a/digits
+    rm b/digits
+    ln -s digits link
+    fails crcsum -rc . >/dev/null 2>messages
+    tail -n 2 messages
+    printed 'crcsum: ./'{a,b}'/list.sfv: this list has failed'
+fi
+
+for kind in old0 new first lock; do
+    if test_case "a working file without its list fails -rc, unless that is excluded: $kind"; then
+        make_folders_with_lists
+        mv a/list.sfv "a/.list.sfv.crcsum-$kind"
+        touch a/.list.sfv.crcsum-old1 "b/.list.sfv.crcsum-$kind" "c/.KEPT.crcsum-$kind"
+        fails crcsum -rc --quiet --exclude='.*' .
+        said '^crcsum: ./a/list.sfv: only a working file[^:]*$'
+        crcsum -rc --quiet --exclude=a/list.sfv .
+    fi
+done

@@ -180,3 +180,36 @@ if test_case 'a nearest miss names every CRC of its polynomial and bit order'; t
     fails crcsum --identify --hex-lines log
     said 'the catalogue has crc8-i-432-1, crc8-smbus;.*one length'
 fi
+
+while IFS= read -r text; do
+    if test_case "--expect takes a value behind a label that names its CRC: $text"; then
+        crcsum --quiet --expect="$(printf '%b' "$text")" digits
+    fi
+done <<'END'
+"ChecksumCRC32C": "4waSgw==",
+{"ETag": "\\"25f9e794323b453885f5181f1b624d0b\\"",\n "ChecksumCRC64NVME": "rosUhgp5mIg=", "Size": 9}
+{"ChecksumAlgorithm": "CRC32", "Size": 9, "ChecksumCRC32": "y/Q5Jg=="}
+crc32c_hash: 4waSgw==
+\tHash (crc32c):\t\t4waSgw==
+CRC32  for data:              CBF43926
+CRC64  for data:              995DC9BBDF1939FA
+CRC32: CBF43926
+CRC32_CHECKSUM=CBF43926
+CRC-32/BZIP2 (digits) = fc891918
+CRC32 y/Q5Jg==
+END
+
+if test_case "a label's CRC is the only one that counts"; then
+    fails crcsum --expect='crc32c_hash: y/Q5Jg==' digits
+    printed 'digits: FAILED'
+    said 'but crc32c gives'
+    fails crcsum --expect='"ChecksumCRC32C": null, "Size": 1234' digits
+    said 'is no value of crc32c'
+fi
+
+for text in '"25f9e794323b453885f5181f1b624d0b-3"' 'Hash (md5): JfnnlDI7RTiF9RgfG2JNCw=='; do
+    if test_case "--expect names an MD5 as that: $text"; then
+        fails crcsum --expect="$text" digits
+        said 'is no CRC, but an MD5'
+    fi
+done

@@ -20,6 +20,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* With FILE_SYSTEM=wsl: the descriptors whose files have been renamed. */
+static atomic_bool is_lost[MOST_DESCRIPTORS];
+
 static bool is_named_by(const char *variable, const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -86,18 +89,25 @@ int fstatat(int directory, const char *path, struct stat *status, int flags)
     return REAL(fstatat, WIDE)(directory, respell(directory, path, lower), status, flags);
 }
 
-static bool is_big(int fd)
+int fstat(int fd, struct stat *status)
+{
+    if (fd >= 0 && fd < MOST_DESCRIPTORS && is_lost[fd])
+        return refuse(ENOENT);
+    return REAL(fstat, WIDE)(fd, status);
+}
+
+static bool is_file(int fd, const char *path)
 {
     struct stat opened;
-    struct stat big;
-    return stat("big", &big) == 0 && fstat(fd, &opened) == 0 && opened.st_ino == big.st_ino;
+    struct stat named;
+    return stat(path, &named) == 0 && fstat(fd, &opened) == 0 && opened.st_ino == named.st_ino;
 }
 
 ssize_t read(int fd, void *data, size_t size)
 {
     if (share_refuses_read(fd))
         return refuse(EACCES);
-    if (is_big(fd))
+    if (is_file(fd, "big"))
         plan_fails("read-big");
     return plan_fails("read") ? -1 : REAL(read, "")(fd, data, size);
 }
@@ -141,6 +151,16 @@ int closedir(DIR *stream)
     return REAL(closedir, "")(stream);
 }
 
+/* Only a file that is being written can fail. Its descriptor is gone all the same. */
+int close(int fd)
+{
+    const bool was_written = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY;
+    if (fd >= 0 && fd < MOST_DESCRIPTORS)
+        is_lost[fd] = false;
+    const int result = REAL(close, "")(fd);
+    return was_written && plan_fails("close") ? -1 : result;
+}
+
 int fsync(int fd)
 {
     return plan_fails("fsync") ? -1 : REAL(fsync, "")(fd);
@@ -171,6 +191,8 @@ int rename(const char *from, const char *to)
 {
     if (share_refuses_rename(to))
         return refuse(EACCES);
+    for (int fd = 0; variable_is("FILE_SYSTEM", "wsl") && fd < MOST_DESCRIPTORS; fd++)
+        is_lost[fd] = is_lost[fd] || is_file(fd, from);
     return plan_fails("rename") ? -1 : REAL(rename, "")(from, to);
 }
 

@@ -33,6 +33,10 @@
 #define WIDE ""
 #endif
 
+enum {
+    MOST_DESCRIPTORS = 256
+};
+
 #define REAL(function, suffix) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function suffix))
 
 /* The action, or "" if this call is not the one that FAULT aims at. */

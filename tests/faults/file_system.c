@@ -3,6 +3,7 @@
  *
  *     inline         stored in metadata
  *     foreign        another user's, of which mincore reports every page as cached
+ *     wsl            on a drive of Windows, where fstat fails after a rename; see calls.c
  *     fuse, lustre   on those, on zfs, or on one that is `unknown`; each with a map of extents
  */
 #include "config.h"

@@ -14,10 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MOST_DESCRIPTORS = 256
-};
-
 static _Atomic ino_t locked_inodes[MOST_DESCRIPTORS];
 
 static ino_t inode_of(int fd)

@@ -8,24 +8,24 @@
 #include "cli/explain/values.h"
 #include "cli/output/output.h"
 
-enum {
-    MOST_EXPLAINED = 5 /* of the FAILED, and as many of the MODIFIED, so that edits hide no rot */
-};
-
-/* The cheapest come first. Each returns whether it has explained the failure. */
-static bool (*const causes[])(struct failure *failure) = {
+/* The cheapest come first. */
+static const struct {
+    bool (*explain)(struct failure *failure); /* returns whether it has */
+    bool doubts_the_value;                    /* which a kept list may vouch for */
+} causes[] = {
     /* These need the two values. */
-    explain_as_sum_list,
-    explain_as_swapped,
-    explain_as_inverted,
-    explain_as_decimal,
+    {.explain = explain_as_sum_list, .doubts_the_value = true},
+    {.explain = explain_as_swapped, .doubts_the_value = true},
+    {.explain = explain_as_inverted, .doubts_the_value = true},
+    {.explain = explain_as_decimal, .doubts_the_value = true},
+    {.explain = explain_as_line_feed},
     /* This needs the size too. */
-    explain_as_flipped_bit,
+    {.explain = explain_as_flipped_bit},
     /* These need a second reading. */
-    explain_as_line_ends,
-    explain_as_other_crc,
+    {.explain = explain_as_line_ends},
+    {.explain = explain_as_other_crc, .doubts_the_value = true},
     /* This is only a guess. */
-    explain_as_upload_in_parts,
+    {.explain = explain_as_upload_in_parts, .doubts_the_value = true},
 };
 
 void explainer_start_list(struct explainer *explainer)
@@ -52,8 +52,9 @@ static void explain(struct explainer *explainer, const struct verdict *verdict,
             value_found(&verdict->expected, job->engines, &result->sums, i).crc;
         failure.engines.each[failure.engines.count++] = job->engines->each[i];
     }
-    for (size_t i = 0; i < COUNT_OF(causes) && !causes[i](&failure); i++)
-        continue;
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (!(causes[i].doubts_the_value && verdict->is_vouched_for) && causes[i].explain(&failure))
+            return;
 }
 
 void explain_verdict(struct explainer *explainer, const struct verdict *verdict,

@@ -13,6 +13,24 @@ bool failure_is_little_endian(const struct failure *failure)
                : failure->verdict->expected.little_endian;
 }
 
+bool failure_fits_size(const struct failure *failure, int64_t growth)
+{
+    const struct verdict *verdict = failure->verdict;
+    if (verdict->expected.has_size)
+        return verdict->expected.size == verdict->size + (uint64_t)growth;
+    return !stamp_is_good(&verdict->stamp) ||
+           verdict->stamp.size == failure->result->stated_size + (uint64_t)growth;
+}
+
+bool failure_may_try(struct failure *failure, double chance)
+{
+    const double most_chance = 0.01;
+    if (failure->chance + chance > most_chance)
+        return false;
+    failure->chance += chance;
+    return true;
+}
+
 void failure_hint(const struct failure *failure, const char *format, ...)
 {
     struct buffer text = {0};

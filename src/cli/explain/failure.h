@@ -4,6 +4,10 @@
 
 #include "cli/modes/run.h"
 
+enum {
+    MOST_EXPLAINED = 5 /* of the FAILED, and as many of the MODIFIED, so that edits hide no rot */
+};
+
 /* For one run. Set `run`, and zero the rest. */
 struct explainer {
     struct run *run;
@@ -27,6 +31,8 @@ struct failure {
     struct engine_list engines;
     uint64_t crcs[FEW_ENGINES];
 
+    double chance; /* that one of the causes tried so far would fit any damage */
+
     enum {
         NOT_REREAD,
         REREAD,
@@ -42,12 +48,27 @@ static inline bool failure_has_trailer(const struct failure *failure)
 /* Whether its value has been read in little-endian order. */
 bool failure_is_little_endian(const struct failure *failure);
 
+/* Whether the listed size, if there is one, is that of the input after it has grown by so much. */
+bool failure_fits_size(const struct failure *failure, int64_t growth);
+
+/* The chance that damage gives one particular value of so many bits. */
+static inline double chance_of_bits(unsigned width)
+{
+    return 1 / ((double)crc_mask(width) + 1);
+}
+
+/*
+ * Ask this before trying a cause that would fit other damage with that chance. It refuses if the
+ * causes together would then mislead more than 1 time in 100.
+ */
+bool failure_may_try(struct failure *failure, double chance);
+
 /* A hint about this input alone. */
 void failure_hint(const struct failure *failure, const char *format, ...) PRINTF_LIKE(2, 3);
 
 enum evidence {
     SURE_AT_ONCE = 1,
-    SURE_IF_REPEATED = 2, /* in a list; a value that stands alone has no second chance */
+    SURE_IF_REPEATED = 2, /* in a list */
 };
 
 /* A hint that may hold for a whole list, or all inputs. The same text is given only once. */

@@ -19,8 +19,8 @@ enum {
     COST_OF_SEARCH = MEBIBYTE / 2, /* it takes as long as reading so much */
     /* One sample cannot show more than a plain guess for a CRC that is narrower than this. */
     NARROWEST_VARIED = 32,
-    /* Among the narrower CRCs, some would fit one damaged input in seven by chance. */
-    NARROWEST_SURE = 16,
+    /* A narrower one must fill the bytes of the value, since a short number proves little. */
+    NARROWEST_PADDED = 16,
 };
 
 struct rereader {
@@ -126,10 +126,13 @@ bool explain_as_line_ends(struct failure *failure)
     const struct value *expected = &failure->verdict->expected;
     for (enum line_end_form form = 0; rereader && form < LINE_END_FORM_COUNT; form++) {
         const struct sums *sums = &rereader->line_ends.sums[form];
-        for (size_t i = 0; sums->size != failure->verdict->size && i < failure->engines.count;
-             i++) {
+        const int64_t growth = (int64_t)(sums->size - failure->verdict->size);
+        if (growth == 0 || !failure_fits_size(failure, growth))
+            continue;
+        for (size_t i = 0; i < failure->engines.count; i++) {
             const struct value found = value_found(expected, &failure->engines, sums, i);
-            if (found.crc != expected->crc || found.size != expected->size)
+            if (!failure_may_try(failure, chance_of_bits(found.width)) ||
+                found.crc != expected->crc)
                 continue;
             failure_hint(
                 failure,
@@ -153,12 +156,55 @@ static bool was_tried(const struct failure *failure, const struct crc_model *mod
     return false;
 }
 
-/* Returns whether the guess tells anything. */
-static bool hint_guess(const struct failure *failure, const struct search *search,
-                       const struct guess *guess)
+/* Of the value as it was written. */
+static size_t written_bytes(const struct failure *failure)
+{
+    const struct value *expected = &failure->verdict->expected;
+    return (value_hex_digits(expected->width) - expected->dropped_zeros + 1) / 2;
+}
+
+static bool is_plausible(const struct failure *failure, const struct guess *guess)
+{
+    const struct crc_model *model = guess->model;
+    const bool is_as_tried = guess_is_plain(guess) && was_tried(failure, model) &&
+                             guess->scope.word_size == failure->explainer->run->read.word_size;
+    return !is_as_tried &&
+           (model->width >= NARROWEST_PADDED ||
+            (!failure_has_trailer(failure) && crc_bytes(model->width) == written_bytes(failure)));
+}
+
+/* Of the value that a guess must match: a trailer of its own size, or all that was written. */
+static unsigned bits_to_match(const struct failure *failure, const struct guess *guess)
+{
+    const size_t own = crc_bytes(guess->model->width);
+    const bool is_padded = !failure_has_trailer(failure) && written_bytes(failure) > own;
+    return 8 * (unsigned)(is_padded ? written_bytes(failure) : own);
+}
+
+/*
+ * So many guesses are tried that for a short value one often fits. In a list that will still do if
+ * the same guess fits another of the few failures that are looked at. False if neither is sure.
+ */
+static bool choose_evidence(struct failure *failure, const struct search *search,
+                            enum evidence *evidence)
+{
+    double once = 0;
+    double twice = 0;
+    for (size_t i = 0; i < search->guess_count; i++) {
+        const struct guess *guess = &search->guesses[i];
+        const double chance =
+            is_plausible(failure, guess) ? chance_of_bits(bits_to_match(failure, guess)) : 0;
+        once += chance;
+        twice += chance * chance * (MOST_EXPLAINED - 1);
+    }
+    *evidence = failure_may_try(failure, once) ? SURE_AT_ONCE : SURE_IF_REPEATED;
+    return *evidence == SURE_AT_ONCE || (failure->verdict->list && failure_may_try(failure, twice));
+}
+
+static void hint_guess(const struct failure *failure, const struct search *search,
+                       const struct guess *guess, enum evidence evidence)
 {
     const struct read_config *read = &failure->explainer->run->read;
-    const struct value *expected = &failure->verdict->expected;
     const struct crc_model *model = guess->model;
     const bool is_decimal =
         search->readings[model - crc_catalogue][guess->little_endian].expected.notation ==
@@ -167,15 +213,6 @@ static bool hint_guess(const struct failure *failure, const struct search *searc
                             guess->little_endian != failure_is_little_endian(failure) &&
                             !is_decimal;
     const bool has_other_words = guess->scope.word_size != read->word_size;
-    const bool is_as_tried = guess_is_plain(guess) && !has_other_words && was_tried(failure, model);
-    const bool is_narrow = model->width < NARROWEST_SURE;
-    const size_t written_bytes =
-        (value_hex_digits(expected->width) - expected->dropped_zeros + 1) / 2;
-    if (is_as_tried ||
-        (is_narrow && (failure_has_trailer(failure) || crc_bytes(model->width) != written_bytes)))
-        return false;
-
-    const enum evidence evidence = is_narrow ? SURE_IF_REPEATED : SURE_AT_ONCE;
     const char *options = hint_options(guess, &read->range);
     if (failure_has_trailer(failure))
         failure_hint_once(failure, evidence, "its trailer fits %s", options);
@@ -189,7 +226,6 @@ static bool hint_guess(const struct failure *failure, const struct search *searc
     else
         failure_hint_once(failure, evidence, "-a %s%s gives that value", model->name,
                           has_other_words ? " --swap=4" : "");
-    return true;
 }
 
 bool explain_as_other_crc(struct failure *failure)
@@ -202,8 +238,14 @@ bool explain_as_other_crc(struct failure *failure)
     struct fits fits;
     identify_fits(search, &fits);
     bool is_explained = false;
-    for (size_t i = 0; i < fits.count; i++)
-        is_explained |= hint_guess(failure, search, fits.each[i]);
+    enum evidence evidence;
+    const size_t count = choose_evidence(failure, search, &evidence) ? fits.count : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_plausible(failure, fits.each[i])) {
+            hint_guess(failure, search, fits.each[i], evidence);
+            is_explained = true;
+        }
+    }
 
     const struct crc_scope whole = {.word_size = (uint8_t)search->config.word_size};
     for (const struct crc_model *model = crc_catalogue; model < crc_catalogue + crc_catalogue_size;

@@ -17,7 +17,6 @@ enum {
     MOST_MULTIPLICATIONS = 5 * 1000 * 1000, /* two searches of the largest input */
 };
 
-#define LEAST_ODDS 100.0
 #define LEAST_ODDS_LEFT_UNSAID 1e6
 
 bool explain_as_sum_list(struct failure *failure)
@@ -37,7 +36,8 @@ bool explain_as_swapped(struct failure *failure)
     const char *remedy = failure_is_little_endian(failure) ? "--endian=big" : "--endian=little";
     for (size_t i = 0; i < failure->engines.count; i++) {
         const struct crc_model *model = &failure->engines.each[i]->model;
-        if (failure->crcs[i] == expected->crc ||
+        if (model->width <= 8 || failure->crcs[i] == expected->crc ||
+            !failure_may_try(failure, chance_of_bits(model->width)) ||
             crc_swap_bytes(failure->crcs[i], model->width) != expected->crc)
             continue;
         failure_hint_once(failure, SURE_AT_ONCE,
@@ -54,7 +54,8 @@ bool explain_as_inverted(struct failure *failure)
     for (size_t i = 0; i < failure->engines.count; i++) {
         const struct crc_model *model = &failure->engines.each[i]->model;
         const uint64_t all_bits = crc_mask(model->width);
-        if (!model->name || (failure->crcs[i] ^ failure->verdict->expected.crc) != all_bits)
+        if (!model->name || !failure_may_try(failure, chance_of_bits(model->width)) ||
+            (failure->crcs[i] ^ failure->verdict->expected.crc) != all_bits)
             continue;
         failure_hint_once(failure, SURE_AT_ONCE,
                           "the bits are all inverted, as by -a %s,xorout=%#" PRIx64, model->name,
@@ -75,6 +76,7 @@ bool explain_as_decimal_of(struct failure *failure, const struct crc_engine *eng
         expected->notation == NOTATION_HEX ? number_change_base(written, 16, 10) : 0;
     if (decimal == 0 || crc == expected->crc || failure_has_trailer(failure) ||
         crc_bytes(model->width) != crc_bytes(expected->width) ||
+        !failure_may_try(failure, chance_of_bits(expected->width)) ||
         value_as_cksum(engine, crc, failure->result->sums.size) != decimal)
         return false;
     const int digits = snprintf(NULL, 0, "%" PRIu64, crc_mask(model->width));
@@ -93,12 +95,34 @@ bool explain_as_decimal(struct failure *failure)
     return false;
 }
 
-static bool has_expected_size(const struct failure *failure)
+/* Whether the second CRC is that of the first one's data, and then a line feed. */
+static bool differs_by_line_feed(struct failure *failure, const struct crc_engine *engine,
+                                 uint64_t without, uint64_t with)
 {
-    const struct verdict *verdict = failure->verdict;
-    if (verdict->expected.has_size)
-        return verdict->expected.size == verdict->size;
-    return !stamp_is_good(&verdict->stamp) || verdict->stamp.size == failure->result->stated_size;
+    return failure_may_try(failure, chance_of_bits(engine->model.width)) &&
+           crc_extend(engine, without, "\n", 1) == with;
+}
+
+bool explain_as_line_feed(struct failure *failure)
+{
+    const uint64_t expected = failure->verdict->expected.crc;
+    if (failure_has_trailer(failure) || failure->explainer->run->read.word_size > 0)
+        return false;
+    for (size_t i = 0; i < failure->engines.count; i++) {
+        const struct crc_engine *engine = failure->engines.each[i];
+        if (expected > crc_mask(engine->model.width))
+            continue;
+        const bool has_one_more = failure->verdict->size > 0 && failure_fits_size(failure, -1) &&
+                                  differs_by_line_feed(failure, engine, expected, failure->crcs[i]);
+        if (has_one_more || (failure_fits_size(failure, 1) &&
+                             differs_by_line_feed(failure, engine, failure->crcs[i], expected))) {
+            failure_hint(failure,
+                         "it matches %s a line feed at its end; echo adds one, and printf does not",
+                         has_one_more ? "without" : "with");
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The bit's offset is among the bytes that the CRC covers, which a range or a swap has moved. */
@@ -108,14 +132,15 @@ static void hint_flipped_bit(const struct failure *failure, const struct crc_mod
     const struct read_config *read = &failure->explainer->run->read;
     if (read->word_size > 0 && bit.offset < failure->verdict->size)
         bit.offset ^= read->word_size - 1;
-    char doubt[64] = "";
+    char doubt[80] = "";
     if (odds < LEAST_ODDS_LEFT_UNSAID)
-        snprintf(doubt, sizeof doubt, " (other damage looks so once in %.0f)", odds);
-    failure_hint(
-        failure,
-        "by %s, one flipped bit would explain this%s: mask 0x%02x of the byte at offset %" PRIu64
-        ", counted from 0; try flipping it in a copy",
-        model_title(model), doubt, bit.mask, read->range.offset + bit.offset);
+        snprintf(doubt, sizeof doubt, " (other damage gives the same sign about 1 time in %.0f)",
+                 odds);
+    failure_hint(failure,
+                 "by %s, the likely cause is one flipped bit: mask 0x%02x of the byte at offset "
+                 "%" PRIu64 ", counted from 0. That is no proof%s, and an edit of one digit can be "
+                 "one bit too. If you made no edit, restore the file from a backup",
+                 model_title(model), bit.mask, read->range.offset + bit.offset, doubt);
 }
 
 /* The value has been stored somewhere too. */
@@ -157,7 +182,8 @@ static bool find_flipped_bit(struct failure *failure, size_t index, double odds)
     struct flipped_bit bit;
     const size_t in_data = flipped_bit_find(engine, difference, covered, &bit);
     const size_t in_value = __builtin_popcountll(difference) == 1;
-    if (in_data + in_value != 1 || (in_data > 0 && bit.offset >= size))
+    if (in_data + in_value != 1 || (in_data > 0 && bit.offset >= size) ||
+        (in_value > 0 && failure->verdict->is_vouched_for))
         return false;
     if (in_data > 0)
         hint_flipped_bit(failure, &engine->model, bit, odds);
@@ -166,19 +192,32 @@ static bool find_flipped_bit(struct failure *failure, size_t index, double odds)
     return true;
 }
 
-/* Of the 2^w differences that damage may give, each bit explains one, for each algorithm tried. */
+/*
+ * Of the 2^w differences that damage may give, each bit explains one. But short damage does not
+ * give them all alike. The generator is x^w + r, so damage in the pattern r looks just like one bit
+ * w places earlier. If r has the degree d, it has 8n - d places among the 2^(8n) patterns of the n
+ * bytes that can hold it. For crc64-go-iso that is 4 in 256.
+ */
+static double chance_of_one_bit(const struct crc_model *model, uint64_t size)
+{
+    const unsigned degree = 63 - (unsigned)__builtin_clzll(model->poly | 1);
+    const unsigned bits = 8 * crc_bytes(degree + 1);
+    return (double)(8 * size + model->width) * chance_of_bits(model->width) +
+           (bits - degree) * chance_of_bits(bits);
+}
+
 bool explain_as_flipped_bit(struct failure *failure)
 {
     const uint64_t size = failure->verdict->size;
-    if (!has_expected_size(failure) || size > LARGEST_SEARCHED)
+    if (!failure_fits_size(failure, 0) || size > LARGEST_SEARCHED)
         return false;
-    const unsigned width = failure->engines.each[0]->model.width;
-    const double odds = (double)crc_mask(width) / (double)(8 * size + width);
-    size_t count = failure->engines.count;
-    while (count > 0 && odds / (double)count <= LEAST_ODDS)
-        count--;
+    const double before = failure->chance;
+    size_t count = 0;
+    while (count < failure->engines.count &&
+           failure_may_try(failure, chance_of_one_bit(&failure->engines.each[count]->model, size)))
+        count++;
     for (size_t i = 0; i < count; i++)
-        if (find_flipped_bit(failure, i, odds / (double)count))
+        if (find_flipped_bit(failure, i, 1 / (failure->chance - before)))
             return true;
     return false;
 }

@@ -8,6 +8,7 @@ bool explain_as_sum_list(struct failure *failure);
 bool explain_as_swapped(struct failure *failure);
 bool explain_as_inverted(struct failure *failure);
 bool explain_as_decimal(struct failure *failure);
+bool explain_as_line_feed(struct failure *failure);
 bool explain_as_flipped_bit(struct failure *failure);
 bool explain_as_upload_in_parts(struct failure *failure);
 

@@ -3,15 +3,29 @@
 
 #include "cli/modes/check_list.h"
 #include "cli/modes/modes.h"
+#include "cli/output/hints.h"
 #include "cli/output/output.h"
+#include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/sources/inputs.h"
 
 #include <unistd.h>
 
-static void take_list(void *check, const struct source *source)
+static void take_list(void *context, const struct source *source)
 {
+    struct check *check = context;
+    const uint64_t failures = verdicts_failures(&check->run->counts);
     check_list(check, source);
+    if (check->run->settings->recursive && verdicts_failures(&check->run->counts) > failures)
+        buffer_add(&check->failed_lists, source->name, strlen(source->name) + 1);
+}
+
+/* Among many lists, the warnings of those that have failed scroll away. */
+static void name_failed_lists(const struct check *check)
+{
+    const struct buffer *names = &check->failed_lists;
+    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
+        warning("%s: this list has failed", quoted(names->data + at));
 }
 
 static void finish_audit(const struct check *check)
@@ -54,6 +68,10 @@ static void check_all(struct check *check)
     if (check->audit)
         finish_audit(check);
     finish_selection(check);
+    if (!check->lists_are_whole && !run->settings->recursive)
+        hint_directories(run->settings);
+    run_report_skipped_links(run);
+    name_failed_lists(check);
 }
 
 void run_check(struct run *run)
@@ -67,5 +85,6 @@ void run_check(struct run *run)
         check_all(&check);
     selection_free(&check.selection);
     explainer_free(&check.explainer);
+    buffer_free(&check.failed_lists);
     copies_free(&check.copies);
 }

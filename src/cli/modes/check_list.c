@@ -34,6 +34,7 @@ struct list {
     struct spellings spellings;
     struct job_handler handler, kept_handler;
     struct buffer path;
+    const struct crc_model *header_model; /* or NULL */
 
     /* For the closing messages. */
     struct list_summary summary;
@@ -47,6 +48,8 @@ struct job_data {
     struct expected_crc expected;
     size_t base_size;
     bool any_case;
+    bool lacks_name;
+    bool is_vouched_for; /* see struct verdict */
     struct stamp stamp;
 };
 
@@ -109,13 +112,28 @@ static bool is_listed_directory(const struct verdict *verdict)
            !verdict->path[path_directory_size(verdict->path)];
 }
 
+/* A kept list has no columns. */
+static bool has_column(struct list *list, const struct job *job)
+{
+    const struct job_data *data = job->data;
+    const struct name_rules rules = {
+        .directory = span_at(job->source.name, data->base_size),
+        .any_case = data->any_case,
+    };
+    return job->handler != &list->kept_handler &&
+           list_name_has_column(&list->source, job->source.name + data->base_size, rules);
+}
+
 static void report(void *context, const struct job *job, const struct result *result)
 {
     static const struct result no_file = {.error = ENOENT};
     static const struct result not_regular = {.error = ERROR_NOT_REGULAR};
+    static const struct result extra_column = {.error = ERROR_EXTRA_COLUMN};
     struct list *list = context;
     const struct job_data *data = job->data;
-    if (!result->error && !result->was_read)
+    if (path_is_absent(result->error) && has_column(list, job))
+        result = &extra_column;
+    else if (!result->error && !result->was_read)
         result = &not_regular;
     else if (!owns_its_file(list, job, result))
         result = &no_file;
@@ -141,10 +159,15 @@ static void report(void *context, const struct job *job, const struct result *re
         verdict.kind = blame.verdict;
         verdict.reason = blame.reason;
         verdict.stamp = data->stamp;
+        verdict.is_vouched_for = data->is_vouched_for;
     }
     verdict.base_size = hidden_size;
     verdict.list = list->file.title;
     run_verdict(list->run, &verdict);
+    if (verdict_kind_fails(verdict.kind) && path_is_stdin(job->source.name))
+        hint_standard_input(list->file.title, "it has failed");
+    else if (verdict_kind_fails(verdict.kind) && is_missing && data->lacks_name)
+        hint_expect(list->file.title, &data->expected.value);
     explain_verdict(&list->check->explainer, &verdict, &list->candidates, job, result);
 }
 
@@ -170,6 +193,13 @@ static void take_malformed(struct list *list, uint64_t number, enum line_kind ki
     }
 }
 
+static bool is_vouched_for(const struct list *list, const struct list_line *line)
+{
+    const struct expected_crc *expected = &line->entry.expected;
+    return stamp_is_good(&line->stamp) && list->header_model && !expected->value.little_endian &&
+           (line->entry.is_tagged || models_equal(expected->model, list->header_model));
+}
+
 static void take_entry(struct list *list, const struct list_line *line)
 {
     const struct entry *entry = &line->entry;
@@ -178,6 +208,8 @@ static void take_entry(struct list *list, const struct list_line *line)
         .expected = entry->expected,
         .base_size = list_base_path(entry->name, rules, &list->path),
         .any_case = rules.any_case,
+        .lacks_name = entry->lacks_name,
+        .is_vouched_for = is_vouched_for(list, line),
         .stamp = line->stamp,
     };
     const char *path = buffer_string(&list->path);
@@ -191,6 +223,10 @@ static void take_entry(struct list *list, const struct list_line *line)
                                                  .list = list->file.title,
                                                  .error = ERROR_OUTSIDE_DIRECTORY});
         return;
+    }
+    if (path_is_stdin(path) && isatty(STDIN_FILENO)) {
+        pipeline_drain(list->run->pipeline);
+        hint_standard_input(list->file.title, "it waits for the terminal");
     }
     const bool is_kept =
         (stamp_is_good(&line->stamp) || list->source.records_directory) && !path_is_stdin(path);
@@ -215,6 +251,8 @@ static bool take_line(void *context, const struct list_line *line)
         take_malformed(list, line->number, line->kind, line->text);
     else if (line->kind == LINE_ENTRY)
         take_entry(list, line);
+    else if (line->kind == LINE_HEADER)
+        list->header_model = line->header.model;
     else if (line->kind == LINE_NOTE)
         record_take_note(&list->source.record, line->note); /* a pipe has had no survey */
     return true;
@@ -230,19 +268,29 @@ static const struct bad_line *fatal_line(const struct list *list)
     return line->number > 0 ? line : NULL;
 }
 
-static void explain_no_entry(const struct list *list)
+static void explain_no_entry(const struct list *list, const struct verdict_counts *counts)
 {
     const char *title = list->file.title;
     if (list->summary.is_binary && list->source.was_walked) {
         hint_exclude_binary(title);
         return;
     }
+    if (list->summary.is_stamped && counts->of[VERDICT_MALFORMED] == 0) {
+        message("%s: this kept list has no entries", quoted(title));
+        return;
+    }
     message("%s: no properly formatted checksum lines found", quoted(title));
+    const struct parser parser = {.model = settings_chosen_model(list->run->settings)};
+    struct expected_crc lone;
     if (list->summary.is_binary)
         message("%s: it is not text", quoted(title));
     else if (list->summary.foreign)
         message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
                 list->summary.foreign);
+    else if (counts->of[VERDICT_MALFORMED] == 1 &&
+             parse_lone_value(&parser, list->first_malformed.text.data, &lone) &&
+             lone.value.dropped_zeros == 0)
+        hint_expect(title, &lone.value);
     else if (list->first_malformed.number > 0)
         hint_layouts(title, list->first_malformed.text.data);
 }
@@ -289,7 +337,7 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     if (fault != LIST_SOUND)
         run_count_failure(list->run);
     if (fault == LIST_HAS_NO_ENTRY) {
-        explain_no_entry(list);
+        explain_no_entry(list, counts);
         return;
     }
     remark_on_lines(list);

@@ -15,7 +15,8 @@ struct check {
     struct copies copies;
     struct explainer explainer;
     struct entry_counts entries;
-    bool lists_are_whole; /* false if entries may have gone unread */
+    bool lists_are_whole;       /* false if entries may have gone unread */
+    struct buffer failed_lists; /* under -r: their names, each with a NUL */
 };
 
 void check_list(struct check *check, const struct source *source);

@@ -6,18 +6,39 @@
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/sources/frames.h"
+#include "list/hex.h"
 
 #include <inttypes.h>
 
 struct identifying {
     struct run *run;
     const char *name; /* of the sample that is being read */
+    bool has_read, starts_with_hex;
     struct search search;
 };
+
+/* Whether its first line of data is a frame in hex. */
+static bool starts_with_hex(struct span block)
+{
+    struct buffer text = {0};
+    struct buffer bytes = {0};
+    char *rest;
+    char *line = strtok_r(buffer_set(&text, block), "\r\n", &rest);
+    while (line && hex_line_has_no_data(line))
+        line = strtok_r(NULL, "\r\n", &rest);
+    struct span bad_group;
+    const bool is_hex = line && !hex_read_line(line, &bytes, &bad_group) && bytes.size > 2;
+    buffer_free(&text);
+    buffer_free(&bytes);
+    return is_hex;
+}
 
 static int take_block(void *context, struct span block)
 {
     struct identifying *identifying = context;
+    if (!identifying->has_read && !identifying->run->settings->hex_lines)
+        identifying->starts_with_hex = starts_with_hex(block);
+    identifying->has_read = true;
     if (block.size == 0)
         search_add_sample(&identifying->search, identifying->name);
     return all_crcs_write(&identifying->search.crcs, block);
@@ -101,7 +122,7 @@ static void explain_no_fit(struct run *run, struct search *search)
             "parameters, CRC RevEng can search: reveng -w WIDTH -s FRAME...");
 }
 
-static void conclude(struct run *run, struct search *search)
+static void conclude(struct run *run, struct search *search, bool is_hex_text)
 {
     struct fits fits;
     identify_fits(search, &fits);
@@ -114,6 +135,9 @@ static void conclude(struct run *run, struct search *search)
         print_fits(run, search, &fits);
     else
         explain_no_fit(run, search);
+    if (is_hex_text && !fits.is_beyond_chance)
+        warning("the sample is text in hex, and was taken as it is; if each line is a frame, give "
+                "--hex-lines");
 }
 
 void run_identify(struct run *run)
@@ -136,7 +160,7 @@ void run_identify(struct run *run)
                   always_quoted(config.expected_text));
     } else {
         (settings->hex_lines ? for_each_frame : for_each_source)(run, take_sample, &identifying);
-        conclude(run, search);
+        conclude(run, search, identifying.starts_with_hex);
     }
     search_free(search);
 }

@@ -116,13 +116,19 @@ void run_start(struct run *run, const struct settings *settings)
     run->pipeline = pipeline_create(&run->read, hooks);
 }
 
+void run_report_skipped_links(struct run *run)
+{
+    if (run->skipped_links > 0)
+        remark("%" PRIu64 " symbolic %s skipped; -L follows links", run->skipped_links,
+               run->skipped_links == 1 ? "link was" : "links were");
+    run->skipped_links = 0;
+}
+
 int run_finish(struct run *run)
 {
     pipeline_close(run->pipeline);
     engine_cache_free(&run->engines);
-    if (run->skipped_links > 0)
-        remark("%" PRIu64 " symbolic %s skipped; -L follows links", run->skipped_links,
-               run->skipped_links == 1 ? "link was" : "links were");
+    run_report_skipped_links(run);
     const enum mode mode = run->settings->mode;
     const bool must_verify =
         mode == MODE_CHECK || mode == MODE_EXPECT || mode == MODE_CHECK_EMBEDDED;

@@ -25,6 +25,9 @@ void run_start(struct run *run, const struct settings *settings);
 /* run_start calls it, except for an update, whose plan tells the total. */
 void run_start_progress(struct run *run, const struct plan *plan);
 
+/* run_finish calls it, but a mode may want the last word. */
+void run_report_skipped_links(struct run *run);
+
 /* Returns the exit status. */
 int run_finish(struct run *run);
 

@@ -27,14 +27,24 @@ static void fail_save(struct saver *saver, int error)
     const char *outcome = "";
     if (error == ERROR_SUPERSEDED)
         outcome = "; it is left as it is now, so run this update again";
-    else if (saver->file->exists && !saver->file->is_stranded)
+    else if (saver->file->exists && !saver->file->survivor)
         outcome = "; the old one is still in its place";
     run_file_error(saver->run, saver->file->name, "cannot write the new list: %s%s",
                    error_text(error), outcome);
-    if (saver->file->is_stranded)
-        hint_stranded(saver->file);
+    hint_working_file(saver->file, error);
     saver->has_failed = true;
     *saver->is_cancelled = true;
+}
+
+static void warn_of_losses(const struct replacement *file)
+{
+    struct buffer lost = {0};
+    buffer_printf(&lost, "%s%s%s", file->losses.acl ? " and ACL" : "",
+                  file->losses.mode ? " and mode" : "", file->losses.group ? " and group" : "");
+    if (lost.size > 0)
+        warning("%s: the new list could not be given the old one's%s", quoted(file->name),
+                lost.data + strlen(" and"));
+    buffer_free(&lost);
 }
 
 /* Returns 0 if the new list is in its place, else an error. */
@@ -47,11 +57,7 @@ static int write_list(struct saver *saver, struct kept_entry *const *ordered)
         error = replacement_commit(saver->file);
     if (error)
         return error;
-    const struct permission_losses losses = saver->file->losses;
-    if (losses.mode || losses.group)
-        warning("%s: the new list could not be given the old one's %s%s%s",
-                quoted(saver->file->name), losses.mode ? "mode" : "",
-                losses.mode && losses.group ? " and " : "", losses.group ? "group" : "");
+    warn_of_losses(saver->file);
     saver->update->list->version = LIST_FORMAT;
     saver->update->list->seal = SEAL_FITS;
     saver->saved_notes.size = 0;
@@ -114,7 +120,7 @@ bool saver_save_notes(struct saver *saver)
     struct kept_entry **ordered = kept_list_ordered(list);
     const int error = write_list(saver, ordered);
     free(ordered);
-    if (saver->file->is_stranded)
+    if (saver->file->survivor)
         fail_save(saver, error);
     else if (error)
         remark("%s: its format and record stay as they were: %s", quoted(saver->file->name),

@@ -47,11 +47,9 @@ static bool open_list(struct updating *updating, const struct source *list)
             problem = kept_list_read(&updating->list, &updating->source);
     }
 
-    if (problem.error == ERROR_STRANDED) {
-        run_count_failure(run);
-        hint_stranded(&updating->file);
-    } else if (problem.error) {
+    if (problem.error) {
         run_fail(run, updating->name, problem.error);
+        hint_working_file(&updating->file, problem.error);
     } else if (problem.text) {
         run_line_error(run, updating->name, problem.line, "%s, so this file is left as it is",
                        problem.text);

@@ -139,6 +139,11 @@ bool argument_expected(const char *text, bool little_endian, struct expected_crc
                       always_quoted(text), model->name, model_title(chosen));
     if (is_value)
         return true;
+    if (model == chosen && pasted_has_md5(text))
+        return refuse(messages,
+                      "--expect: %s is no CRC, but an MD5, as an ETag usually is; use md5sum, or "
+                      "ask the storage for the object's CRC",
+                      always_quoted(text));
     if (model)
         return refuse(
             messages,

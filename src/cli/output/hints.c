@@ -3,6 +3,7 @@
 
 #include "cli/output/hints.h"
 
+#include "base/error.h"
 #include "base/sizes.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
@@ -255,12 +256,14 @@ const char *hint_convert_dump(const struct settings *settings, const char *path,
     return buffer_string(&command);
 }
 
-void hint_stranded(const struct replacement *list)
+void hint_working_file(const struct replacement *list, int error)
 {
-    const char *survivor = list->next_version.data;
-    message("%s: the list is gone, and what an update last wrote of it is in %s; put that back: mv "
-            "%s %s",
-            quoted(list->name), quoted(survivor), quoted(survivor), quoted(list->path.data));
+    if (list->survivor)
+        message("%s: what an update last wrote of the list is in %s; put that back: mv %s %s",
+                quoted(list->name), quoted(list->survivor), quoted(list->survivor),
+                quoted(list->path.data));
+    else if (error == ERROR_LEFT_OVER)
+        message("%s: have its owner remove %s", quoted(list->name), quoted(list->left_over));
 }
 
 static bool reaches_a_walk(const struct settings *settings, const char *glob)
@@ -305,6 +308,41 @@ const char *hint_excerpt(const char *line)
                span_of(span_quoted(span_at(line, (size_t)smaller(size, LONGEST_EXCERPT)))));
     buffer_add_string(&excerpt, size > LONGEST_EXCERPT ? "..." : "");
     return buffer_string(&excerpt);
+}
+
+void hint_expect(const char *title, const struct value *value)
+{
+    char text[LONGEST_VALUE + 1];
+    *value_put(text, value) = '\0';
+    warning("%s: it has a value and no name; to check a file by it: crcsum --expect=%s FILE",
+            quoted(title), text);
+}
+
+void hint_standard_input(const char *title, const char *event)
+{
+    warning("%s: an entry is for standard input, and %s; to check a file by that entry, add "
+            "< FILE to the command",
+            quoted(title), event);
+}
+
+void hint_directories(const struct settings *settings)
+{
+    const char *trees[2] = {NULL, "OTHER"};
+    size_t count = 0;
+    for (size_t i = 0; i < settings->source_count && count < COUNT_OF(trees); i++)
+        if (source_is_directory(&settings->sources[i]))
+            trees[count++] = settings->sources[i].name;
+    if (count == 0)
+        return;
+    struct buffer command = {0};
+    buffer_add_string(&command, "crcsum");
+    add_directory(&command, settings, trees[0]);
+    buffer_add_string(&command, " -r . | crcsum");
+    add_directory(&command, settings, trees[1]);
+    warning(
+        "-c takes lists, and -rc those below a directory; to compare two trees: %s -c --audit=.",
+        buffer_string(&command));
+    buffer_free(&command);
 }
 
 void hint_layouts(const char *title, const char *first_line)

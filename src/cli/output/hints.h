@@ -47,8 +47,8 @@ const char *hint_convert_and_check(const struct settings *settings, const char *
  */
 const char *hint_convert_dump(const struct settings *settings, const char *path, const char *line);
 
-/* For a list of which only the next version is left. */
-void hint_stranded(const struct replacement *list);
+/* After an error with a kept list: what to do about a working file, if one is the cause. */
+void hint_working_file(const struct replacement *list, int error);
 
 /* For each absolute glob that lies below none of the directories to be walked. */
 void hint_unmatchable_excludes(const struct settings *settings);
@@ -58,6 +58,15 @@ void hint_exclude_binary(const char *path);
 
 /* The start of a line, quoted. It lasts until the next call. */
 const char *hint_excerpt(const char *line);
+
+/* For a list that is just a value, where no file is found for it. */
+void hint_expect(const char *title, const struct value *value);
+
+/* For an entry that stands for standard input. The event is what has happened to it. */
+void hint_standard_input(const char *title, const char *event);
+
+/* For a check that has failed: if it was given directories for lists, what was probably meant. */
+void hint_directories(const struct settings *settings);
 
 /* For a list in which no line fits. */
 void hint_layouts(const char *title, const char *first_line);

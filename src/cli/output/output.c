@@ -152,7 +152,7 @@ void output_exit(int status)
     output_flush();
     progress_suspend();
     /* A network file system may report a full disk only now. */
-    if (wrote_stdout && close(STDOUT_FILENO) != 0 && errno != EINTR)
+    if (wrote_stdout && close(STDOUT_FILENO) != 0)
         write_failed(errno);
     exit(message_failed ? EXIT_FAILURE : status);
 }

@@ -30,6 +30,20 @@ static void take_walked(void *context, const struct source *file, struct file_id
     }
 }
 
+static void fail_absent_list(void *context, const char *path)
+{
+    static const struct problem problem = {
+        .text = "only a working file of this list is here, so an update is running or was killed; "
+                "run the update again, and then this check",
+    };
+    struct walked_operand *operand = context;
+    enum layout layout;
+    if (layout_of_extension(path, &layout)) {
+        operand->count++;
+        operand->all->fail(operand->all->fail_context, path, problem);
+    }
+}
+
 static void fail_walk(void *context, const char *path, int error)
 {
     const struct enumeration *all = ((const struct walked_operand *)context)->all;
@@ -43,11 +57,16 @@ void enumerate_source(struct enumeration *enumeration, const struct source *sour
         return;
     }
     struct walked_operand operand = {.all = enumeration};
+    const bool seeks_lists = enumeration->settings->mode == MODE_CHECK;
     const struct walk_visitor visitor = {
-        .file = take_walked, .error = fail_walk, .context = &operand};
+        .file = take_walked,
+        .error = fail_walk,
+        .absent_list = seeks_lists ? fail_absent_list : NULL,
+        .context = &operand,
+    };
     enumeration->skipped_links += walk(enumeration->walk, enumeration->pool, source->name, visitor);
     const char *no_list = "no list lies below it: no .sfv, .crc, .crc32, .crc32c or .cksum";
-    if (enumeration->settings->mode == MODE_CHECK && operand.count == 0)
+    if (seeks_lists && operand.count == 0)
         enumeration->fail(enumeration->fail_context, source->name,
                           (struct problem){.text = no_list});
 }

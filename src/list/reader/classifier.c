@@ -35,7 +35,10 @@ void classifier_free(struct classifier *classifier)
 void classifier_note_header(struct classifier *classifier, const char *text)
 {
     struct list_header header;
-    if (!classifier->list.options.model && is_comment_mark(*text) && header_read(text + 1, &header))
+    if (!is_comment_mark(*text) || !header_read(text + 1, &header))
+        return;
+    classifier->parser.had_header = true;
+    if (!classifier->list.options.model)
         classifier->parser.model = header.model;
 }
 
@@ -156,6 +159,13 @@ static void name_own_file(struct classifier *classifier, struct entry *entry)
     entry->name = buffer_set(&classifier->scratch, name);
 }
 
+/* An exact name comes first. */
+static void restore_column(struct classifier *classifier, struct entry *entry)
+{
+    if (names_a_file(classifier, entry->name_with_column))
+        entry->name = classifier->scratch.data;
+}
+
 enum line_kind classify(struct classifier *classifier, struct text_line line, bool is_at_end,
                         struct entry *entry)
 {
@@ -167,6 +177,8 @@ enum line_kind classify(struct classifier *classifier, struct text_line line, bo
     } else if (!is_at_end || !classifier_is_lone_value(classifier, line.text, entry)) {
         return classify_non_entry(classifier, line);
     }
+    if (entry->name_with_column.size > 0)
+        restore_column(classifier, entry);
     if (classifier->list.was_walked && path_is_stdin(entry->name))
         name_own_file(classifier, entry);
     classifier->had_entry = true;

@@ -88,12 +88,14 @@ static struct decision for_excluded(const struct coverage *coverage, bool accept
 }
 
 /* It waits for the end of the run, since any new file may be this one, moved or corrupted. */
-static struct decision for_gone(const struct observation *observation,
+static struct decision for_gone(const struct stamp *stamp, const struct observation *observation,
                                 const struct verify_config *policy)
 {
     const struct decision missing = with_verdict(ACTION_KEEP, VERDICT_MISSING);
     if (!observation->coverage.is_finished)
         return silently(ACTION_WAIT);
+    if (observation->pairing == PAIRED_AS_MOVED && stamp->kind == STAMP_PROVISIONAL)
+        return silently(ACTION_MOVE); /* it was never told, so its file gets the only verdict */
     if (observation->pairing == PAIRED_AS_MOVED)
         return with_verdict(ACTION_MOVE, VERDICT_MOVE_RECORDED);
     /* An emptied place fails once, as a whole. */
@@ -153,7 +155,7 @@ struct decision decide(const struct stamp *stamp, const struct observation *obse
         return for_excluded(&observation->coverage, policy->accepts);
     case FOUND_GONE:
     case FOUND_OUTSIDE_GONE:
-        return for_gone(observation, policy);
+        return for_gone(stamp, observation, policy);
     case FOUND_NEW:
         return for_new(stamp, observation, policy->accepts);
     case FOUND_UNREADABLE:

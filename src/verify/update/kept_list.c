@@ -104,11 +104,11 @@ struct entry kept_list_parse(struct kept_list *list, const struct kept_entry *ke
 const char *kept_list_name(struct kept_list *list, size_t root, struct span subpath)
 {
     const struct buffer *prefix = &list->roots->each[root].prefix;
-    const bool is_dash = prefix->size == 0 && subpath.size == 1 && *subpath.data == '-';
-    buffer_set(&list->name, span_of(is_dash ? "./" : ""));
+    buffer_set(&list->name, span_of(""));
     buffer_add(&list->name, prefix->data, prefix->size);
     buffer_add(&list->name, subpath.data, subpath.size);
-    return buffer_string(&list->name);
+    const char *name = buffer_string(&list->name);
+    return path_is_stdin(name) ? buffer_set(&list->name, span_of("./-")) : name;
 }
 
 int kept_list_check_name(struct kept_list *list, const struct kept_entry *kept)

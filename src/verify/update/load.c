@@ -10,6 +10,7 @@
 
 struct loading {
     struct kept_list *list;
+    struct list_source *source;
     struct problem problem;
     unsigned width; /* of the untagged values */
 };
@@ -71,6 +72,10 @@ static const char *objection_to(struct loading *loading, const struct list_line 
         return "the value is decimal, and a new one of eight digits would pass for hex";
     if (!line->entry.is_tagged && loading->width > 0 && expected->value.width != loading->width)
         return "the value has another width than those before it";
+    if (loading->list->version == 0 && line->stamp.kind == STAMP_NONE &&
+        list_name_has_column(loading->source, line->entry.name,
+                             list_rules_for(loading->source, line->layout, &line->entry)))
+        return error_text(ERROR_EXTRA_COLUMN);
     loading->width = line->entry.is_tagged ? loading->width : expected->value.width;
     return NULL;
 }
@@ -100,7 +105,7 @@ static bool take_line(void *context, const struct list_line *line)
 
 struct problem kept_list_read(struct kept_list *list, struct list_source *source)
 {
-    struct loading loading = {.list = list};
+    struct loading loading = {.list = list, .source = source};
     const struct list_result result = list_read(source, take_line, &loading);
     const struct list_summary *summary = &result.summary;
     if (list->old.count > 0)
@@ -197,18 +202,32 @@ static bool has_better_stamp(const struct kept_entry *a, const struct kept_entry
            (!stamp_is_good(&b->stamp) || time_offset(&a->stamp, &b->stamp) > 0);
 }
 
-/* The entries are sorted. Of those that say the same of one file, all but one are marked. */
-static void find_duplicate(const struct entry_array *old, size_t index)
+/* Of the entries that say the same of one file, the table holds the best. The others are marked. */
+static void keep_best(struct table *best_of_file, struct kept_entry *kept)
 {
-    struct kept_entry *kept = old->each[index];
-    for (size_t i = index; i-- > 0 && has_same_file(old->each[i], kept);) {
-        struct kept_entry *earlier = old->each[i];
-        if (earlier->finding == FOUND_DUPLICATE || earlier->is_respelled != kept->is_respelled ||
-            earlier->model != kept->model || earlier->crc != kept->crc)
-            continue;
-        (has_better_stamp(kept, earlier) ? earlier : kept)->finding = FOUND_DUPLICATE;
+    const uint64_t key[] = {kept->crc, (uintptr_t)kept->model, kept->is_respelled};
+    struct kept_entry **best =
+        table_add(best_of_file, key, sizeof key, sizeof(struct kept_entry *));
+    if (*best && !has_better_stamp(kept, *best)) {
+        kept->finding = FOUND_DUPLICATE;
         return;
     }
+    if (*best)
+        (*best)->finding = FOUND_DUPLICATE;
+    *best = kept;
+}
+
+/* The entries are sorted, and few files have more than one. */
+static void find_duplicate(const struct entry_array *old, size_t index, struct table *best_of_file)
+{
+    if (index == 0 || !has_same_file(old->each[index - 1], old->each[index])) {
+        if (best_of_file->count > 0)
+            table_free(best_of_file);
+        return;
+    }
+    if (best_of_file->count == 0)
+        keep_best(best_of_file, old->each[index - 1]);
+    keep_best(best_of_file, old->each[index]);
 }
 
 void kept_list_assign_roots(struct kept_list *list, struct list_source *source)
@@ -226,10 +245,12 @@ void kept_list_assign_roots(struct kept_list *list, struct list_source *source)
     for (size_t i = 0; i < old->count; i++)
         assign_root(list, source, old->each[i]);
     kept_list_sort(list);
+    struct table best_of_file = {0};
     for (size_t i = 0; i < old->count && old->each[i]->root != NO_ROOT; i++) {
         if (old->each[i]->finding == FOUND_OUTSIDE)
             continue;
         old->each[i]->place = list->places[old->each[i]->root];
-        find_duplicate(old, i);
+        find_duplicate(old, i, &best_of_file);
     }
+    table_free(&best_of_file);
 }

@@ -87,8 +87,6 @@ void pair_moves(struct kept_list *list)
     /* In this order, or a twin under another name could take a file's entry. */
     take_moves(&matching, &same_file, MOVABLE_SETTLED);
     take_moves(&matching, &same_contents, MOVABLE_SETTLED);
-    take_moves(&matching, &same_file, MOVABLE_PROVISIONAL);
-    take_moves(&matching, &same_contents, MOVABLE_PROVISIONAL);
     take_stopovers(&matching, &same_file);
     take_stopovers(&matching, &same_contents);
     matching_end(&matching);

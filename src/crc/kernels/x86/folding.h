@@ -72,7 +72,7 @@ static void prepare_folding(struct crc_engine *engine, uint32_t features)
         (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
 }
 
-static void bind_folding(struct crc_named_calls *calls, uint32_t features)
+RUNS_EARLY static void bind_folding(struct crc_named_calls *calls, uint32_t features)
 {
     calls->crc32 = named_crc32;
     calls->crc32c = features & CPU_TRIPLE_CRC32 ? named_fused_wide : named_fused_narrow;

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Lists and output on a real rclone mount, which uploads a file only when it is closed.
+# shellcheck source=tests/cli/kept_tree.sh
+. "${srcdir:-.}/tests/cli/kept_tree.sh"
+
+# Runs the steps on standard input while `remote` is mounted on `drive`.
+# Usage: on_drive [COMMAND_THAT_PREPARES_THE_REMOTE]
+on_drive() {
+    needs rclone fusermount3
+    provided 'needs FUSE' test -w /dev/fuse
+    provided 'needs a mount namespace' unshare -m true
+    mkdir remote drive
+    {
+        echo "${1:-}"
+        echo 'rclone --config= mount remote drive 2>/dev/null &'
+        echo "trap 'umount drive; wait' EXIT"
+        echo 'until mountpoint -q drive; do kill -0 $!; sleep 0.05; done'
+        cat
+    } >steps
+    unshare -m "$BASH" -e -o pipefail steps
+}
+
+fill_remote='mount -t tmpfs -o size=4k none remote; head -c 4096 /dev/zero >remote/full'
+
+if test_case 'a list is made and updated on the drive, and no working file stays'; then
+    make_tree
+    on_drive <<'END'
+        crcsum --quiet --update=drive/list tree
+        cp digits tree/n
+        crcsum --update=drive/list
+END
+    printed 'tree/n: ADDED'
+    said 'update: 3 not read' # some versions of rclone fail to give an ACL, which gets a warning
+    crcsum -c --quiet --audit=tree remote/list
+    ls -A remote
+    printed list
+fi
+
+if test_case "a killed run's lock on the drive is no obstacle"; then
+    on_drive 'touch remote/.list.crcsum-lock' <<<'crcsum --quiet --update=drive/list digits'
+    crcsum -c --quiet remote/list
+fi
+
+if test_case 'a list that cannot be uploaded fails the update, and nothing is ADDED'; then
+    make_tree
+    on_drive "$fill_remote" <<<'crcsum --update=drive/list tree || echo "status $?"'
+    printed 'status 1'
+    said 'cannot write the new list'
+fi
+
+if test_case 'output that cannot be uploaded fails the run'; then
+    on_drive "$fill_remote" <<<'crcsum digits >drive/sums || echo "status $?"'
+    printed 'status 1'
+    said 'write error'
+fi
