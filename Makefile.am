@@ -5,7 +5,7 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS)
 bin_PROGRAMS = crcsum
 lib_LTLIBRARIES = src/lib/libcrcsum.la
 include_HEADERS = src/lib/crcsum.h
-dist_man_MANS = man/crcsum.1 man/crcsum.3 man/crcsum.5
+dist_man_MANS = man/crcsum.1 man/crcsum.3 man/crcsum.5 man/crcsum.7
 
 # So that `man` finds the library's page by the name of each function.
 library_functions = crc32 crc32c crc16_xmodem new free initial extend combine width kernel version
@@ -77,9 +77,8 @@ src_libparts_a_SOURCES = \
 	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
 	src/base/utf8.c src/base/utf8.h \
 	src/cli/bench.c src/cli/bench.h src/cli/interrupt.c src/cli/interrupt.h src/cli/settings.h \
-	src/cli/explain/explainer.c src/cli/explain/explainer.h src/cli/explain/failure.c \
-	src/cli/explain/failure.h src/cli/explain/reread.c src/cli/explain/reread.h \
-	src/cli/explain/values.c src/cli/explain/values.h \
+	src/cli/explain/causes.c src/cli/explain/causes.h src/cli/explain/explainer.c \
+	src/cli/explain/explainer.h src/cli/explain/reread.c src/cli/explain/reread.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/copies.c \
 	src/cli/modes/copies.h src/cli/modes/embedded.c src/cli/modes/expect.c \
@@ -92,36 +91,33 @@ src_libparts_a_SOURCES = \
 	src/cli/options/options.h \
 	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c src/cli/output/output.h \
 	src/cli/output/progress.c src/cli/output/progress.h src/cli/output/quote.c \
-	src/cli/output/quote.h src/cli/output/report.c src/cli/output/report.h \
-	src/cli/output/slices.c src/cli/output/slices.h src/cli/output/update_report.c \
-	src/cli/output/update_report.h \
+	src/cli/output/quote.h src/cli/output/report.c src/cli/output/report.h src/cli/output/slices.c \
+	src/cli/output/slices.h src/cli/output/update_report.c src/cli/output/update_report.h \
 	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/enumerate.c \
 	src/cli/sources/enumerate.h src/cli/sources/frames.c src/cli/sources/frames.h \
 	src/cli/sources/inputs.c src/cli/sources/inputs.h src/cli/sources/total.c \
 	src/cli/sources/total.h \
 	src/lib/named.c \
-	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h \
-	src/list/file_time.c src/list/file_time.h src/list/format.c src/list/format.h src/list/hex.c \
-	src/list/hex.h src/list/keys.c src/list/keys.h src/list/layout.c src/list/layout.h \
-	src/list/notes.c src/list/notes.h src/list/parse.c src/list/parse.h src/list/pasted.c \
-	src/list/pasted.h src/list/record.c src/list/record.h src/list/records.c src/list/records.h \
-	src/list/seal.c src/list/seal.h src/list/stamp.c src/list/stamp.h src/list/text.c \
-	src/list/text.h src/list/value.c src/list/value.h \
+	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/file_time.c \
+	src/list/file_time.h src/list/format.c src/list/format.h src/list/hex.c src/list/hex.h \
+	src/list/keys.c src/list/keys.h src/list/layout.c src/list/layout.h src/list/parse.c \
+	src/list/parse.h src/list/pasted.c src/list/pasted.h src/list/record.c src/list/record.h \
+	src/list/records.c src/list/records.h src/list/seal.c src/list/seal.h src/list/stamp.c \
+	src/list/stamp.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
 	src/list/reader/classifier.c src/list/reader/classifier.h src/list/reader/reader.c \
-	src/list/reader/reader.h src/list/reader/stamp_binder.c src/list/reader/stamp_binder.h \
-	src/list/reader/vote.c src/list/reader/vote.h \
+	src/list/reader/reader.h src/list/reader/vote.c src/list/reader/vote.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/direct.c src/os/direct.h src/os/directory.c \
-	src/os/directory.h src/os/file_system.c src/os/file_system.h src/os/mapping.c \
-	src/os/mapping.h src/os/page_cache.c src/os/page_cache.h src/os/path.c src/os/path.h \
-	src/os/permissions.c src/os/permissions.h src/os/replacement.c src/os/replacement.h \
-	src/os/resources.c src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h \
-	src/os/working_file.c src/os/working_file.h \
+	src/os/directory.h src/os/file_system.c src/os/file_system.h src/os/mapping.c src/os/mapping.h \
+	src/os/page_cache.c src/os/page_cache.h src/os/path.c src/os/path.h src/os/permissions.c \
+	src/os/permissions.h src/os/replacement.c src/os/replacement.h src/os/resources.c \
+	src/os/resources.h src/os/storage.c src/os/storage.h src/os/wait_watch.h src/os/working_file.c \
+	src/os/working_file.h \
 	src/read/cold_queue.c src/read/cold_queue.h src/read/engine_cache.c src/read/engine_cache.h \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
 	src/read/job_queue.h src/read/method.c src/read/method.h src/read/pieces.c src/read/pieces.h \
-	src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h \
-	src/read/read_config.h src/read/schedule.c src/read/schedule.h src/read/speed.c \
-	src/read/speed.h src/read/stream.c src/read/stream.h \
+	src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_config.h \
+	src/read/schedule.c src/read/schedule.h src/read/speed.c src/read/speed.h src/read/stream.c \
+	src/read/stream.h \
 	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/all_crcs.c \
 	src/read/stages/all_crcs.h src/read/stages/line_ends.c src/read/stages/line_ends.h \
 	src/read/stages/range_filter.c src/read/stages/range_filter.h src/read/stages/stage.h \
@@ -143,9 +139,8 @@ src_libparts_a_SOURCES = \
 	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
 	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/plan.c \
 	src/verify/update/plan.h src/verify/update/probe.c src/verify/update/probe.h \
-	src/verify/update/store.c src/verify/update/unwalked.c src/verify/update/unwalked.h \
-	src/verify/update/update.c src/verify/update/update.h src/verify/update/vanished.c \
-	src/verify/update/vanished.h
+	src/verify/update/store.c src/verify/update/update.c src/verify/update/update.h \
+	src/verify/update/vanished.c src/verify/update/vanished.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a $(engine_archive) $(PROGRAM_LIBS)

@@ -1,9 +1,35 @@
-/* A kept list's record of where its files are, and which they are. */
+/* The notes in which a kept list records where its files are, and which they are. */
 #ifndef LIST_RECORD_H
 #define LIST_RECORD_H
 
+#include "base/buffer.h"
 #include "base/table.h"
-#include "list/notes.h"
+
+#define NOTE_START " crcsum "
+
+enum note_kind {
+    NOTE_ADD_ONLY, /* of format 3; it says what now holds for every list */
+    NOTE_DEREFERENCE,
+
+    /* These have a value. */
+    NOTE_DIRECTORY,
+    NOTE_PATH,
+    NOTE_EXCLUDE,
+    NOTE_MOUNT,
+    NOTE_KIND_COUNT
+};
+
+struct note {
+    enum note_kind kind;
+    const char *value;
+};
+
+/* The text of a note starts after its '#' or ';', and has no line end. */
+
+void note_add(struct buffer *out, struct note note);
+
+/* False if this is another comment. The value is put in the buffer. */
+bool note_read(const char *text, struct note *note, struct buffer *value);
 
 /* All zeros is an empty record. It owns its strings. */
 struct record {

@@ -175,10 +175,11 @@ struct root *roots_add(struct roots *roots, const char *path)
     roots->each = xrealloc(roots->each, (roots->count + 1) * sizeof root);
     roots->each[roots->count++] = root;
     add_spelling(roots, root.real);
-    if (strcmp(make_absolute(&roots->as_written.path, roots->working_directory, path), root.real) !=
-        0)
-        add_spelling(roots, roots->as_written.path.data);
-    roots->as_written.is_known = false;
+    struct buffer written = {0};
+    if (strcmp(make_absolute(&written, roots->working_directory, path), root.real) != 0)
+        add_spelling(roots, written.data);
+    buffer_free(&written);
+    roots->cache.as_written.is_known = false;
     return &roots->each[roots->count - 1];
 }
 
@@ -230,10 +231,10 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
     if (strcmp(base_name, ".") == 0 || strcmp(base_name, "..") == 0)
         base_name += strlen(base_name);
     const struct span directory = span_at(name, (size_t)(base_name - name));
-    struct located_directory *written = &roots->as_written;
-    struct located_directory *resolved = &roots->as_resolved;
-    if (!written->is_known || !spans_equal(directory, buffer_span(&roots->last_directory))) {
-        make_absolute(&written->path, roots->base, buffer_set(&roots->last_directory, directory));
+    struct located_directory *written = &roots->cache.as_written;
+    struct located_directory *resolved = &roots->cache.as_resolved;
+    if (!written->is_known || !spans_equal(directory, buffer_span(&roots->cache.directory))) {
+        make_absolute(&written->path, roots->base, buffer_set(&roots->cache.directory, directory));
         locate_directory(roots, written);
         resolved->is_known = false;
     }
@@ -297,7 +298,7 @@ void roots_free(struct roots *roots)
     arena_free(&roots->spellings);
     normaliser_free(&roots->normaliser);
     buffer_free(&roots->key);
-    buffer_free(&roots->last_directory);
-    buffer_free(&roots->as_written.path);
-    buffer_free(&roots->as_resolved.path);
+    buffer_free(&roots->cache.directory);
+    buffer_free(&roots->cache.as_written.path);
+    buffer_free(&roots->cache.as_resolved.path);
 }

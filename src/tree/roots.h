@@ -1,4 +1,5 @@
-/* The paths of --update or --only, and which of them a listed name lies under, however spelled. */
+/* The paths of --update, --only or --audit, and which of them a name lies under, in any spelling.
+ */
 #ifndef TREE_ROOTS_H
 #define TREE_ROOTS_H
 
@@ -52,8 +53,10 @@ struct roots {
     struct buffer key;
 
     /* Most names in a list are in the directory of the one before. */
-    struct buffer last_directory;
-    struct located_directory as_written, as_resolved;
+    struct {
+        struct buffer directory; /* as the name has it */
+        struct located_directory as_written, as_resolved;
+    } cache;
 };
 
 /* Returns an error or 0. The base is relative to the working directory. */

@@ -29,6 +29,7 @@ struct audit {
     struct pipeline *pipeline;
     struct verdict_sink sink;
     const struct string_list *roots;
+    struct roots located_roots;
     bool covers_an_entry;
     struct ruling_list *ruling_lists;
 
@@ -59,6 +60,9 @@ struct audit *audit_create(const struct string_list *roots, struct pipeline *pip
         .new_files.end = &audit->new_files.first,
         .moves = {.sink = sink},
     };
+    const int error = roots_start(&audit->located_roots, "."); /* then they cover nothing */
+    for (size_t i = 0; !error && i < roots->count; i++)
+        roots_add(&audit->located_roots, roots->each[i]);
     return audit;
 }
 
@@ -103,12 +107,10 @@ static bool add_known(struct audit *audit, struct file_id directory, const char 
 /* For the entries that no walk will meet: those that are missing, or are not regular files. */
 static void look_for_root_above(struct audit *audit, const char *path)
 {
-    char *parent = audit->covers_an_entry ? NULL : path_resolve_directory(path);
-    for (size_t i = 0; parent && i < audit->roots->count; i++) {
-        char *root = path_resolve(audit->roots->each[i]);
-        audit->covers_an_entry |= root && path_is_within(span_of(parent), span_of(root));
-        free(root);
-    }
+    const bool must_look = !audit->covers_an_entry && audit->located_roots.count > 0;
+    char *parent = must_look ? path_resolve_directory(path) : NULL;
+    const char *subpath;
+    audit->covers_an_entry |= parent && roots_locate(&audit->located_roots, parent, &subpath);
     free(parent);
 }
 
@@ -297,6 +299,7 @@ void audit_finish(struct audit *audit)
         audit->ruling_lists = list->next;
         scope_free(&list->scope);
     }
+    roots_free(&audit->located_roots);
     moves_free(&audit->moves);
     free_unmatched(&audit->missing);
     free_unmatched(&audit->new_files);

@@ -21,7 +21,7 @@ void list_source_free(struct list_source *source)
 {
     list_base_free(&source->base);
     record_free(&source->record);
-    table_free(&source->path_hashes);
+    spellings_free(&source->spellings);
 }
 
 bool list_is_bound(const struct list_source *source)
@@ -73,12 +73,22 @@ static int feed_reader(void *context, struct span block)
     return reading->status != TEXT_OK || reading->reader.is_stopped ? ERROR_STOPPED : 0;
 }
 
-static struct list_result read_input(struct list_source *source, struct input *input,
-                                     list_line_fn *take, void *context)
+enum scan {
+    SCAN_ON,    /* from the input's position, which moves */
+    SCAN_AGAIN, /* from its start, and it stays as it is */
+    SCAN_NOTES, /* the same, for only the layout and the notes */
+};
+
+static struct list_result scan(struct list_source *source, enum scan kind, list_line_fn *take,
+                               void *context)
 {
     struct reading reading = {.status = TEXT_OK};
     reader_start(&reading.reader, context_of(source), source->layout, take, context);
-    const int error = stream_read_small(input, stage_of(feed_reader, &reading));
+    if (kind == SCAN_NOTES)
+        reader_skim(&reading.reader);
+    struct input again = input_again(source->input, source->input->start);
+    const int error = stream_read_small(kind == SCAN_ON ? source->input : &again,
+                                        stage_of(feed_reader, &reading));
     struct problem problem = {.error = error == ERROR_STOPPED ? 0 : error};
     if (reading.status != TEXT_OK)
         problem = (struct problem){.text = text_status_text(reading.status),
@@ -88,77 +98,29 @@ static struct list_result read_input(struct list_source *source, struct input *i
 
 struct list_result list_read(struct list_source *source, list_line_fn *take, void *context)
 {
-    return read_input(source, source->input, take, context);
+    return scan(source, SCAN_ON, take, context);
 }
-
-struct survey {
-    struct list_source *source;
-    struct text text;
-    struct classifier classifier;
-    struct vote vote;
-    struct buffer note_value;
-};
 
 /* The directory is sought at once, since the vote asks which files exist. */
-static void take_note(struct list_source *source, struct note note)
+static bool take_note(void *context, const struct list_line *line)
 {
+    struct list_source *source = context;
     const bool is_first = !source->record.directory && !source->record.has_two_directories;
-    if (note.kind == NOTE_DIRECTORY && is_first && source->base.is_named_file)
-        source->directory_error = list_base_find_recorded(&source->base, note.value);
-    record_take_note(&source->record, note);
+    if (line->note.kind == NOTE_DIRECTORY && is_first && source->base.is_named_file)
+        source->directory_error = list_base_find_recorded(&source->base, line->note.value);
+    record_take_note(&source->record, line->note);
     source->records_directory = source->record.directory;
-}
-
-/* Once the layout is known, only the notes are wanted, which a search finds ten times as fast. */
-static void survey_many(void *context, struct span lines)
-{
-    struct survey *survey = context;
-    const char line_end = survey->text.records.end;
-    for (const char *at; (at = memmem(lines.data, lines.size, NOTE_START, strlen(NOTE_START)));) {
-        const char *end = memchr(at, line_end, lines.size - (size_t)(at - lines.data));
-        while (at > lines.data && at[-1] != line_end)
-            at--;
-        text_give_line(&survey->text, span_at(at, (size_t)(end - at)), LINE_TERMINATED);
-        lines = span_after(lines, (size_t)(end + 1 - lines.data));
-    }
-}
-
-static void survey_line(void *context, struct text_line line)
-{
-    struct survey *survey = context;
-    struct note note;
-    if (is_comment_mark(*line.text) && note_read(line.text + 1, &note, &survey->note_value))
-        take_note(survey->source, note);
-    if (survey->classifier.layout == LAYOUT_UNDECIDED)
-        vote_add(&survey->vote, line);
-    else
-        survey->text.take_many = survey_many;
-}
-
-static int feed_text(void *text, struct span block)
-{
-    return text_feed(text, block) == TEXT_OK ? 0 : ERROR_STOPPED;
+    return true;
 }
 
 /* A fault in the text is left to the reading, which meets it again. */
 int list_survey(struct list_source *source)
 {
-    if (!S_ISREG(source->input->status.st_mode))
+    if (!list_can_rescan(source))
         return 0;
-    struct survey survey = {
-        .source = source,
-        .text = text_start(survey_line, &survey, source->options.ends_in_nul),
-    };
-    classifier_start(&survey.classifier, context_of(source), LAYOUT_UNDECIDED);
-    vote_start(&survey.vote, &survey.classifier);
-    struct input again = input_again(source->input, source->input->start);
-    const int error = stream_read_small(&again, stage_of(feed_text, &survey.text));
-    vote_close(&survey.vote);
-    source->layout = survey.classifier.layout;
-    text_free(&survey.text);
-    classifier_free(&survey.classifier);
-    buffer_free(&survey.note_value);
-    return error == ERROR_STOPPED ? 0 : error;
+    const struct list_result result = scan(source, SCAN_NOTES, take_note, source);
+    source->layout = result.summary.layout;
+    return result.problem.error;
 }
 
 struct path_scan {
@@ -170,29 +132,33 @@ struct path_scan {
 
 static bool take_path(void *context, const struct list_line *line)
 {
-    struct path_scan *scan = context;
+    struct path_scan *paths = context;
     if (line->kind != LINE_ENTRY)
         return true;
-    list_base_path(line->entry.name, list_rules_for(scan->source, line->layout, &line->entry),
-                   &scan->path);
-    return scan->take(scan->context, buffer_string(&scan->path), line->entry.name);
+    list_base_path(line->entry.name, list_rules_for(paths->source, line->layout, &line->entry),
+                   &paths->path);
+    return paths->take(paths->context, buffer_string(&paths->path), line->entry.name);
 }
 
 int list_scan_paths(struct list_source *source, list_path_fn *take, void *context)
 {
-    struct path_scan scan = {.source = source, .take = take, .context = context};
-    struct input again = input_again(source->input, source->input->start);
-    const struct list_result result = read_input(source, &again, take_path, &scan);
-    buffer_free(&scan.path);
+    struct path_scan paths = {.source = source, .take = take, .context = context};
+    const struct list_result result = scan(source, SCAN_AGAIN, take_path, &paths);
+    buffer_free(&paths.path);
     return result.problem.error;
 }
 
-static bool add_path_hash(void *hashes, const char *path, const char *name)
+static bool add_exact_name(void *spellings, const char *path, const char *name)
 {
     (void)name;
-    const uint64_t hash = table_hash(path, strlen(path));
-    table_add(hashes, &hash, sizeof hash, 0);
+    spellings_add_exact(spellings, path);
     return true;
+}
+
+int list_gather_names(struct list_source *source)
+{
+    const bool must_scan = list_can_rescan(source) && source->spellings.count == 0;
+    return must_scan ? list_scan_paths(source, add_exact_name, &source->spellings) : 0;
 }
 
 static bool is_unlisted_file(struct list_source *source, struct span name, struct name_rules rules)
@@ -200,13 +166,12 @@ static bool is_unlisted_file(struct list_source *source, struct span name, struc
     struct buffer text = {0};
     struct buffer path = {0};
     list_base_path(buffer_set(&text, name), rules, &path);
-    const uint64_t hash = table_hash(path.data, path.size);
-    const bool exists = list_base_has(&source->base, text.data, rules);
+    const bool is_unlisted = list_base_has(&source->base, text.data, rules) &&
+                             (list_gather_names(source) != 0 ||
+                              !spellings_has_exact(&source->spellings, buffer_string(&path)));
     buffer_free(&text);
     buffer_free(&path);
-    if (exists && source->path_hashes.count == 0 && S_ISREG(source->input->status.st_mode))
-        list_scan_paths(source, add_path_hash, &source->path_hashes);
-    return exists && !table_find(&source->path_hashes, &hash, sizeof hash);
+    return is_unlisted;
 }
 
 bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules)

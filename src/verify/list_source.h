@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 #include "list/reader/reader.h"
-#include "list/record.h"
 #include "read/input.h"
 #include "tree/list_base.h"
+#include "verify/spellings.h"
 
 struct list_source {
     struct input *input;
@@ -20,7 +20,7 @@ struct list_source {
     bool records_directory; /* this stays if the record is taken over */
     int directory_error;    /* why the recorded directory was not found, or 0 */
 
-    struct table path_hashes; /* of all entries, once list_name_has_column has needed them */
+    struct spellings spellings; /* see list_gather_names */
 };
 
 /* The input need not be open yet, if the list is a regular file. */
@@ -28,6 +28,11 @@ void list_source_init(struct list_source *source, const struct source *list, str
                       struct list_options options);
 
 void list_source_free(struct list_source *source);
+
+static inline bool list_can_rescan(const struct list_source *source)
+{
+    return S_ISREG(source->input->status.st_mode);
+}
 
 /*
  * Call it first. It finds the layout and the record ahead of the reading, since those decide where
@@ -49,6 +54,12 @@ struct list_result list_read(struct list_source *source, list_line_fn *take, voi
 /* The entry may be NULL. */
 struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
                                  const struct entry *entry);
+
+/*
+ * Puts the paths of all entries in `spellings`, once they are needed. Those of a pipe must be added
+ * as they pass. Returns an error or 0.
+ */
+int list_gather_names(struct list_source *source);
 
 /*
  * Whether no file has the listed name, but one has it without its first or last word. That word may

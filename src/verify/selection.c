@@ -17,7 +17,7 @@ int selection_start(struct selection *selection, const struct verify_config *con
     return error;
 }
 
-/* crcsum(1) promises this hash for good. */
+/* crcsum(5) promises this hash for good. */
 static bool is_in_slice(struct list_slice slice, const char *name)
 {
     return slice.count == 0 ||

@@ -76,6 +76,11 @@ bool spellings_add_exact(struct spellings *spellings, const char *path)
     return !has(spellings, fact(hash, WAS_RESPELLED));
 }
 
+bool spellings_has_exact(const struct spellings *spellings, const char *path)
+{
+    return has(spellings, fact(hash_of(path), IS_LISTED));
+}
+
 bool spellings_add_other(struct spellings *spellings, const char *listed, const char *found)
 {
     const uint64_t hash = hash_of(found);

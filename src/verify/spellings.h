@@ -18,6 +18,8 @@ struct spellings {
 /* For an entry that has the file's own name. False if the file has answered for another. */
 bool spellings_add_exact(struct spellings *spellings, const char *path);
 
+bool spellings_has_exact(const struct spellings *spellings, const char *path);
+
 /* For an entry that was found as another path. False if that file is another entry's. */
 bool spellings_add_other(struct spellings *spellings, const char *listed, const char *found);
 

@@ -156,12 +156,3 @@ if test_case 'a hole is not asked for'; then
     printed '75a4ab7c  sparse'
     storage_saw 'asked < 1 << 22'
 fi
-
-if test_case 'abbreviated options keep their meaning'; then
-    crcsum --no-n --j 2 digits
-    printed cbf43926
-    said_nothing
-    # Some file systems draw a remark from --no-cache.
-    crcsum --no-c --no-p digits 2>/dev/null
-    printed 'cbf43926  digits'
-fi

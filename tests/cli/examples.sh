@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every example in crcsum(1), crcsum(5) and the README, as a user would type it.
+# Every example in the manuals and the README, as a user would type it.
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
@@ -49,7 +49,7 @@ is_gnu_parallel() {
 
 needs_programs_of() {
     local script=$1 program
-    for program in sfdisk objcopy jq unzip 7zz; do
+    for program in sfdisk objcopy jq unzip 7zz rsync; do
         if grep -q "$program" "$script"; then
             needs "$program"
         fi
@@ -65,6 +65,7 @@ run_example() (
     cd "${script%/*}/home"
     {
         echo 'set -o pipefail'
+        echo 'ssh() { sh -c "${*:2}"; }' # every host is this one
         echo 'trap "echo exit status \$?" ERR'
         cat "$script"
         echo 'exit 0'
@@ -100,9 +101,10 @@ count_examples() {
 if is_first_pass; then
     extract_examples crcsum.1
     extract_examples crcsum.5
+    extract_examples crcsum.7
 fi
 
-for page in crcsum.1 crcsum.5; do
+for page in crcsum.{1,5,7}; do
     for example in "$scratch/$page"/*.sh; do
         if test_case "an example does what $page shows: $(first_use_of_crcsum "$example")"; then
             needs_programs_of "$example"
@@ -118,17 +120,18 @@ for page in crcsum.1 crcsum.5; do
     fi
 done
 
-# cron runs each command with sh in the home directory, and turns \% into %.
-if test_case "the manual's crontab is silent for 28 days, but for the one that reads a damaged file"; then
-    example=$(grep -l '> table' "$scratch"/crcsum.1/*.sh)
+# cron runs each command with sh, and turns \% into %. There is a folder of photos here too.
+if test_case "the guide's crontab is silent, but for the one night that reads a damaged file"; then
+    example=$(grep -l '> table' "$scratch"/crcsum.7/*.sh)
     "$BASH" "$example"
-    mkdir photos bin
-    cp digits letters photos
-    touch -r digits photos/*
-    crcsum --update=KEPT --add-only --quiet photos
-    printf abd >photos/letters
-    touch -r digits photos/letters
-    sed -E 's/^([^ ]+ +){5}//; s/\\%/%/' table >commands
+    mkdir -p home/archive/photos photos bin
+    export HOME=$PWD/home
+    cp digits letters home/archive/photos
+    touch -r digits home/archive/photos/*
+    crcsum -C home/archive --update=KEPT --quiet photos
+    printf abd >home/archive/photos/letters
+    touch -r digits home/archive/photos/letters
+    sed -E '/^[0-9]/s/^([^ ]+ +){5}//; s/\\%/%/' table >commands
     for day in {01..28}; do
         printf '#!/bin/sh\necho %s\n' "$day" >bin/date
         chmod +x bin/date
@@ -137,11 +140,12 @@ if test_case "the manual's crontab is silent for 28 days, but for the one that r
     printed 'photos/letters: FAILED' 'the run failed'
 fi
 
-if test_case 'the manuals have their examples, and five of them come before the options'; then
-    test "$(count_examples crcsum.1)" -ge 10
-    test "$(count_examples crcsum.5)" -ge 2
+if test_case 'the reference is short: ten examples, three of them before the options'; then
+    count_examples crcsum.1
     sed '/^\.Sh OPTIONS/,$d' "$srcdir/man/crcsum.1" | grep -c '^\.Bd -literal'
-    printed 5
+    printed 10 3
+    wc -w <"$srcdir/man/crcsum.1" >words
+    test "$(<words)" -le 4000
 fi
 
 # The README. "..." stands for output that depends on the machine, and an example without "$ "

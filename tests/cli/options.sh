@@ -132,9 +132,11 @@ if test_case 'bash completes names that have : or ='; then
     printed v.txt
 fi
 
-if test_case "sha256sum's abbreviations work"; then
-    crcsum --te digits | crcsum --ch --stri --w
+if test_case 'an abbreviation works if it fits one option, and is refused if it fits several'; then
+    crcsum --tex digits | crcsum --check --strict --wa
     printed 'digits: OK'
+    fails crcsum --te digits
+    said 'ambiguous; it may be --text or --tee'
 fi
 
 if test_case 'a listing takes no file'; then
@@ -157,7 +159,7 @@ if test_case 'several algorithms are refused with --sfv, --cksum and --combine';
 fi
 
 if test_case 'an abbreviation is refused without its argument, or with a needless one'; then
-    fails crcsum --j
+    fails crcsum --jo
     said "'--jobs' requires an argument"
     fails crcsum --deb=x digits
     said "'--debug' doesn't allow an argument"

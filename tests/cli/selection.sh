@@ -60,13 +60,6 @@ if test_case '--exclude is refused without a walk'; then
     said '--exclude.*--recursive'
 fi
 
-if test_case 'the abbreviations of --expect and --jobs keep their meaning'; then
-    crcsum --ex=cbf43926 --j=2 digits
-    printed 'digits: OK'
-    crcsum digits --e cbf43926 --j 2
-    printed 'digits: OK'
-fi
-
 if test_case '-rc checks every list in a tree'; then
     make_tree
     echo '930766865 9 objects/1' >tree/.git/list.cksum

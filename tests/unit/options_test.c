@@ -31,7 +31,7 @@ static const struct {
     {"-a crc32 -a xmodem", MODE_SUM, VERBOSITY_NORMAL, "crc16-xmodem"},
     {"--cksum", MODE_SUM, VERBOSITY_NORMAL, "crc32-cksum"},
     {"--keyslot", MODE_LINES, VERBOSITY_NORMAL, "crc16-xmodem"},
-    {"--ch --status --quiet", MODE_CHECK, VERBOSITY_QUIET, "crc32"},
+    {"--check --status --quiet", MODE_CHECK, VERBOSITY_QUIET, "crc32"},
     {"-c --quiet -w", MODE_CHECK, VERBOSITY_WARN, "crc32"},
     {"--expect=31c3 --status", MODE_EXPECT, VERBOSITY_STATUS, "crc32"},
     {"--list-kernels -a crc32c", MODE_LIST_KERNELS, VERBOSITY_NORMAL, "crc32c"},

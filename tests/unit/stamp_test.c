@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "list/file_time.h"
-#include "list/notes.h"
+#include "list/record.h"
 #include "suites.h"
 
 enum {

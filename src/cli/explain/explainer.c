@@ -5,7 +5,6 @@
 
 #include "base/sizes.h"
 #include "cli/explain/reread.h"
-#include "cli/explain/values.h"
 #include "cli/output/output.h"
 
 /* The cheapest come first. */

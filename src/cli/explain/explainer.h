@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLAIN_EXPLAINER_H
 #define CLI_EXPLAIN_EXPLAINER_H
 
-#include "cli/explain/failure.h"
+#include "cli/explain/causes.h"
 #include "verify/candidates.h"
 
 void explainer_start_list(struct explainer *explainer);

@@ -4,7 +4,6 @@
 #include "cli/explain/reread.h"
 
 #include "base/sizes.h"
-#include "cli/explain/values.h"
 #include "cli/output/hints.h"
 #include "cli/output/quote.h"
 #include "read/stages/line_ends.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLAIN_REREAD_H
 #define CLI_EXPLAIN_REREAD_H
 
-#include "cli/explain/failure.h"
+#include "cli/explain/causes.h"
 
 bool explain_as_line_ends(struct failure *failure);
 

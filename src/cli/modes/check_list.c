@@ -12,7 +12,6 @@
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
 #include "verify/list_source.h"
-#include "verify/spellings.h"
 #include "verify/update/decide.h"
 
 #include <inttypes.h>
@@ -31,7 +30,6 @@ struct list {
     struct list_file file;
     struct list_source source;
     struct candidates candidates;
-    struct spellings spellings;
     struct job_handler handler, kept_handler;
     struct buffer path;
     const struct crc_model *header_model; /* or NULL */
@@ -68,35 +66,23 @@ static bool is_safe_to_open(const struct job *job, const struct stat *status)
     return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode);
 }
 
-static bool add_exact_name(void *spellings, const char *path, const char *name)
-{
-    (void)name;
-    spellings_add_exact(spellings, path);
-    return true;
-}
-
-/*
- * Whether the file that was read may answer for this entry. A list that can be read again is
- * scanned for its names once they are needed. Those of a pipe must be noted as they pass.
- */
+/* Whether the file that was read may answer for this entry. */
 static bool owns_its_file(struct list *list, const struct job *job, const struct result *result)
 {
     const char *name = job->source.name;
-    const bool can_scan = S_ISREG(list->file.input.status.st_mode);
+    struct spellings *spellings = &list->source.spellings;
     if (!result->found_path) {
-        if (!can_scan && !result->error && !spellings_add_exact(&list->spellings, name))
-            run_file_error(
-                list->run, name,
-                "it has answered for an earlier entry in another spelling, whose own file is "
-                "missing");
+        if (!list_can_rescan(&list->source) && !result->error &&
+            !spellings_add_exact(spellings, name))
+            run_file_error(list->run, name,
+                           "this file was taken for an earlier entry in another spelling, so that "
+                           "entry's own file is missing");
         return true;
     }
-    if (can_scan && list->spellings.count == 0) {
-        const int error = list_scan_paths(&list->source, add_exact_name, &list->spellings);
-        if (error)
-            run_fail(list->run, list->file.title, error);
-    }
-    return spellings_add_other(&list->spellings, name, result->found_path);
+    const int error = list_gather_names(&list->source);
+    if (error)
+        run_fail(list->run, list->file.title, error);
+    return spellings_add_other(spellings, name, result->found_path);
 }
 
 static void note_missing(struct list *list, const char *name)
@@ -410,7 +396,6 @@ void check_list(struct check *check, const struct source *source)
     check->entries.selected += list.entries.selected;
     check->lists_are_whole &= is_whole && !error;
 
-    spellings_free(&list.spellings);
     list_source_free(&list.source);
     buffer_free(&list.path);
     buffer_free(&list.first_malformed.text);

@@ -6,8 +6,6 @@
 #include "cli/modes/modes.h"
 #include "cli/modes/saver.h"
 #include "cli/output/hints.h"
-#include "cli/output/output.h"
-#include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
@@ -80,13 +78,7 @@ static bool is_whole_or_accepted(struct updating *updating)
         if (is_list(updating, updating->paths.each[i]))
             return true;
     run_count_failure(updating->run);
-    if (list->seal != SEAL_FITS)
-        report_refused_seal(settings, list->seal);
-    else
-        message(
-            "%s: the list is empty, so it is left as it is. Restore it from a backup, or delete it "
-            "to start a new one",
-            quoted(updating->name));
+    report_damaged_list(settings, list->seal);
     return false;
 }
 
@@ -95,24 +87,15 @@ static bool knows_its_files(struct updating *updating)
     struct run *run = updating->run;
     const struct list_source *source = &updating->source;
     const struct record *record = &source->record;
-    if (list_is_bound(source) && source->directory_error) {
-        run_count_failure(run);
-        report_lost_directory(updating->name, source);
-    } else if (settings_name_inputs(run->settings) ||
-               (record->directory && record->paths.count > 0)) {
+    const bool is_lost = list_is_bound(source) && source->directory_error;
+    if (!is_lost &&
+        (settings_name_inputs(run->settings) || (record->directory && record->paths.count > 0)))
         return true;
-    } else if (!updating->file.exists) {
-        run_file_error(run, updating->name,
-                       "%s; to make a list, give the paths that it is to cover", strerror(ENOENT));
-    } else {
-        run_file_error(
-            run, updating->name,
-            "it %s, so give its paths once, from the directory that its names start from: "
-            "crcsum --update=%s PATH...",
-            record->has_two_directories ? "records two different directories"
-                                        : "does not record which files it covers",
-            quoted(updating->name));
-    }
+    run_count_failure(run);
+    if (is_lost)
+        report_lost_directory(updating->name, source);
+    else
+        report_lack_of_paths(updating->name, updating->file.exists ? record : NULL);
     return false;
 }
 
@@ -129,10 +112,8 @@ static bool is_in_right_directory(struct updating *updating)
     const char *directory = base->recorded_directory ? base->recorded_directory
                             : beside                 ? beside
                                                      : "/";
-    const char *command = hint_update_in(updating->run->settings, directory, &updating->paths);
-    run_file_error(updating->run, updating->name,
-                   "the listed files are in %s, not here, so it is left as it is; to update it: %s",
-                   quoted(directory), command);
+    run_count_failure(updating->run);
+    report_wrong_directory(updating->run->settings, directory, &updating->paths);
     free(beside);
     return false;
 }
@@ -141,15 +122,8 @@ static void refuse_path(void *context, const char *path, int error)
 {
     struct updating *updating = context;
     update_give_error(&updating->update, path, error);
-    if (error != ERROR_OUTSIDE_RECORD)
-        return;
-    const char *directory = updating->plan->scope.directory;
-    const char *command = hint_update_in(updating->run->settings, directory,
-                                         &(struct string_list){.each = &path, .count = 1});
-    warning("%s: its files are in %s; if it has been moved away from them, name their directory "
-            "with -C. "
-            "To add that path all the same: %s",
-            quoted(updating->name), quoted(directory), command);
+    if (error == ERROR_OUTSIDE_RECORD)
+        report_path_outside(updating->run->settings, updating->plan->scope.directory, path);
 }
 
 static bool make_plan(struct updating *updating)
@@ -189,10 +163,8 @@ static const struct crc_model *detect_model(struct updating *updating)
         return probe.model;
     if (probe.files_read == 0 && updating->list.format.layout == LAYOUT_SFV)
         return crc_model_find("crc32");
-    run_file_error(run, updating->name,
-                   "%s, so its algorithm is unknown and it is left as it is; name that with -a",
-                   probe.files_read > 0 ? "none of its files has the listed value by a usual CRC"
-                                        : "not one of its files has any data to read");
+    run_count_failure(run);
+    report_unknown_model(updating->name, probe.files_read);
     return NULL;
 }
 
@@ -210,13 +182,11 @@ static bool settle_model(struct updating *updating)
     if (!list->model)
         return false;
 
-    if (chosen && !models_equal(chosen, list->model))
-        run_file_error(run, updating->name, "its algorithm is %s, but the --algorithm is %s",
-                       model_title(list->model), model_title(chosen));
-    else if (list->format.layout == LAYOUT_TAGGED && !list->model->name)
-        run_file_error(run, updating->name, "its lines are tagged, and a custom CRC has no tag");
-    else
+    const bool is_other = chosen && !models_equal(chosen, list->model);
+    if (!is_other && (list->model->name || list->format.layout != LAYOUT_TAGGED))
         return run_engines(run, list->model);
+    run_count_failure(run);
+    report_unfit_model(updating->name, list->model, is_other ? chosen : NULL);
     return false;
 }
 

@@ -16,7 +16,7 @@ enum {
 
 static void build_getopt_tables(struct option longs[OPTION_COUNT], char *letters)
 {
-    /* '-' keeps argv in its order. Each libc permutes it differently, and resolve_word reads it. */
+    /* '-' keeps argv in its order. Each libc permutes it differently, and refuse_word reads it. */
     *letters++ = getenv("POSIXLY_CORRECT") ? '+' : '-';
     *letters++ = ':';
     for (int id = 0; id < OPTION_COUNT; id++) {
@@ -52,21 +52,13 @@ static bool name_options(struct buffer *messages, option_set set)
     return refuse(messages, TRY_HELP);
 }
 
-static bool refuse_argument(enum option_id id, bool is_missing, struct buffer *messages)
+/* Explains a word that getopt has refused; getopt's own messages would not escape it. */
+static bool refuse_word(int code, const char *word, struct buffer *messages)
 {
-    return refuse(messages, "option '--%s' %s an argument" TRY_HELP, option_specs[id].name,
-                  is_missing ? "requires" : "doesn't allow");
-}
-
-/*
- * Explains a word that getopt refused; getopt's own messages would not escape it. An ambiguous
- * abbreviation is accepted after all if it is clear to sha256sum, or was to an earlier release.
- */
-static bool resolve_word(int code, char **argv, enum option_id *id, struct buffer *messages)
-{
-    char *word = argv[optind - 1];
     if (code == ':' || optopt >= FIRST_LONG_CODE)
-        return refuse_argument(option_with_code(optopt), code == ':', messages);
+        return refuse(messages, "option '--%s' %s an argument" TRY_HELP,
+                      option_specs[option_with_code(optopt)].name,
+                      code == ':' ? "requires" : "doesn't allow");
     if (optopt != 0)
         return refuse(messages, "invalid option -- %s" TRY_HELP,
                       always_quoted((char[]){(char)optopt, '\0'}));
@@ -75,19 +67,6 @@ static bool resolve_word(int code, char **argv, enum option_id *id, struct buffe
     for (int i = 0; i < OPTION_COUNT; i++)
         if (strncmp(option_specs[i].name, word + 2, strcspn(word + 2, "=")) == 0)
             meanings |= (option_set)1 << i;
-    char *equals = strchr(word, '=');
-    option_set earlier = meanings & ~LATER_OPTIONS;
-    if (__builtin_popcountll(earlier) > 1 && !equals)
-        earlier &= SHA256SUM_OPTIONS;
-    if (__builtin_popcountll(earlier) == 1) {
-        *id = (enum option_id)__builtin_ctzll(earlier);
-        const bool takes_argument = option_specs[*id].argument;
-        if (takes_argument ? !equals && !argv[optind] : equals != NULL)
-            return refuse_argument(*id, takes_argument, messages);
-        if (takes_argument)
-            optarg = equals ? equals + 1 : argv[optind++];
-        return true;
-    }
     if (!meanings)
         return refuse(messages, "unrecognized option %s" TRY_HELP, always_quoted(word));
     refuse(messages, "option %s is ambiguous; it may be ", always_quoted(word));
@@ -162,9 +141,10 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messa
             flags->operands[flags->operand_count++] = optarg;
             continue;
         }
-        enum option_id id = option_with_code(code);
-        if ((id == OPTION_COUNT && !resolve_word(code, argv, &id, messages)) ||
-            !take_option(flags, id, messages))
+        const enum option_id id = option_with_code(code);
+        if (id == OPTION_COUNT)
+            return refuse_word(code, argv[optind - 1], messages);
+        if (!take_option(flags, id, messages))
             return false;
         if (id == OPTION_HELP || id == OPTION_VERSION)
             return true;

@@ -83,15 +83,6 @@ typedef uint64_t option_set;
 #define LITERAL_OPTIONS (ONLY(STRING) | ONLY(HEX))
 #define RANGE_OPTIONS (ONLY(OFFSET) | ONLY(LENGTH))
 #define DESCRIBING_OPTIONS (ONLY(LIST_ALGORITHMS) | ONLY(LIST_KERNELS) | ONLY(BENCHMARK))
-#define SHA256SUM_OPTIONS                                                                          \
-    (ONLY(BINARY) | ONLY(TEXT) | ONLY(TAG) | ONLY(ZERO) | ONLY(CHECK) | ONLY(IGNORE_MISSING) |     \
-     ONLY(QUIET) | ONLY(STATUS) | ONLY(STRICT) | ONLY(WARN) | ONLY(HELP) | ONLY(VERSION))
-
-/* Those that came after the first release. An abbreviation of an earlier one keeps its meaning. */
-#define LATER_OPTIONS                                                                              \
-    (ONLY(NO_CACHE) | ONLY(EXCLUDE) | ONLY(JSON) | ONLY(UPDATE) | ONLY(HEX_LINES) | ONLY(SWAP) |   \
-     ONLY(ENDIAN) | ONLY(CHECK_TRAILER) | ONLY(IDENTIFY) | ONLY(ADD_ONLY) | ONLY(ACCEPT) |         \
-     ONLY(DRY_RUN) | ONLY(ONLY) | ONLY(SLICE))
 
 struct option_spec {
     const char *name;

@@ -25,13 +25,67 @@ void report_lost_directory(const char *title, const struct list_source *source)
         error_text(source->directory_error));
 }
 
-void report_refused_seal(const struct settings *settings, enum seal_state seal)
+void report_damaged_list(const struct settings *settings, enum seal_state seal)
 {
     const char *name = settings->verify.list_to_update;
     const char *command = accept_one(settings, name, name);
-    message(
-        "%s: %s, so it is left as it is. Restore it from a backup or, to take it as it is now: %s",
-        quoted(name), report_seal(seal), command);
+    if (seal == SEAL_FITS)
+        message(
+            "%s: the list is empty, so it is left as it is. Restore it from a backup, or delete "
+            "it to start a new one",
+            quoted(name));
+    else
+        message("%s: %s, so it is left as it is. Restore it from a backup or, to take it as it is "
+                "now: %s",
+                quoted(name), report_seal(seal), command);
+}
+
+void report_lack_of_paths(const char *list_name, const struct record *record)
+{
+    if (!record)
+        message("%s: %s; to make a list, give the paths that it is to cover", quoted(list_name),
+                strerror(ENOENT));
+    else
+        message("%s: it %s, so give its paths once, from the directory that its names start from: "
+                "crcsum --update=%s PATH...",
+                quoted(list_name),
+                record->has_two_directories ? "records two different directories"
+                                            : "does not record which files it covers",
+                quoted(list_name));
+}
+
+void report_wrong_directory(const struct settings *settings, const char *directory,
+                            const struct string_list *paths)
+{
+    const char *command = hint_update_in(settings, directory, paths);
+    message("%s: the listed files are in %s, not here, so it is left as it is; to update it: %s",
+            quoted(settings->verify.list_to_update), quoted(directory), command);
+}
+
+void report_unknown_model(const char *list_name, uint64_t files_read)
+{
+    message("%s: its algorithm is unknown, since %s; name that with -a", quoted(list_name),
+            files_read > 0 ? "no usual CRC fits any of its files"
+                           : "all of its files are missing or empty");
+}
+
+void report_unfit_model(const char *list_name, const struct crc_model *own,
+                        const struct crc_model *chosen)
+{
+    if (chosen)
+        message("%s: its algorithm is %s, but the --algorithm is %s", quoted(list_name),
+                model_title(own), model_title(chosen));
+    else
+        message("%s: its lines are tagged, and a custom CRC has no tag", quoted(list_name));
+}
+
+void report_path_outside(const struct settings *settings, const char *directory, const char *path)
+{
+    const char *command =
+        hint_update_in(settings, directory, &(struct string_list){.each = &path, .count = 1});
+    warning("%s: its files are in %s. If you have moved the list, name their directory with -C. "
+            "To add that path all the same: %s",
+            quoted(settings->verify.list_to_update), quoted(directory), command);
 }
 
 void report_absolute_names(const char *list_name, const struct roots *roots)

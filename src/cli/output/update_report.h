@@ -9,8 +9,27 @@
 /* For a list whose recorded directory cannot be found. */
 void report_lost_directory(const char *title, const struct list_source *source);
 
-/* For a list whose seal does not fit. */
-void report_refused_seal(const struct settings *settings, enum seal_state seal);
+/* Why an update leaves a list as it is. */
+
+/* If its seal fits, it is empty. */
+void report_damaged_list(const struct settings *settings, enum seal_state seal);
+
+/* The record is NULL if there is no list yet. */
+void report_lack_of_paths(const char *list_name, const struct record *record);
+
+/* The directory is that of the list's files. */
+void report_wrong_directory(const struct settings *settings, const char *directory,
+                            const struct string_list *paths);
+
+void report_unknown_model(const char *list_name, uint64_t files_read);
+
+/* The list has another algorithm than the chosen one or, if that is NULL, one without a tag. */
+void report_unfit_model(const char *list_name, const struct crc_model *own,
+                        const struct crc_model *chosen);
+
+/* What an update says as it goes on. */
+
+void report_path_outside(const struct settings *settings, const char *directory, const char *path);
 
 void report_absolute_names(const char *list_name, const struct roots *roots);
 

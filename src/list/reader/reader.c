@@ -30,14 +30,33 @@ static void remember_hash_comment(struct reader *reader, struct text_line text)
         reader->first_hash_comment = text.number;
 }
 
+/* No entry can claim the latest stamp after this. */
+static void close_stamp(struct reader *reader)
+{
+    struct stray_stamps *strays = &reader->summary.stray_stamps;
+    if (reader->unclaimed_line > 0 && strays->count++ == 0)
+        strays->first_line = reader->unclaimed_line;
+    reader->unclaimed_line = 0;
+}
+
+static struct stamp claim_stamp(struct reader *reader, struct span entry_line)
+{
+    if (!reader->had_stamp || !stamp_fits_entry(&reader->stamp, entry_line))
+        return (struct stamp){.kind = STAMP_NONE};
+    reader->unclaimed_line = 0;
+    return reader->stamp.stamp;
+}
+
 /* Returns whether the line is a stamp or the end, which are the reader's own. */
 static bool take_own_comment(struct reader *reader, struct text_line text)
 {
     if (!is_whole_comment(text.text))
         return false;
-    if (!stamp_binder_take(&reader->stamps, text.text + 1, text.number))
+    if (!stamp_read(text.text + 1, &reader->stamp))
         return seal_read_end(&reader->seal, text.text + 1);
-    reader->summary.is_stamped = true;
+    close_stamp(reader);
+    reader->unclaimed_line = text.number;
+    reader->had_stamp = reader->summary.is_stamped = true;
     seal_add_line(&reader->seal, span_at(text.text, text.size));
     return true;
 }
@@ -63,7 +82,7 @@ static void pass_on(struct reader *reader, struct text_line text)
     if (line.kind == LINE_ENTRY || line.kind == LINE_HEADER || line.kind == LINE_NOTE)
         seal_add_line(&reader->seal, span_at(text.text, text.size));
     if (line.kind == LINE_ENTRY)
-        line.stamp = stamp_binder_claim(&reader->stamps, span_at(text.text, text.size));
+        line.stamp = claim_stamp(reader, span_at(text.text, text.size));
     else if (line.kind == LINE_HEADER)
         take_header(reader, &line);
     else if (line.kind == LINE_COMMENT)
@@ -109,6 +128,36 @@ void reader_start(struct reader *reader, struct list_context list, enum layout l
     vote_start(&reader->vote, &reader->classifier);
 }
 
+static void skim_many(void *context, struct span lines)
+{
+    struct reader *reader = context;
+    const char line_end = reader->text.records.end;
+    for (const char *at; (at = memmem(lines.data, lines.size, NOTE_START, strlen(NOTE_START)));) {
+        const char *end = memchr(at, line_end, lines.size - (size_t)(at - lines.data));
+        while (at > lines.data && at[-1] != line_end)
+            at--;
+        text_give_line(&reader->text, span_at(at, (size_t)(end - at)), LINE_TERMINATED);
+        lines = span_after(lines, (size_t)(end + 1 - lines.data));
+    }
+}
+
+static void skim_line(void *context, struct text_line text)
+{
+    struct reader *reader = context;
+    struct note note;
+    if (is_comment_mark(*text.text) && note_read(text.text + 1, &note, &reader->note_value))
+        reader->take(reader->context, &(struct list_line){.kind = LINE_NOTE, .note = note});
+    if (reader->classifier.layout == LAYOUT_UNDECIDED)
+        vote_add(&reader->vote, text);
+    else
+        reader->text.take_many = skim_many;
+}
+
+void reader_skim(struct reader *reader)
+{
+    reader->text.take = skim_line;
+}
+
 enum text_status reader_feed(struct reader *reader, struct span block)
 {
     reader->summary.is_binary |= !reader->had_block && decoder_is_binary(block);
@@ -120,7 +169,7 @@ enum text_status reader_feed(struct reader *reader, struct span block)
         release_held(reader);
     }
     if (reader->is_at_end)
-        stamp_binder_close(&reader->stamps);
+        close_stamp(reader);
     return status;
 }
 
@@ -130,7 +179,6 @@ struct list_summary reader_finish(struct reader *reader)
     summary.layout = reader->classifier.layout;
     summary.line_end = reader->text.records.end;
     summary.seal = seal_state(&reader->seal);
-    summary.stray_stamps = reader->stamps.strays;
     summary.overlooked_entry = summary.layout == LAYOUT_SFV ? reader->first_hash_comment : 0;
 
     for (size_t i = 0; i < reader->held_count; i++)

@@ -2,9 +2,8 @@
 #ifndef LIST_READER_READER_H
 #define LIST_READER_READER_H
 
-#include "list/notes.h"
-#include "list/reader/stamp_binder.h"
 #include "list/reader/vote.h"
+#include "list/record.h"
 #include "list/seal.h"
 
 struct list_line {
@@ -22,6 +21,11 @@ struct list_line {
 /* Gets the lines in order, but for blank ones, stamps and the end line. It returns false to get no
  * more. */
 typedef bool list_line_fn(void *context, const struct list_line *line);
+
+/* Stamps that were written for none of the entries, or not for the one that follows. */
+struct stray_stamps {
+    uint64_t count, first_line;
+};
 
 /* What is known of a list as a whole, once it has been read. */
 struct list_summary {
@@ -44,7 +48,9 @@ struct reader {
 
     struct text text;
     struct classifier classifier;
-    struct stamp_binder stamps;
+    struct pending_stamp stamp; /* the latest */
+    bool had_stamp;
+    uint64_t unclaimed_line; /* that stamp's, until an entry fits it; otherwise 0 */
     struct seal seal;
     struct list_summary summary;
     struct buffer note_value;
@@ -63,6 +69,10 @@ struct reader {
 /* The layout is LAYOUT_UNDECIDED, unless it is known. */
 void reader_start(struct reader *reader, struct list_context list, enum layout layout,
                   list_line_fn *take, void *context);
+
+/* Makes it find only the layout and the notes, which is ten times as fast. Each note comes at once.
+ */
+void reader_skim(struct reader *reader);
 
 /* An empty block is the end. Nothing may follow that, or an error. */
 enum text_status reader_feed(struct reader *reader, struct span block);

@@ -1,4 +1,7 @@
-/* Decides a list's layout by a vote of its first lines. crcsum(5) has the rules. */
+/*
+ * Decides a list's layout by a vote of its first lines. The one that fits most of them wins; then
+ * the one that names existing files; then that of the list's extension; then digest first.
+ */
 #ifndef LIST_READER_VOTE_H
 #define LIST_READER_VOTE_H
 

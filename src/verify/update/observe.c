@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "verify/candidates.h"
 #include "verify/update/guards.h"
-#include "verify/update/unwalked.h"
 
 struct observer {
     struct update *update;
@@ -19,7 +18,12 @@ struct observer {
     size_t root;   /* the one being walked */
     size_t cursor; /* the first old entry that the walks have not passed */
     struct buffer path;
-    struct unwalked unwalked;
+
+    /* For the entries that the walks have not met. */
+    struct buffer last_link;
+    struct table new_files; /* by root and normal form; it is filled when it is first needed */
+    struct normaliser normaliser;
+    struct buffer key;
 };
 
 struct job_data {
@@ -291,6 +295,54 @@ static uint64_t walk_roots(struct observer *observer)
 
 /* Step 2: the entries that the walks have not met. They may lie behind a link, say. */
 
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
+}
+
+/* Whether a link lies between the root and the file. It warns once of each, and restores the path.
+ */
+static bool lies_behind_link(struct observer *observer, char *path, size_t subpath_size)
+{
+    struct buffer *last = &observer->last_link;
+    bool is_behind = last->size > 0 && path_is_within(span_of(path), buffer_span(last));
+    char *const subpath = path + strlen(path) - subpath_size;
+    for (char *slash = subpath; !is_behind && (slash = strchr(slash, '/')); slash++) {
+        *slash = '\0';
+        is_behind = is_link(path);
+        if (is_behind)
+            update_give_warning(observer->update, buffer_set(last, span_of(path)),
+                                REASON_BEHIND_LINK);
+        *slash = '/';
+    }
+    return is_behind || (subpath_size > 0 && is_link(path));
+}
+
+static struct span key_of(struct observer *observer, const struct kept_entry *kept)
+{
+    if (normalise_name(&observer->normaliser, kept->subpath, true, &observer->key) != 0)
+        buffer_set(&observer->key, kept->subpath);
+    buffer_add(&observer->key, &kept->root, sizeof kept->root);
+    return buffer_span(&observer->key);
+}
+
+/* The new file whose name is the entry's in another spelling, or NULL. */
+static struct kept_entry *find_respelled(struct observer *observer, const struct kept_entry *kept)
+{
+    const struct entry_array *added = &observer->list->added;
+    const bool is_filled = observer->new_files.count > 0;
+    for (size_t i = 0; !is_filled && i < added->count; i++) {
+        const struct span key = key_of(observer, added->each[i]);
+        struct kept_entry **file =
+            table_add(&observer->new_files, key.data, key.size, sizeof(struct kept_entry *));
+        *file = added->each[i];
+    }
+    const struct span key = key_of(observer, kept);
+    struct kept_entry *const *file = table_find(&observer->new_files, key.data, key.size);
+    return file ? *file : NULL;
+}
+
 /* 7-Zip lists a directory as "00000000  name/". */
 static bool names_a_directory(const struct observer *observer, const struct kept_entry *kept)
 {
@@ -306,10 +358,8 @@ static bool names_a_directory(const struct observer *observer, const struct kept
 static void take_unwalked_file(struct observer *observer, struct kept_entry *kept, char *path)
 {
     const bool is_behind_link =
-        !follows_links(observer) &&
-        unwalked_is_behind_link(&observer->unwalked, path, kept->subpath.size);
-    struct kept_entry *file =
-        is_behind_link ? NULL : unwalked_find_respelled(&observer->unwalked, kept);
+        !follows_links(observer) && lies_behind_link(observer, path, kept->subpath.size);
+    struct kept_entry *file = is_behind_link ? NULL : find_respelled(observer, kept);
     if (file && kept->stamp.kind != STAMP_NONE) {
         update_take_finding(observer->update, kept, FOUND_GONE);
         return;
@@ -352,7 +402,7 @@ static void look_for_the_rest(struct observer *observer)
         if (old->each[i]->finding == FOUND_NOTHING_YET)
             look_for(observer, old->each[i]);
     pipeline_drain(observer->config->pipeline);
-    if (observer->unwalked.new_files.count > 0)
+    if (observer->new_files.count > 0)
         kept_list_sort(observer->list); /* an entry that is respelled may have changed its place */
     observer->update->has_sought_all_entries |= !is_cancelled(observer);
 }
@@ -431,7 +481,6 @@ uint64_t update_observe(struct update *update, const struct observer_config *con
         .update = update,
         .list = update->list,
         .config = config,
-        .unwalked.update = update,
     };
     observer.for_new_files = (struct job_handler){
         .report = take_result,
@@ -447,6 +496,9 @@ uint64_t update_observe(struct update *update, const struct observer_config *con
     look_for_the_rest(&observer);
     read_new_files(&observer);
     buffer_free(&observer.path);
-    unwalked_free(&observer.unwalked);
+    buffer_free(&observer.last_link);
+    table_free(&observer.new_files);
+    normaliser_free(&observer.normaliser);
+    buffer_free(&observer.key);
     return skipped_links;
 }

@@ -7,15 +7,16 @@
 
 #include "verify/update/kept_list.h"
 
-/* Starts afresh. Partners have one value; empty files must have one name and time too. */
-void pair_moves(struct kept_list *list);
-
 /*
- * Then. A new file is corrupt if no entry has its value, and a vanished one has its size and time,
- * unless that may well be chance. The entries that it may belong to are marked too, so that they
- * stay. If all of those had been paired with sound twins, one such move is undone. A file that
- * --accept takes by its name holds no entry back.
+ * A new file has moved if a vanished entry has its size and CRC. An empty one needs that entry's
+ * name and time too.
+ *
+ * It has moved and is corrupt if no entry has its size and CRC, and a vanished one has its size and
+ * time, unless that may well be chance. The entries that it may belong to are marked too, so that
+ * they stay. A file that --accept takes by its name holds no entry back.
+ *
+ * Each call starts afresh.
  */
-void pair_corrupt_copies(struct kept_list *list, bool accepts);
+void pair_files(struct kept_list *list, bool accepts);
 
 #endif

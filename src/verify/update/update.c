@@ -116,8 +116,7 @@ bool update_pair(struct update *update)
 {
     struct kept_list *list = update->list;
     probe_outside_entries(list);
-    pair_moves(list);
-    pair_corrupt_copies(list, update->policy->accepts);
+    pair_files(list, update->policy->accepts);
     return !update->policy->ignore_missing && guards_apply(list, update->policy->accepts);
 }
 

@@ -1,6 +1,6 @@
-/* What each cause has to work with, and how it gives its hint. */
-#ifndef CLI_EXPLAIN_FAILURE_H
-#define CLI_EXPLAIN_FAILURE_H
+/* What a cause of failure has to work with, and the causes that need no second reading. */
+#ifndef CLI_EXPLAIN_CAUSES_H
+#define CLI_EXPLAIN_CAUSES_H
 
 #include "cli/modes/run.h"
 
@@ -74,5 +74,17 @@ enum evidence {
 /* A hint that may hold for a whole list, or all inputs. The same text is given only once. */
 void failure_hint_once(const struct failure *failure, enum evidence evidence, const char *format,
                        ...) PRINTF_LIKE(3, 4);
+
+/* Each of these returns whether it has explained the failure. A pipe gets them too. */
+bool explain_as_sum_list(struct failure *failure);
+bool explain_as_swapped(struct failure *failure);
+bool explain_as_inverted(struct failure *failure);
+bool explain_as_decimal(struct failure *failure);
+bool explain_as_line_feed(struct failure *failure);
+bool explain_as_flipped_bit(struct failure *failure);
+bool explain_as_upload_in_parts(struct failure *failure);
+
+/* The test of explain_as_decimal, for any algorithm and what it gives. */
+bool explain_as_decimal_of(struct failure *failure, const struct crc_engine *engine, uint64_t crc);
 
 #endif
