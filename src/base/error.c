@@ -10,7 +10,7 @@ const char *error_text(int error)
         [-ERROR_CHANGED] = "the file changed while it was read",
         [-ERROR_LOCKED] = "another update of this list is running",
         [-ERROR_NOT_REGULAR] = "not a regular file",
-        [-ERROR_UNLISTABLE] = "a line of this list cannot hold such a name",
+        [-ERROR_UNLISTABLE] = "this kind of list cannot hold such a name",
         [-ERROR_LOOP] = "file system loop",
         [-ERROR_AMBIGUOUS] = "no file has exactly this name, and more than one fits it",
         [-ERROR_PAST_END] = "the range runs past the end of the input",
@@ -22,7 +22,7 @@ const char *error_text(int error)
         [-ERROR_GREW] = "the file grew while it was read, so it is left for the next update",
         [-ERROR_SUPERSEDED] = "another update or program has changed it meanwhile",
         [-ERROR_OUTSIDE_DIRECTORY] =
-            "the list leads outside the directory of -C, by an absolute name or as an SFV",
+            "an absolute name, or the place of the SFV, leads outside the directory of -C",
         [-ERROR_OUTSIDE_RECORD] = "it lies outside the paths that the list records",
         [-ERROR_LEFT_OVER] = "an earlier update has left a working file that cannot be removed",
         [-ERROR_EXTRA_COLUMN] =

@@ -133,11 +133,11 @@ static size_t take_fsum_tag(struct parser *parser, const char *name, struct expe
 static struct span without_verdict_column(const char *line)
 {
     const char *tab = strrchr(line, '\t');
-    const bool is_column =
-        tab && (strcmp(tab, "\tOK") == 0 ||
-                (strlen(tab) == strlen("\tBAD cbf43926 != 20240131") &&
-                 strncmp(tab, "\tBAD ", strlen("\tBAD ")) == 0 && strstr(tab, " != ")));
-    return is_column ? span_at(line, (size_t)(tab - line)) : span_of(line);
+    struct span column = tab ? between(tab + 1, tab + strlen(tab)) : span_of("");
+    const bool is_verdict = spans_equal(column, span_of("OK")) ||
+                            (span_take_word(&column, "BAD ") && strstr(column.data, " != ") &&
+                             column.size == strlen("cbf43926 != 20240131"));
+    return is_verdict ? span_at(line, (size_t)(tab - line)) : span_of(line);
 }
 
 static struct span parse_digest_first(struct parser *parser, const char *line, struct entry *entry)
@@ -296,7 +296,7 @@ const char *parse_foreign(struct parser *parser, const char *line)
                : is_blank(value[digits]);
     if (may_be_known && digests_of_length(digits))
         return digests_of_length(digits);
-    return tagged && !model_of_tag(parser, parts.tag) ? "a tag that -a does not take" : NULL;
+    return tagged && !model_of_tag(parser, parts.tag) ? "the tag of an unknown algorithm" : NULL;
 }
 
 void parser_free(struct parser *parser)

@@ -203,9 +203,9 @@ void copies_end_list(struct copies *copies, bool has_failed)
             "them; to check that: %s",
             quoted(list), command);
     } else if (!copies->is_in_both && has_failed) {
-        warning("%s: files with the missing names are in %s. If they are the originals, checking "
-                "them says "
-                "nothing of this copy; to check those: %s",
+        warning("%s: the listed files are in %s, not here. They may be the originals, which say "
+                "nothing "
+                "of this copy; to check those: %s",
                 quoted(list), quoted(copies->other), command);
     }
 }

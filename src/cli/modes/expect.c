@@ -46,9 +46,8 @@ static void remark_on_zeros(const struct job *job, const struct result *result)
     const struct crc_engine *engine = job->engines->each[0];
     if (result->may_be_zeros &&
         crc_finish(engine, crc_zeros(engine, crc_start(engine), result->sums.size)) == 0)
-        warning(
-            "%s: it holds nothing but zeros, as far as this CRC can tell; it may be blank or wiped",
-            quoted(job->source.name));
+        warning("%s: it passes, but seems to hold nothing but zeros; it may be blank or wiped",
+                quoted(job->source.name));
 }
 
 static void report(void *context, const struct job *job, const struct result *result)

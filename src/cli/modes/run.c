@@ -35,8 +35,8 @@ static void explain_cached(struct run *run, const char *name, enum cache_bypass 
 {
     static const char *const reasons[] = {
         [BYPASS_STREAM] = "It is a stream; name the file itself",
-        [BYPASS_UNSUPPORTED] = "It takes the request as advice, refuses it, or gives this build "
-                               "no evidence; unmount the disk and mount it again first",
+        [BYPASS_UNSUPPORTED] = "This system or build cannot prove that the disk was read; unmount "
+                               "the disk and mount it again first",
         [BYPASS_NO_DEVICE] = "Its file system lives in memory, or has a cache of its own as FUSE, "
                              "9p and servers do; unmount any disk and mount it again first",
         [BYPASS_ZFS] = "ZFS has a cache of its own, which outlasts an unmount; run zpool export "
@@ -46,8 +46,8 @@ static void explain_cached(struct run *run, const char *name, enum cache_bypass 
         [BYPASS_IN_USE] = "Part of it has stayed in the cache, as when a process has it mapped; "
                           "end that process, or mount the disk again",
         [BYPASS_NO_EVIDENCE] =
-            "It gives no evidence either way, as for another user's file or an unfamiliar file "
-            "system; be the file's owner, or mount the disk again first",
+            "There is no evidence either way on an unfamiliar file system, or for another user's "
+            "file; run as the file's owner, or mount the disk again first",
     };
     if (!reasons[bypass] || run->explained_bypasses >> bypass & 1)
         return;
@@ -65,8 +65,8 @@ void run_note_result(void *context, const struct job *job, const struct result *
         message("%s: %s", quoted(job->source.name), method_name(result->method));
     /* An update says so itself, where it matters. */
     if (result->has_grown && !result->error && run->settings->mode != MODE_UPDATE)
-        warning("%s: the file grew while it was read; if it was overwritten, the CRC is of neither "
-                "version",
+        warning("%s: the file grew while it was read; if it was being overwritten, do not trust "
+                "this CRC",
                 quoted(job->source.name));
     if (!result->error)
         explain_cached(run, job->source.name, result->bypass);

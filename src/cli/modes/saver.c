@@ -123,8 +123,8 @@ bool saver_save_notes(struct saver *saver)
     if (saver->file->survivor)
         fail_save(saver, error);
     else if (error)
-        remark("%s: its format and record stay as they were: %s", quoted(saver->file->name),
-               error_text(error));
+        remark("%s: the entries are up to date, but the list could not be rewritten: %s",
+               quoted(saver->file->name), error_text(error));
     return !error;
 }
 

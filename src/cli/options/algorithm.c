@@ -56,7 +56,7 @@ static bool refuse_name(const char *name, struct buffer *messages)
                       "%s is not a CRC; md5sum, sha256sum and cksum -a compute such digests",
                       always_quoted(name));
     if (strcasecmp(name, "crc") == 0)
-        return refuse(messages, "algorithm 'crc' is cksum's name for what --cksum prints");
+        return refuse(messages, "for cksum's algorithm 'crc', give --cksum");
     const struct crc_model *suggestions[CRC_MAX_SUGGESTIONS + 1];
     const enum crc_status status = crc_model_suggest(name, suggestions);
     if (status == CRC_TOO_WIDE)

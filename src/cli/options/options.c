@@ -218,9 +218,8 @@ static bool settle_algorithm(struct settings *settings, option_set given, struct
         settings->model_count = 1;
     if (settings->model_count > 1) {
         if (settings->mode != MODE_SUM || given & (ONLY(SFV) | ONLY(CKSUM) | ONLY(COMBINE)))
-            return refuse(
-                messages,
-                "several names for --algorithm serve only to print the tagged lines of inputs");
+            return refuse(messages,
+                          "several names for --algorithm can only be used to print tagged lines");
         settings->format.layout = settings->format.no_names ? LAYOUT_DIGEST_FIRST : LAYOUT_TAGGED;
     }
     if (given & ONLY(TAG) && !settings->model->name)

@@ -281,8 +281,8 @@ void hint_unmatchable_excludes(const struct settings *settings)
     const struct string_list *globs = &settings->walk.excludes.globs;
     for (size_t i = 0; i < globs->count; i++)
         if (*globs->each[i] == '/' && !reaches_a_walk(settings, globs->each[i]))
-            remark("--exclude=%s is an absolute path that no walk here meets; to start at the "
-                   "operand, put a dot before it",
+            remark("--exclude=%s matches nothing, since it is an absolute path; to start it at the "
+                   "directory that you gave, put a dot before it",
                    quoted(globs->each[i]));
 }
 
@@ -339,9 +339,9 @@ void hint_directories(const struct settings *settings)
     add_directory(&command, settings, trees[0]);
     buffer_add_string(&command, " -r . | crcsum");
     add_directory(&command, settings, trees[1]);
-    warning(
-        "-c takes lists, and -rc those below a directory; to compare two trees: %s -c --audit=.",
-        buffer_string(&command));
+    warning("-c checks lists, and -rc checks the lists in a directory; to compare two trees: %s -c "
+            "--audit=.",
+            buffer_string(&command));
     buffer_free(&command);
 }
 

@@ -100,7 +100,7 @@ static void explain_reason(const struct verdict *verdict)
                 quoted(verdict->path));
         break;
     case REASON_SHIFTED_TIME:
-        warning("%s: its contents have changed, and its time only as in another time zone; this "
+        warning("%s: its contents have changed, and its time differs only by a time zone; this "
                 "looks like corruption",
                 quoted(verdict->path));
         break;
@@ -110,12 +110,12 @@ static void explain_reason(const struct verdict *verdict)
                 quoted(verdict->path), quoted(verdict->moved_from));
         break;
     case REASON_MAY_HAVE_MOVED:
-        warning("%s: its entry stays, since it may have moved to what could not be read",
+        warning("%s: its entry stays, since it may have moved to a place that could not be read",
                 quoted(verdict->path));
         break;
     case REASON_ACCEPTED_FAILURE:
         *value_put(crc, &verdict->expected) = '\0';
-        warning("%s: --accept takes it, though it would otherwise be FAILED; its CRC was %s",
+        warning("%s: it looks damaged, but you have named it, so it is accepted; its CRC was %s",
                 quoted(verdict->path), crc);
         break;
     case REASON_EXCLUDED:

@@ -149,12 +149,12 @@ void report_how_to_accept(const struct settings *settings, struct accept_advice 
     if (advice.edits > 0)
         warning("%s; if that is meant: %s",
                 advice.failures > 0
-                    ? "restore what is FAILED. Other files have been edited or deleted"
+                    ? "restore the FAILED files. Other files have been edited or deleted"
                     : "files have been edited or deleted",
                 hint_accept(settings, NULL, advice.list_name, &advice.paths));
     else if (advice.failures > 0)
         warning(
-            "restore what is damaged; to take a file as it is now: %s FILE",
+            "restore the damaged files; to take a file as it is now: %s FILE",
             hint_accept(settings, advice.directory, advice.list_name, &(struct string_list){0}));
 }
 

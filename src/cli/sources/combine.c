@@ -63,7 +63,7 @@ static const char *read_piece(struct combination *combination, struct text_line 
             piece->dropped_zeros > 3)
             return malformed;
         if (!text[size] && line.is_unterminated && combination->had_name)
-            return "the line has no name and no end, so its size may have been cut";
+            return "the last line seems to have been cut short, so its size may be wrong";
         combination->had_name |= text[size] != '\0';
     }
     if (piece->parts > 0)
@@ -76,7 +76,7 @@ static const char *add_piece(struct combination *combination, const struct value
     const struct engine_list *engines = combination->engines;
     struct sums *whole = &combination->whole;
     if (piece->size == 0 && piece->crc != crc_compute(engines->each[0], "", 0))
-        return "no empty piece has this CRC";
+        return "the size is 0, but the CRC is not that of an empty piece";
     if (__builtin_add_overflow(whole->size, piece->size, &whole->size))
         return "the total size does not fit 64 bits";
     for (size_t i = 0; i < engines->count; i++)

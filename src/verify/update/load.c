@@ -69,7 +69,7 @@ static const char *objection_to(struct loading *loading, const struct list_line 
     if (expected->value.parts > 0)
         return "the value is a composite of parts";
     if (expected->value.notation == NOTATION_DECIMAL && !expected->value.has_size)
-        return "the value is decimal, and a new one of eight digits would pass for hex";
+        return "the value is decimal, and such a list can be checked but not updated";
     if (!line->entry.is_tagged && loading->width > 0 && expected->value.width != loading->width)
         return "the value has another width than those before it";
     if (loading->list->version == 0 && line->stamp.kind == STAMP_NONE &&
