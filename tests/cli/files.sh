@@ -264,11 +264,26 @@ if test_case 'a file that grows is read to its end'; then
     printed more
 fi
 
+if test_case 'a file that grows is read to its end, even if it had ended with a block'; then
+    needs_faults
+    head -c 1048576 "$scratch/big" >big
+    strike read-big:grow big
+    printed 'd97d84de  big'
+    said 'big: .*grew'
+fi
+
 if test_case 'an I/O error in a piece fails its file, and the others go on'; then
     needs_faults
     link_fixtures
     fails strike pread:EIO big letters
     printed '352441c2  letters'
+    said 'big: I(nput)?/(O|output) error'
+fi
+
+if test_case 'an I/O error fails a large file that is read in small parts'; then
+    needs_faults
+    link_fixtures
+    fails strike pread:EIO:3 --part-size=512K big
     said 'big: I(nput)?/(O|output) error'
 fi
 
@@ -285,6 +300,15 @@ if test_case 'a fault under a mapping falls back on reading'; then
     cp "$scratch/big" big
     strike mmap:fault big
     printed '2b72c422  big'
+fi
+
+# Under --swap the bytes before the fault have gone into the CRC already.
+if test_case 'a fault late in a mapping counts no byte twice'; then
+    needs_faults
+    cp "$scratch/big" big
+    with_faults STRUCK=struck FAULT=mmap:late-fault crcsum --swap=4 big
+    printed 'd0538d9d  big'
+    test -e struck
 fi
 
 if test_case 'an interrupted read is tried again'; then

@@ -89,6 +89,18 @@ if test_case 'under -L a dangling link fails the run, and the walk goes on'; the
     said 'tree/link: No such file'
 fi
 
+if test_case 'under -L a link that may not be followed fails the run, and the walk goes on'; then
+    needs_permissions
+    make_tree
+    mkdir private
+    cp digits private
+    chmod 0 private
+    ln -s ../private/digits tree/link
+    fails unprivileged crcsum -rL tree
+    printed_sums_of "${all_files[@]}"
+    said 'tree/link: Permission denied'
+fi
+
 if test_case '-L is refused without -r'; then
     fails crcsum -L digits
     said '--dereference.*--recursive'

@@ -310,6 +310,17 @@ if test_case "a group that cannot be kept gets no more than the list gave to eve
     printed list
 fi
 
+if test_case 'a group that was denied the list gains no access when it cannot be kept'; then
+    needs_faults
+    make_tree_and_list
+    provided 'needs root' chgrp 1235 list
+    chmod 604 list
+    with_faults FAULT=every-fchown crcsum --quiet --update=list digits
+    said 'mode and group'
+    find list -perm 600
+    printed list
+fi
+
 if test_case 'an ACL that cannot be copied gets a warning, and the list no wider access'; then
     make_tree_and_list
     provided 'needs setfacl, and ACLs here' setfacl -m u:1235:-,u:1236:rw,o::r list

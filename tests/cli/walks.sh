@@ -135,6 +135,17 @@ if test_case 'directories that are too large to be listed ahead are walked in th
     find tree -type f | sort | grep -vx "tree/1/${long}100" | cmp - found
 fi
 
+# The link leads above the tree, so the loop closes at a real directory, which the walk meets last.
+if test_case 'a loop is found at a directory that has been listed ahead'; then
+    needs_faults
+    mkdir -p top/tree top/{10..40}/a/b/c
+    cp digits top/tree
+    ln -s .. top/tree/up
+    fails with_faults STORAGE=slow crcsum -rL top/tree
+    printed 'cbf43926  top/tree/digits'
+    said 'top/tree/up/tree: [^:]*loop'
+fi
+
 if test_case 'with a negative length, a file that is rewritten once it is open is an error'; then
     needs_faults
     cp digits big

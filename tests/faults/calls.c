@@ -261,14 +261,25 @@ off_t lseek(int fd, off_t offset, int whence)
     return plan_fails("lseek") ? -1 : REAL(lseek, WIDE)(fd, offset, whence);
 }
 
-/* A mapping far past the end of the file faults as a failing disk would. */
+/*
+ * A mapping far past the end of the file faults as a failing disk would. The action "fault" puts
+ * all of it there, and "late-fault" its last page.
+ */
 void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
     const char *action = fd >= 0 ? plan_action("mmap") : "";
     if (plan_perform(action))
         return MAP_FAILED;
-    return REAL(mmap, WIDE)(address, size, protection, flags, fd,
-                            strcmp(action, "fault") == 0 ? (off_t)1 << 32 : offset);
+    const off_t far = (off_t)1 << 32;
+    char *pages = REAL(mmap, WIDE)(address, size, protection, flags, fd,
+                                   strcmp(action, "fault") == 0 ? far : offset);
+    if (pages != MAP_FAILED && strcmp(action, "late-fault") == 0) {
+        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        char *last = pages + (size - 1) / page * page;
+        if (REAL(mmap, WIDE)(last, page, protection, flags | MAP_FIXED, fd, far) == MAP_FAILED)
+            abort();
+    }
+    return pages;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
