@@ -193,6 +193,21 @@ if test_case 'a file with no CRC in its own name fails'; then
     said "/digits': no CRC in the name.*: no CRC in the name"
 fi
 
+if test_case "the right CRC in a directory's name does not excuse a wrong one in the file's"; then
+    mkdir '[352441C2]'
+    cp letters '[352441C2]/a [CBF43926]'
+    fails crcsum --check-embedded '[352441C2]/a [CBF43926]'
+    printed '[352441C2]/a [CBF43926]: FAILED'
+    said 'did NOT match'
+fi
+
+if test_case "nor does it stand in for a CRC that the file's name lacks"; then
+    mkdir '[352441C2]'
+    cp letters '[352441C2]'
+    fails crcsum --check-embedded -r '[352441C2]'
+    said 'letters.*no CRC'
+fi
+
 if test_case '--check-embedded fails if it finds no file at all'; then
     mkdir tree
     fails crcsum --check-embedded -r tree

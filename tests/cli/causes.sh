@@ -58,6 +58,15 @@ if test_case 'a flipped bit is found in the data before a trailer, and in the tr
     said 'mask 0x02 of the byte at offset 10,'
 fi
 
+# Swapped, the data is "12345678", whose crc32 is 9ae0daaf. A trailer is not swapped.
+for row in '8:\xad\xda\xe0\x9a' '9:\xaf\xd8\xe0\x9a' '11:\xaf\xda\xe0\x98'; do
+    if test_case "under --swap a flipped bit in the trailer keeps its offset: ${row%:*}"; then
+        printf '43218765%b' "${row#*:}" >image
+        explained crcsum --swap=4 --check-trailer image
+        said "mask 0x02 .*offset ${row%:*},"
+    fi
+done
+
 if test_case 'a value that is off by one bit may itself be damaged'; then
     explained crcsum --expect=cbf43927 digits
     said 'the value itself may be damaged'

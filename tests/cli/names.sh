@@ -101,6 +101,30 @@ if test_case 'a name that two files fit fails, and does not count as missing'; t
     said 'more than one fits'
 fi
 
+if test_case 'a name whose other spelling cannot be looked at does not count as missing'; then
+    ln -s loop loop
+    printf '%s\n' 'LOOP CBF43926' 'digits CBF43926' >list
+    fails crcsum -c --ignore-missing list
+    printed 'LOOP: FAILED open or read' 'digits: OK'
+    said 'LOOP: .*[Ss]ymbolic link'
+fi
+
+if test_case 'nor does one whose folder fails while it is searched for other spellings'; then
+    needs_faults
+    printf '%s\n' 'LETTERS 352441C2' 'digits CBF43926' >list
+    fails with_faults UNREADABLE=. crcsum -c --ignore-missing list
+    printed 'LETTERS: FAILED open or read' 'digits: OK'
+    said 'LETTERS: I(nput)?/(O|output) error'
+fi
+
+if test_case 'nor does one whose other spelling cannot be opened'; then
+    needs_faults
+    printf '%s\n' 'LETTERS 352441C2' 'digits CBF43926' >list
+    fails with_faults UNREADABLE=letters crcsum -c --ignore-missing list
+    printed 'letters: FAILED open or read' 'digits: OK'
+    said 'letters: I(nput)?/(O|output) error'
+fi
+
 if test_case 'two folders may fit if only one has the file'; then
     mkdir Disc disc
     cp digits Disc

@@ -329,6 +329,31 @@ if test_case 'a recorded path that has no entries and is gone fails, until --acc
     printed directory=./ path=tree/
 fi
 
+make_list_with_absent_path() {
+    make_tree
+    mkdir hollow
+    make_list hollow
+    rmdir hollow
+}
+
+if test_case 'such a path stays in the record through a save, and fails the next update too'; then
+    make_list_with_absent_path
+    cp digits tree/n
+    fails update
+    printed 'tree/n: ADDED'
+    said 'hollow: No such file'
+    record
+    printed directory=./ path=hollow/ path=tree/
+    fails update --quiet
+    said 'hollow: No such file'
+fi
+
+if test_case 'such a path stays in the record under --accept of another'; then
+    make_list_with_absent_path
+    update --quiet --accept tree
+    cmp list before
+fi
+
 if test_case 'a new list stores an absolute path below its directory as a relative one'; then
     make_tree
     touch tree/skip

@@ -265,6 +265,16 @@ for share in NO_SHARE=1 SHARE=smb; do
         cmp list wanted
         no_temporary_file
     fi
+
+    if test_case "nor one that is edited in place during the save, at the same size: $share"; then
+        needs_faults
+        update --quiet digits
+        sed '1s/^#/;/' list >wanted
+        fails with_faults "$share" FAULT=fsync:edit crcsum --update=list letters
+        said 'list: .*changed'
+        cmp list wanted
+        no_temporary_file
+    fi
 done
 
 for fault in {rename,fsync,flock,open}:EINTR fchmod:EINTR:2; do

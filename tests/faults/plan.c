@@ -106,6 +106,14 @@ static void supersede_list(void)
         abort();
 }
 
+/* As an editor would change its first byte, in place. */
+static void edit_list(void)
+{
+    FILE *file = fopen("list", "r+");
+    if (!file || fputc(';', file) < 0 || fclose(file) != 0)
+        abort();
+}
+
 static void terminate(void)
 {
     raise(SIGTERM);
@@ -149,6 +157,7 @@ bool plan_perform(const char *action)
         {.name = "link", .perform = replace_with_link},
         {.name = "fifo", .perform = replace_with_fifo},
         {.name = "supersede", .perform = supersede_list},
+        {.name = "edit", .perform = edit_list},
         {.name = "TERM", .perform = terminate},
         {.name = "HUP", .perform = hang_up},
         {.name = "timeout", .perform = time_out},
