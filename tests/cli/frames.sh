@@ -118,11 +118,19 @@ if test_case 'a trailer is read in the natural order of its CRC'; then
     printed '313233343536373839af0d: OK'
 fi
 
+is_drained() {
+    ! read -r -t 0
+}
+
 if test_case 'a trailer may arrive a byte at a time'; then
+    mkfifo pipe
+    crcsum --check-trailer <pipe &
+    # shellcheck disable=SC2094 # the second descriptor only shows whether a byte has been taken
     for byte in 141 142 143 302 101 044 065; do
         printf '%b' "\\0$byte"
-        sleep 0.02
-    done | crcsum --check-trailer
+        await is_drained <&3
+    done >pipe 3<pipe
+    wait $!
     printed '-: OK'
 fi
 

@@ -169,6 +169,18 @@ with_faults() {
     env LD_PRELOAD="$faults" "$@"
 }
 
+# Usage: await COMMAND...    Waits until it succeeds. The limit only keeps a failure from hanging.
+await() {
+    local limit=$((SECONDS + 60))
+    until "$@"; do
+        if ((SECONDS > limit)); then
+            explain "waited in vain for: $*"
+            return 1
+        fi
+        sleep 0.02
+    done
+}
+
 # Assertions.
 
 # Usage: exits STATUS COMMAND...    Only the last status of a function counts here.

@@ -131,12 +131,7 @@ ask_redis() (
         --bind 127.0.0.1 --cluster-port $((20000 + $$ % 10000)) >log &
     server=$!
     trap 'kill "$server"; wait' EXIT
-    for _ in {1..100}; do
-        if [[ -S socket ]]; then
-            break
-        fi
-        sleep 0.1
-    done
+    await test -S socket
     redis-cli -s socket
 )
 

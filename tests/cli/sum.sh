@@ -4,9 +4,10 @@
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
-# Usage: non_blocking STDIN|STDOUT COMMAND...
+# Makes the file "waiting" once the command waits. Usage: non_blocking STDIN|STDOUT COMMAND...
 non_blocking() {
-    perl -MFcntl -e "fcntl $1, F_SETFL, O_NONBLOCK; exec @ARGV" "${@:2}"
+    perl -MFcntl -e "fcntl $1, F_SETFL, O_NONBLOCK; exec @ARGV" \
+        env LD_PRELOAD="$faults" FAULT=wait:none STRUCK=waiting "${@:2}"
 }
 
 if test_case 'files are summed in their order'; then
@@ -124,9 +125,10 @@ fi
 
 if test_case 'a non-blocking standard input is waited for'; then
     needs perl
+    needs_faults
     {
         printf 1234
-        sleep 0.2
+        await test -e waiting
         printf 56789
     } | non_blocking STDIN crcsum
     printed 'cbf43926  -'
@@ -134,12 +136,13 @@ fi
 
 if test_case 'a non-blocking standard output is waited for'; then
     needs perl
+    needs_faults
     names=()
     for _ in {1..9000}; do
         names+=(digits)
     done
     non_blocking STDOUT crcsum "${names[@]}" | {
-        sleep 0.3
+        await test -e waiting
         grep -c '^cbf43926  digits$'
     }
     printed 9000

@@ -25,28 +25,32 @@ on_terminal() {
     SHELL=$BASH script -qefc 'bash -e -o pipefail steps' seen </dev/null >/dev/null
 }
 
-# Waits for the pattern to appear in "seen". It gives up after 10 seconds, for an assertion to fail.
-await() {
-    for _ in {1..100}; do
-        if grep -qs "$1" seen; then
-            break
-        fi
-        sleep 0.1
-    done
+await_seen() {
+    await grep -qs "$1" seen
 }
 
-# Gives the digits, and ends only when it has seen a progress line.
+# Gives the digits, and ends only when a progress line has counted them.
 stalled_input() {
-    cat digits
-    await '0 files, .*B/s'
+    printf 123456789
+    await_seen '9 B, 0 files, .*B/s'
 }
 
-export -f await stalled_input
+# Ends only when its reader is overdue for a progress line. The reader has started once it has taken
+# more than a pipe holds, and a run that starts after that is due later.
+overdue_input() (
+    seq -f '# %g' 300000
+    directory=$(mktemp -d witness.XXXXXX)
+    cd "$directory"
+    stalled_input | crcsum --progress >/dev/null 2>seen
+    echo 'cbf43926  digits'
+)
+
+export -f await explain await_seen stalled_input overdue_input
 
 if test_case '--progress shows a line while the input stalls'; then
     stalled_input | crcsum --progress 2>seen
     printed 'cbf43926  -'
-    tr '\r' '\n' <seen | sed -n '2s|[0-9]* B/s|RATE|p'
+    tr '\r' '\n' <seen | sed -n '/^9 B/s|[0-9]* B/s *$|RATE|p' | uniq
     printed '9 B, 0 files, RATE'
 fi
 
@@ -61,7 +65,7 @@ if test_case 'the progress line fits the width of the terminal'; then
     needs_terminal
     on_terminal <<'END'
         stty cols 8
-        sleep 1.4 | crcsum
+        await_seen '0 B, 0' | crcsum
 END
     tr '\r' '\n' <seen | grep '^0 B' | uniq
     printed '0 B, 0 '
@@ -70,16 +74,12 @@ fi
 # The three run at once, to share the wait.
 if test_case 'no progress is shown under --no-progress or --quiet, or into a pipe'; then
     needs_terminal
-    crcsum digits >list
     on_terminal <<'END'
-        sleep 1.4 | crcsum --no-progress &
+        overdue_input | crcsum --no-progress &
         no_progress=$!
-        {
-            sleep 1.4
-            cat list
-        } | crcsum -c --quiet &
+        overdue_input | crcsum -c --quiet &
         quiet=$!
-        sleep 1.4 | crcsum 2>&1 | cat
+        overdue_input | crcsum 2>&1 | cat
         wait "$no_progress"
         wait "$quiet"
 END
@@ -97,7 +97,7 @@ for inputs in operands '-r tree' '-c list' --files0-from=names0; do
         fi
         read -ra arguments <<<"$inputs"
         crcsum --progress -j 1 -k portable -a crc32-autosar "${arguments[@]}" >output 2>seen &
-        await left
+        await_seen left
         kill $!
         exits 143 wait $! 2>/dev/null # some shells report the signal
         tr '\r' '\n' <seen >progress
@@ -109,11 +109,11 @@ done
 
 if test_case 'a list on a pipe is not consumed for the total'; then
     {
-        crcsum digits
-        sleep 1.3
-        crcsum letters
-        sleep 0.3
-        crcsum digits
+        echo 'cbf43926  digits'
+        await_seen 'B/s'
+        echo '352441c2  letters'
+        await_seen '2 files'
+        echo 'cbf43926  digits'
     } | crcsum -c --progress 2>seen
     printed 'digits: OK' 'letters: OK' 'digits: OK'
 fi

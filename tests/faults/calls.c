@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -149,6 +150,14 @@ int closedir(DIR *stream)
 {
     plan_fails("closedir");
     return REAL(closedir, "")(stream);
+}
+
+/* It never fails. A poll without a time limit is the call "wait". */
+int poll(struct pollfd *fds, nfds_t count, int timeout)
+{
+    if (timeout < 0)
+        plan_fails("wait");
+    return REAL(poll, "")(fds, count, timeout);
 }
 
 /* Only a file that is being written can fail. Its descriptor is gone all the same. */

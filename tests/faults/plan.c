@@ -42,7 +42,8 @@ const char *plan_action(const char *call)
 {
     static atomic_long calls;
     const bool is_any = strcmp(planned_call, "any") == 0 && strcmp(call, "malloc") != 0 &&
-                        strcmp(call, "closedir") != 0 && strcmp(call, "read-big") != 0;
+                        strcmp(call, "closedir") != 0 && strcmp(call, "read-big") != 0 &&
+                        strcmp(call, "wait") != 0;
     if ((!is_any && strcmp(planned_call, call) != 0) || ++calls != planned_number)
         return "";
     const char *mark = getenv("STRUCK");
