@@ -281,10 +281,15 @@ if test_case 'no entry is removed while another path has lost all its files'; th
     cmp list before
 fi
 
+# The fault library has statx only if the C library can tell a mount point by it.
+needs_statx() {
+    provided 'needs statx' grep -q statx "$faults"
+}
+
 # Makes the tree and its list while tree/sub is a mount point.
 make_list_with_disk() {
     needs_faults
-    provided 'needs statx' grep -q statx "$faults"
+    needs_statx
     make_tree
     with_faults MOUNTED=sub crcsum --quiet --update=list tree
     cp list before
@@ -345,6 +350,7 @@ if test_case 'a disk that was first given as a path is guarded below a later one
 fi
 
 if test_case 'a real bind mount is guarded, though it has the device of its parent'; then
+    needs_statx
     make_tree
     mkdir tree/disk usb
     echo photo >usb/x

@@ -194,7 +194,8 @@ if test_case 'SIGHUP saves what has been read'; then
     needs_faults
     make_tree
     seq 2000000 >tree/m
-    exits 129 with_faults FAULT=pread:HUP env --default-signal=HUP crcsum -j 1 --update=list tree
+    exits 129 env --default-signal=HUP LD_PRELOAD="$faults" FAULT=pread:HUP \
+        crcsum -j 1 --update=list tree
     printed 'tree/a: ADDED' 'tree/b: ADDED'
     said interrupted
     update --quiet
