@@ -120,10 +120,10 @@ if test_case 'a directory without -r fails, with a hint'; then
 fi
 
 if test_case 'a directory that cannot be read fails the run, and the walk goes on'; then
-    provided 'root can read anything' test "$EUID" -ne 0
+    needs_permissions
     make_tree
     chmod 0 tree/a
-    fails crcsum -r tree
+    fails unprivileged crcsum -r tree
     printed_sums_of tree/.dot tree/B tree/a.b tree/z
     said 'tree/a: Permission denied'
 fi

@@ -159,11 +159,11 @@ if test_case 'nor while a directory cannot be read, whose own entries stay too';
 fi
 
 if test_case 'what the user may not read is kept'; then
-    provided 'root can read anything' test "$EUID" -ne 0
+    needs_permissions
     make_tree_and_list
     touch tree/a
     chmod 0 tree/a tree/sub
-    fails update --quiet tree
+    fails unprivileged crcsum --update=list --quiet tree
     printed 'tree/a: FAILED open or read'
     said 'tree/a: Permission.*tree/sub: Permission'
     cmp list before
