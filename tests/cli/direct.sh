@@ -77,9 +77,10 @@ for jobs in 1 2 8; do
     fi
 done
 
+# The false clock keeps chance out of the trial of mapping against reading.
 if test_case 'a cached file is not read directly'; then
     prepare_fast_storage
-    crcsum --debug big
+    with_faults MINUTE_EVERY=1 crcsum --debug -j 1 big
     printed '2b72c422  big'
     said 'big: mapped'
 fi

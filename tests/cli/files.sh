@@ -83,10 +83,18 @@ if test_case '-j takes only a positive number'; then
 fi
 
 if test_case '--debug says how a file is read'; then
-    link_fixtures
-    crcsum --debug big
+    crcsum --debug digits
+    printed 'cbf43926  digits'
+    said 'digits: read $'
+fi
+
+# With a minute at each look at the clock, both methods take the same time.
+if test_case 'a large cached file is mapped if reading it is no faster'; then
+    needs_faults
+    cp "$scratch/big" big
+    with_faults MINUTE_EVERY=1 crcsum --debug -j 1 big
     printed '2b72c422  big'
-    said 'big: (mapped|read)'
+    said 'big: mapped'
 fi
 
 if test_case 'output and messages keep their order'; then

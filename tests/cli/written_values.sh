@@ -115,7 +115,7 @@ for dump in \
     if test_case "a whole dump gets a command that converts it: ${dump:0:15}"; then
         needs xxd
         printf '%b\n' "$dump" >dump
-        crcsum --hex-lines dump >/dev/null 2>messages || true
+        fails crcsum --hex-lines dump >/dev/null 2>messages
         sed -n 's/.*as one input: //p' messages | sh
         printed '4b837ae4  -'
     fi
@@ -153,7 +153,7 @@ if test_case 'no unsent first byte gives a name for frames of one length without
     needs python3
     for byte in 28 31 33 56; do
         frames_of_one_length '1d ff ff' '' "$byte"
-        crcsum --identify --hex-lines log >/dev/null 2>messages || true
+        crcsum --identify --hex-lines log >/dev/null 2>messages
         grep -q 'one length' messages
     done
 fi
