@@ -533,7 +533,7 @@ if test_case '--identify refuses what is no value of any CRC'; then
     said 'no value of any'
 fi
 
-if test_case '--identify of a log in hex points to --hex-lines, and of a binary frame does not'; then
+if test_case '--identify points to --hex-lines for a log in hex, but not for a binary frame'; then
     printf '# a log\n01 03 00 00 00 0a c5 cd\n01 03 02 00 2a 39 9b\n' >log
     fails crcsum --identify log
     said 'if each line is a frame, give --hex-lines'

@@ -49,7 +49,7 @@ Tit\377le
 END
 
 while IFS= read -r text; do
-    if test_case "this passes with a warning, but not with --strict or in an SFV: ${text:0:40}"; then
+    if test_case "this gets a warning, and fails with --strict or in an SFV: ${text:0:40}"; then
         printf '%b\n' "${text/ENTRY/cbf43926  digits}" >list
         crcsum -c list
         printed 'digits: OK'
@@ -64,7 +64,8 @@ Pr\\0374fsummen (CRC-32)\nENTRY
 ENTRY\nMD5 (letters) = $md5\nSHA1 (letters) = $sha1
 ENTRY\nSHA1 (letters) = qZk+NkcGgWq6PiVxeFDCbJzQ2J0=
 ENTRY\nXXH64 (letters) = 44bc2cf5ad770999
------BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nENTRY\n-----BEGIN PGP SIGNATURE-----\nComment: a b\n\niQIz+/BA\n=Xy1z\n-----END PGP SIGNATURE-----
+-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nENTRY\n\
+-----BEGIN PGP SIGNATURE-----\nComment: a b\n\niQIz+/BA\n=Xy1z\n-----END PGP SIGNATURE-----
 END
 
 if test_case 'a signature excuses no damaged entry within it or after it'; then

@@ -64,7 +64,7 @@ if test_case 'so do two lists that are joined, and then cut'; then
 fi
 
 for lost in 27 34 42; do
-    if test_case "a list that has lost $lost bytes is refused, until it is accepted by its name"; then
+    if test_case "a list that has lost $lost bytes is refused, until it is accepted by name"; then
         make_tree_and_list
         head -c "-$lost" before >list
         fails update 2>message
@@ -167,7 +167,7 @@ for format in 1 2 3; do
     fi
 done
 
-if test_case 'a list of format 3 keeps its record, and every CRC even without its note add-only'; then
+if test_case 'a list of format 3 keeps its record, and every CRC even without add-only'; then
     make_tree
     grep -v add-only "$srcdir/tests/cli/lists/format-3" >list
     touch tree/n.tmp

@@ -24,7 +24,8 @@ if test_case 'an edit, a deletion, a move and a new file each get their verdict'
     echo >tree/g
     update --accept tree
     printed 'tree/a: UPDATED' 'tree/b: REMOVED' 'tree/g: ADDED' 'tree/sub/e: MOVED to tree/f'
-    said '^crcsum: update: 0 not read, 0 unchanged, 1 added, 1 updated, 1 removed, 1 moved, 0 failed $'
+    counts='0 not read, 0 unchanged, 1 added, 1 updated, 1 removed, 1 moved, 0 failed'
+    said "^crcsum: update: $counts \$"
     entries
     printed 'e0117757  tree/a' '46c5d8f5  tree/f' '32d70693  tree/g'
 fi

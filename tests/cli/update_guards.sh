@@ -408,7 +408,7 @@ if test_case 'an excluded disk that is not mounted is forgotten only by --accept
 fi
 
 for mode in --add-only --accept; do
-    if test_case "a list without a record is refused elsewhere, with a command that works: $mode"; then
+    if test_case "a list without a record is refused elsewhere, with a working command: $mode"; then
         make_tree
         crcsum -r tree | tee before >list
         cp digits tree/n
@@ -435,7 +435,7 @@ if test_case 'a list is given no algorithm that its files have not confirmed'; t
     printed '# crcsum format=4 algorithm=crc16-arc'
 fi
 
-if test_case 'an entry that fails without a stamp fails on, whatever its time, until it is named'; then
+if test_case 'a failed entry without a stamp fails on, whatever its time, until it is named'; then
     make_tree_and_list
     entries before >list
     printf abd >tree/b

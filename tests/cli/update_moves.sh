@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Moves and corrupt copies, across paths and across interrupted runs, and files that change in a run.
+# Moves and corrupt copies, across paths and interrupted runs, and files that change in a run.
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
@@ -178,7 +178,7 @@ if test_case 'a new file that is gone before it can be read is no failure in its
 fi
 
 for size in 9 300000 9000000; do
-    if test_case "a new file of $size bytes that grows while it is read is left for the next run"; then
+    if test_case "a new file of $size bytes that grows as it is read is left for the next run"; then
         needs_faults
         update --quiet digits
         head -c "$size" /dev/zero | tr '\0' x >big

@@ -16,7 +16,7 @@ if test_case 'an update adds new files, follows moves, and restamps files that m
 fi
 
 for arguments in '' tree '--add-only tree'; do
-    if test_case "an update keeps every CRC, and fails until the files are restored: $arguments"; then
+    if test_case "an update keeps every CRC, and fails until files are restored: $arguments"; then
         read -ra options <<<"$arguments"
         make_tree_and_list
         : >tree/a
@@ -72,7 +72,8 @@ if test_case '--accept takes the given files whatever their stamps, and touches 
     touch -r tree/a reference
     update --accept tree/a
     printed 'tree/a: UPDATED'
-    said '^crcsum: tree/a: --accept takes it.*FAILED.* cbf43926 crcsum: update: 0 not read, 0 unchanged, 0 added, 1 upd'
+    said '^crcsum: tree/a: --accept takes it.*FAILED.* cbf43926 crcsum: update:' \
+        'update: 0 not read, 0 unchanged, 0 added, 1 upd'
     fails test tree/a -nt reference
     fails crcsum -c --quiet list
     printed 'tree/b: FAILED'

@@ -4,7 +4,7 @@
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
 for layout in --text --sfv --tag --zero; do
-    if test_case "an update without paths repeats the recorded one from any directory: $layout"; then
+    if test_case "an update without paths repeats the recorded one from anywhere: $layout"; then
         make_tree
         mkdir lists
         crcsum --quiet "$layout" --update=lists/kept --exclude='*.tmp' tree
@@ -117,7 +117,7 @@ if test_case 'so does -rc, and a check of a list that is sorted'; then
     crcsum -c --status lists/kept.crc
 fi
 
-if test_case 'a check is refused where the working directory could be meant, with both commands'; then
+if test_case 'a check is refused, with both commands, if the working directory may be meant'; then
     make_backup
     rot 'my backup/tree/b' abd
     fails crcsum -c --audit='my backup/tree' 'my backup/list' 2>message
@@ -141,7 +141,7 @@ if test_case 'an empty backup does not pass by its originals'; then
     said 'say which to check'
 fi
 
-if test_case 'any listed name makes it so, before one is verified, but a link to the same files does not'; then
+if test_case 'any listed name makes it so, before a verdict, but no link to the same files'; then
     make_tree
     crcsum -C tree --quiet --update=list .
     ln -s tree/a a
@@ -212,7 +212,7 @@ if test_case 'a link to a list leads to the same files'; then
     said '1 added'
 fi
 
-if test_case 'a list that has been moved alone changes nothing, until -C says where its files are'; then
+if test_case 'a list that was moved alone changes nothing, until -C says where its files are'; then
     make_tree_and_list
     mkdir lists
     mv list lists

@@ -212,7 +212,7 @@ if test_case 'a first update that is killed is no obstacle to the next'; then
     no_temporary_file
 fi
 
-if test_case 'what a killed run has left goes with the next update, though nothing has changed'; then
+if test_case 'what a killed run has left goes with the next update, even one without changes'; then
     needs_faults
     make_tree_and_list
     cp digits tree/n
@@ -245,7 +245,7 @@ if test_case 'an update without changes needs no lock file, but one with changes
 fi
 
 for share in NO_SHARE=1 SHARE=smb; do
-    if test_case "an update does not replace a list that has changed since it was read: $share"; then
+    if test_case "an update does not replace a list that changed after it was read: $share"; then
         needs_faults
         update --quiet digits
         crcsum --quiet --update=newer digits letters
@@ -289,7 +289,7 @@ for fault in {rename,fsync,flock,open}:EINTR fchmod:EINTR:2; do
 done
 
 for error in ENOSYS EPERM; do
-    if test_case "where chmod gives $error the list is saved, with a warning if its mode changes"; then
+    if test_case "where chmod gives $error the list is saved, and a changed mode gets a warning"; then
         needs_faults
         make_tree_and_list
         chmod 644 list

@@ -16,7 +16,8 @@ done
 
 if test_case 'eight digits after a decimal line are decimal, and after a hex one hex'; then
     echo 5 >f
-    printf '%s\n' '891568578  letters' '54344023  f' 'cbf43926  digits' '033d3957  f' | crcsum -c --quiet
+    printf '%s\n' '891568578  letters' '54344023  f' 'cbf43926  digits' '033d3957  f' |
+        crcsum -c --quiet
     printf '%s\n' '891568578  letters' 'cbf43926  digits' '54344023  f' | fails crcsum -c --status
 fi
 
@@ -74,20 +75,24 @@ for header in 'x-amz-checksum-sha1: y/Q5Jg==' 'x-goog-hash: md5=y/Q5Jg==' 'etag:
 done
 
 for text in '01h 03h 00H 0h 00h 0Ah' '<01><03><00><00><00><0A>' '1 3 0 0 0 A' '1,3,0,0,0,a' \
-    '{ 0x01U, 0x03u, 0, 0, 0, 0x0A }; // read' 'uint8_t f[6] = {0x1, /* a1 */ 0x3, 0x0, 0x0, 0x0, 0xa};'; do
+    '{ 0x01U, 0x03u, 0, 0, 0, 0x0A }; // read' \
+    'uint8_t f[6] = {0x1, /* a1 */ 0x3, 0x0, 0x0, 0x0, 0xa};'; do
     if test_case "these are the bytes of a Modbus frame: $text"; then
         crcsum -a modbus --no-names --hex="$text"
-        printf '%s\n' '// first' '/* second */' "$text" "$text" | crcsum -a modbus --no-names --hex-lines
+        printf '%s\n' '// first' '/* second */' "$text" "$text" |
+            crcsum -a modbus --no-names --hex-lines
         printed cdc5 cdc5 cdc5
     fi
 done
 
 if test_case 'a C array may span lines, with a comment on each'; then
-    crcsum -a modbus --no-names --hex=$'{\n0x01, 0x03, // be ef\n0x00, 0x00, 0x00, 0x0A /* ad\nde */\n};'
+    array=$'{\n0x01, 0x03, // be ef\n0x00, 0x00, 0x00, 0x0A /* ad\nde */\n};'
+    crcsum -a modbus --no-names --hex="$array"
     printed cdc5
 fi
 
-for row in '[1, 3, 10]:may be decimal' '01 ; be ef:not hex' '01 /* 02:not hex' '0x01h:not hex' '01U:not hex'; do
+for row in '[1, 3, 10]:may be decimal' '01 ; be ef:not hex' '01 /* 02:not hex' \
+    '0x01h:not hex' '01U:not hex'; do
     if test_case "bytes that leave doubt are refused: ${row%:*}"; then
         fails crcsum --hex="${row%:*}"
         said "${row#*:}"
@@ -108,13 +113,21 @@ if test_case "Wireshark's offset column gets the remark"; then
     crcsum --no-names --hex='0000 01 03' >/dev/null
 fi
 
-for dump in \
-    '00000000: 3132 3334 3536 3738 3931 3233 3435 3637  1234567891234567\n00000010: 3839                                     89' \
-    '0000   31 32 33 34 35 36 37 38 39 31 32 33 34 35 36 37   1234567891234567\n0010   38 39                                             89' \
-    '00000000  31 32 33 34 35 36 37 38  39 31 32 33 34 35 36 37  |1234567891234567|\n00000010  38 39                                             |89|\n00000012'; do
+# By xxd, Wireshark and hexdump -C.
+dumps=(
+    '00000000: 3132 3334 3536 3738 3931 3233 3435 3637  1234567891234567
+00000010: 3839                                     89'
+    '0000   31 32 33 34 35 36 37 38 39 31 32 33 34 35 36 37   1234567891234567
+0010   38 39                                             89'
+    '00000000  31 32 33 34 35 36 37 38  39 31 32 33 34 35 36 37  |1234567891234567|
+00000010  38 39                                             |89|
+00000012'
+)
+
+for dump in "${dumps[@]}"; do
     if test_case "a whole dump gets a command that converts it: ${dump:0:15}"; then
         needs xxd
-        printf '%b\n' "$dump" >dump
+        printf '%s\n' "$dump" >dump
         fails crcsum --hex-lines dump >/dev/null 2>messages
         sed -n 's/.*as one input: //p' messages | sh
         printed '4b837ae4  -'
@@ -129,7 +142,8 @@ if test_case 'keys with a CR and no LF get a remark, but not with both, or with 
 fi
 
 if test_case 'frames of zeros that pass get a remark, but not others whose CRC is zero'; then
-    printf '%s\n' 6162639dd6 00000000 6162639dd60000 | crcsum -a xmodem --hex-lines --check-trailer --quiet
+    printf '%s\n' 6162639dd6 00000000 6162639dd60000 |
+        crcsum -a xmodem --hex-lines --check-trailer --quiet
     said '^crcsum: .-:2.: it holds nothing but zeros[^:]*$'
 fi
 
