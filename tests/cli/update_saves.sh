@@ -289,7 +289,7 @@ for fault in {rename,fsync,flock,open}:EINTR fchmod:EINTR:2; do
 done
 
 for error in ENOSYS EPERM; do
-    if test_case "where chmod gives $error the list is saved, and a changed mode gets a warning"; then
+    if test_case "where chmod gives $error the list is saved, and a lost mode gets a warning"; then
         needs_faults
         make_tree_and_list
         chmod 644 list

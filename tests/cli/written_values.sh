@@ -113,22 +113,23 @@ if test_case "Wireshark's offset column gets the remark"; then
     crcsum --no-names --hex='0000 01 03' >/dev/null
 fi
 
-# By xxd, Wireshark and hexdump -C.
+# By xxd, Wireshark and hexdump -C, after their status. Only the last has text that is not hex.
 dumps=(
-    '00000000: 3132 3334 3536 3738 3931 3233 3435 3637  1234567891234567
+    0/'00000000: 3132 3334 3536 3738 3931 3233 3435 3637  1234567891234567
 00000010: 3839                                     89'
-    '0000   31 32 33 34 35 36 37 38 39 31 32 33 34 35 36 37   1234567891234567
+    0/'0000   31 32 33 34 35 36 37 38 39 31 32 33 34 35 36 37   1234567891234567
 0010   38 39                                             89'
-    '00000000  31 32 33 34 35 36 37 38  39 31 32 33 34 35 36 37  |1234567891234567|
+    1/'00000000  31 32 33 34 35 36 37 38  39 31 32 33 34 35 36 37  |1234567891234567|
 00000010  38 39                                             |89|
 00000012'
 )
 
-for dump in "${dumps[@]}"; do
+for row in "${dumps[@]}"; do
+    dump=${row#*/}
     if test_case "a whole dump gets a command that converts it: ${dump:0:15}"; then
         needs xxd
         printf '%s\n' "$dump" >dump
-        fails crcsum --hex-lines dump >/dev/null 2>messages
+        exits "${row%%/*}" crcsum --hex-lines dump >/dev/null 2>messages
         sed -n 's/.*as one input: //p' messages | sh
         printed '4b837ae4  -'
     fi
