@@ -202,6 +202,15 @@ if test_case 'holes between data give the same value as the zeros in a pipe'; th
     crcsum -j 3 <sparse | cmp - wanted
 fi
 
+if test_case 'a range may end within a hole'; then
+    needs truncate
+    cp digits sparse
+    truncate -s 100M sparse
+    cat letters >>sparse
+    crcsum --length=50000000 sparse
+    printed 'ed8264b9  sparse'
+fi
+
 if test_case 'a file whose size lies is read to its real end'; then
     provided 'needs /proc and /sys' test -e /sys/devices/system/cpu/online
     link_fixtures
