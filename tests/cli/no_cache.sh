@@ -5,7 +5,7 @@
 
 needs_file_system_mock() {
     needs_faults
-    provided 'needs the mock of file systems' grep -q FILE_SYSTEM "$faults"
+    provided 'needs the mock of file systems' grep -q fstatfs "$faults"
 }
 
 # Runs the command while another process has the file mapped. Usage: while_mapped FILE COMMAND...
@@ -59,11 +59,17 @@ if test_case 'a direct read that is refused halfway gets the message'; then
     said 'may come from memory'
 fi
 
+# The call that writes a file out before it is read.
+flush=fsync
+if grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"; then
+    flush=flush
+fi
+
 for error in EIO ENOSPC; do
     if test_case "a flush that fails with $error is that file's error, and the others go on"; then
         needs_faults
         printf '%s\n' 'cbf43926  digits' '352441c2  letters' >list
-        fails with_faults FAULT=flush:$error crcsum -c --no-cache list
+        fails with_faults FAULT="$flush:$error" crcsum -c --no-cache list
         printed 'digits: FAILED open or read' 'letters: OK'
         said 'digits: (I(nput)?/(O|output) error|No space)'
     fi
@@ -71,7 +77,7 @@ done
 
 if test_case 'so it is for a mode that streams its input'; then
     needs_faults
-    fails with_faults FAULT=flush:EIO crcsum --lines --no-cache digits
+    fails with_faults FAULT="$flush:EIO" crcsum --lines --no-cache digits
     said '^crcsum: digits: I(nput)?/(O|output) error $'
 fi
 

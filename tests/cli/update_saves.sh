@@ -397,7 +397,7 @@ done
 
 needs_share() {
     needs_faults
-    provided 'needs the mock of file systems' grep -q FILE_SYSTEM "$faults"
+    provided 'needs the mock of file systems' grep -q fstatfs "$faults"
 }
 
 for share in smb busy; do
