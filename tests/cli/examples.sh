@@ -106,7 +106,7 @@ fi
 
 for page in crcsum.{1,5,7}; do
     for example in "$scratch/$page"/*.sh; do
-        if test_case "an example does what $page shows: $(first_use_of_crcsum "$example")"; then
+        if test_case "$page shows what happens: $(first_use_of_crcsum "$example")"; then
             needs_programs_of "$example"
             run_examples_up_to "$example"
             transcript_of "$example" | diff "${example%.sh}.out" -

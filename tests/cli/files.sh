@@ -275,7 +275,7 @@ if test_case 'a file that grows is read to its end'; then
     needs_faults
     cp "$scratch/big" big
     strike pread:grow big >output
-    said '^crcsum: big: the file grew while it was read; .*neither version $'
+    said '^crcsum: big: the file grew while it was read; .*do not trust this CRC $'
     cat big | crcsum | sed s/-/big/ | cmp - output
     tail -c 5 big
     printed more

@@ -160,7 +160,7 @@ if test_case 'a trailer in a hole is read as zeros'; then
     truncate -s 20M sparse
     crcsum -a xmodem --check-trailer sparse
     printed 'sparse: OK'
-    said 'sparse: it holds nothing but zeros'
+    said 'sparse: it passes, but seems to hold nothing but zeros'
     fails crcsum --check-trailer sparse
     printed 'sparse: FAILED'
     said 'expected 00000000'

@@ -348,7 +348,7 @@ fi
 if test_case 'an unknown tag is not a name'; then
     printf '%s\n' 'digits CBF43926' 'ADLER32 (digits) = 091e01de' | fails crcsum -c --ignore-missing
     printed 'digits: OK'
-    said 'a tag that -a does not take.*so the list fails'
+    said 'the tag of an unknown algorithm.*so the list fails'
 fi
 
 if test_case 'a line may have 65,536 bytes'; then

@@ -49,7 +49,7 @@ for pair in 'digits DIGITS' 'DIGITS digits' 'DIGITS ./digits'; do
         crcsum --sfv "${names[@]}" >list
         rm DIGITS
         fails crcsum -c --status < <(cat list)
-        said 'DIGITS: No such file|digits: it has answered for an earlier entry'
+        said 'DIGITS: No such file|digits: this file was taken for an earlier'
         fails crcsum -c --quiet list
         printed 'DIGITS: FAILED open or read'
         said 'DIGITS: No such file'
@@ -170,7 +170,7 @@ fi
 
 if test_case 'pieces that may be cut within a size are not combined'; then
     printf 'cbf43926:9  digits\n352441c2:3' | fails crcsum --combine
-    said 'may have been cut'
+    said 'cut short'
 fi
 
 if test_case 'the verdicts before a fatal line are all printed'; then

@@ -356,13 +356,13 @@ fi
 if test_case 'a list is left alone if no file is there to tell its algorithm'; then
     make_tree
     echo 'cbf43926  elsewhere' >list
-    list_is_left_alone 'not one of its files has any data'
+    list_is_left_alone 'missing or empty'
 fi
 
 if test_case 'an SFV is of crc32 if no file can tell, but not if its files deny it'; then
     make_tree
     echo 'tree/a 00000001' >list
-    list_is_left_alone 'none of its files has the listed value'
+    list_is_left_alone 'no usual CRC fits'
     echo 'elsewhere CBF43926' >list
     update --quiet tree
     grep tree/b list

@@ -21,10 +21,10 @@ for time in '04:04:05.25' '02:49:05.25' '17:04:05.25' '23:04:05.25' '08:34:06'; 
         touch -d "2020-01-02 $time" tree/b
         fails update --quiet tree
         printed 'tree/b: FAILED'
-        said 'another time zone'
+        said 'by a time zone'
         fails crcsum -c --quiet list
         printed 'tree/b: FAILED'
-        said 'another time zone'
+        said 'by a time zone'
     fi
 done
 

@@ -82,7 +82,7 @@ if test_case '--accept takes a file that has moved and differs only by its name'
     cmp list before
     update --accept tree tree/x
     printed 'tree/b: REMOVED' 'tree/x: ADDED'
-    said 'tree/x: --accept takes it.* 352441c2'
+    said 'tree/x: it looks damaged.* 352441c2'
 fi
 
 if test_case 'corruption that has moved is found 26 hours away, and no further'; then

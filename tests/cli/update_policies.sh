@@ -72,7 +72,7 @@ if test_case '--accept takes the given files whatever their stamps, and touches 
     touch -r tree/a reference
     update --accept tree/a
     printed 'tree/a: UPDATED'
-    said '^crcsum: tree/a: --accept takes it.*FAILED.* cbf43926 crcsum: update:' \
+    said '^crcsum: tree/a: it looks damaged.* cbf43926 crcsum: update:' \
         'update: 0 not read, 0 unchanged, 0 added, 1 upd'
     fails test tree/a -nt reference
     fails crcsum -c --quiet list

@@ -303,7 +303,7 @@ if test_case 'a change of the record alone that cannot be saved is no error'; th
     needs_faults
     make_tree_and_list
     with_faults FAULT=write:ENOSPC:2 crcsum --exclude=x --update=list tree
-    said 'record stay as they were: No space'
+    said 'could not be rewritten: No space'
     cmp list before
 fi
 

@@ -44,7 +44,7 @@ if test_case 'an absolute glob gets a remark unless a walk can meet it'; then
     make_tree
     names --exclude=/tmp tree
     printed tree/docs/tmp/b tree/tmp/a
-    said '^crcsum: --exclude=/tmp is an absolute path'
+    said '^crcsum: --exclude=/tmp matches nothing'
     names --exclude="$PWD/other/tmp" "$PWD/tree/tmp"
     printed "$PWD/tree/tmp/a"
     said 'is an absolute path'
@@ -58,7 +58,7 @@ if test_case 'under -C an absolute name fails if it leads outside that directory
     mkdir backup
     fails crcsum -C backup -c --ignore-missing <list
     printed "$PWD/tree/tmp/a: FAILED open or read"
-    said 'outside the directory of -C, by an absolute name'
+    said 'an absolute name.* leads outside the directory of -C'
     crcsum -C tree -c --quiet <list
     crcsum -c --quiet list
 fi

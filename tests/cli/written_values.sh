@@ -145,7 +145,7 @@ fi
 if test_case 'frames of zeros that pass get a remark, but not others whose CRC is zero'; then
     printf '%s\n' 6162639dd6 00000000 6162639dd60000 |
         crcsum -a xmodem --hex-lines --check-trailer --quiet
-    said '^crcsum: .-:2.: it holds nothing but zeros[^:]*$'
+    said '^crcsum: .-:2.: it passes, but seems to hold nothing but zeros[^:]*$'
 fi
 
 # Frames that start with $2, and whose CRC-8 with that polynomial, initial value and final XOR
