@@ -56,5 +56,5 @@ enum time_relation time_compare(const struct stamp *stamp, const struct stamp *f
     for (size_t i = 0; is_within_zones && i < EQUAL_TIME_RANGES; i++)
         if (rest >= ranges[i].first && rest <= ranges[i].last)
             return steps == 0 ? TIME_EQUAL : TIME_SHIFTED;
-    return offset > 0 ? TIME_EARLIER : TIME_LATER;
+    return TIME_OTHER;
 }

@@ -7,8 +7,7 @@
 enum time_relation {
     TIME_EQUAL,   /* as far as the precision of an archive or a file system shows */
     TIME_SHIFTED, /* equal in another time zone, as FAT's local times are */
-    TIME_EARLIER,
-    TIME_LATER,
+    TIME_OTHER,
 };
 
 /* How the file's time stands to the stamp's. */

@@ -127,7 +127,8 @@ static bool read_after_name(const char *rest, bool little_endian, struct expecte
            (*rest == ' ' && read_field(rest, little_endian, expected));
 }
 
-/* Within a label only a name that starts with "crc" is sure, since "x25" may be a part of anything.
+/*
+ * Within a label only a name that starts with "crc" is sure, since "x25" may be a part of anything.
  */
 static bool read_labelled(const char *text, bool little_endian, struct expected_crc *expected)
 {

@@ -1,4 +1,5 @@
-/* --no-cache: finds a way past the page cache for a file, and says whether it leads to the device.
+/*
+ * --no-cache: finds a way past the page cache for a file, and says whether it leads to the device.
  */
 #ifndef OS_PAGE_CACHE_H
 #define OS_PAGE_CACHE_H

@@ -27,7 +27,8 @@ struct extent {
 /* The extent that holds the byte. False if the file system has no map of extents. */
 bool storage_find_extent(int fd, uint64_t offset, struct extent *extent);
 
-/* Whether the bytes are known to be stored as they are: not compressed, inline or under fs-verity.
+/*
+ * Whether the bytes are known to be stored as they are: not compressed, inline or under fs-verity.
  */
 bool storage_is_plain(int fd, uint64_t offset, uint64_t size);
 

@@ -169,7 +169,8 @@ void method_give_block(struct block block, struct block own)
         direct_give_block(block.data);
 }
 
-/* False if the bytes must be read through the cache after all, as when the file has become shorter.
+/*
+ * False if the bytes must be read through the cache after all, as when the file has become shorter.
  */
 static bool read_directly(struct input *input, struct block block, struct request request,
                           struct span *bytes, int *error)

@@ -29,7 +29,8 @@ bool method_probe(struct input *input, uint64_t offset);
 /* For a cold input whose bytes may be read in any order: it turns DIRECT if that pays. */
 void method_revise(struct input *input);
 
-/* For an input that is likely to be cold, and will be read soon: prefetches it, or turns it DIRECT.
+/*
+ * For an input that is likely to be cold, and will be read soon: prefetches it, or turns it DIRECT.
  */
 void method_prepare(struct input *input);
 

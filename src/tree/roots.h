@@ -1,4 +1,5 @@
-/* The paths of --update, --only or --audit, and which of them a name lies under, in any spelling.
+/*
+ * The paths of --update, --only or --audit, and which of them a name lies under, in any spelling.
  */
 #ifndef TREE_ROOTS_H
 #define TREE_ROOTS_H

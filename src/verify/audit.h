@@ -26,8 +26,10 @@ void audit_end_list(struct audit *audit, struct candidates *candidates);
 /* Makes the walks obey the list's excludes and -L. It takes the record. Returns an error or 0. */
 int audit_obey_record(struct audit *audit, struct list_source *source);
 
-/* After all lists, and only if they were read whole: otherwise no file can be called new. Returns
- * as `walk` does. */
+/*
+ * After all lists, and only if they were read whole: otherwise no file can be called new. Returns
+ * as `walk` does.
+ */
 uint64_t audit_walk(struct audit *audit, const struct walk_config *given);
 
 /* After the walk: whether any entry, missing or not, lies under any of the roots. */

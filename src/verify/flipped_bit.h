@@ -15,8 +15,10 @@ struct flipped_bit {
 /* About how many multiplications a search takes, for an input of that size. */
 uint64_t flipped_bit_cost(uint64_t size);
 
-/* The difference is the XOR of the two values. Returns how many bits would give it: 0, 1, or 2 for
- * several. */
+/*
+ * The difference is the XOR of the two values. Returns how many bits would give it: 0, 1, or 2 for
+ * several.
+ */
 size_t flipped_bit_find(const struct crc_engine *engine, uint64_t difference, uint64_t size,
                         struct flipped_bit *bit);
 

@@ -31,7 +31,8 @@ bool list_is_bound(const struct list_source *source)
     return source->records_directory && source->base.is_named_file && !is_overruled;
 }
 
-/* Other programs read an SFV too, so its names start from its own directory, whatever it records.
+/*
+ * Other programs read an SFV too, so its names start from its own directory, whatever it records.
  */
 struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
                                  const struct entry *entry)

@@ -97,7 +97,8 @@ struct entry_counts {
     uint64_t all, selected;
 };
 
-/* A list must be clean of malformed lines unless they are all asides, and its layout allows those.
+/*
+ * A list must be clean of malformed lines unless they are all asides, and its layout allows those.
  */
 enum list_fault verdicts_list_fault(const struct verdict_counts *counts,
                                     struct entry_counts entries, const struct verify_config *config,

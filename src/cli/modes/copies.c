@@ -71,7 +71,8 @@ static bool seek_any_top(void *context, const char *path, const char *name)
     return !is_in_other(context);
 }
 
-/* `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean opposite things.
+/*
+ * `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean opposite things.
  */
 static bool is_unambiguous(struct copies *copies)
 {

@@ -21,7 +21,8 @@ struct saver {
 /* Before the record's paths or directory are changed. */
 void saver_start(struct saver *saver);
 
-/* Decides what has waited, and writes the list if that has changed it. Only then are changes told.
+/*
+ * Decides what has waited, and writes the list if that has changed it. Only then are changes told.
  */
 void saver_save(struct saver *saver, enum update_progress progress);
 

@@ -18,8 +18,10 @@ struct list_line {
     bool is_cut_off; /* the list is cut short within this line, or just before its line end */
 };
 
-/* Gets the lines in order, but for blank ones, stamps and the end line. It returns false to get no
- * more. */
+/*
+ * Gets the lines in order, but for blank ones, stamps and the end line. It returns false to get no
+ * more.
+ */
 typedef bool list_line_fn(void *context, const struct list_line *line);
 
 /* Stamps that were written for none of the entries, or not for the one that follows. */
@@ -70,7 +72,8 @@ struct reader {
 void reader_start(struct reader *reader, struct list_context list, enum layout layout,
                   list_line_fn *take, void *context);
 
-/* Makes it find only the layout and the notes, which is ten times as fast. Each note comes at once.
+/*
+ * Makes it find only the layout and the notes, which is ten times as fast. Each note comes at once.
  */
 void reader_skim(struct reader *reader);
 

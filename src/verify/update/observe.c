@@ -301,7 +301,8 @@ static bool is_link(const char *path)
     return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
 }
 
-/* Whether a link lies between the root and the file. It warns once of each, and restores the path.
+/*
+ * Whether a link lies between the root and the file. It warns once of each, and restores the path.
  */
 static bool lies_behind_link(struct observer *observer, char *path, size_t subpath_size)
 {

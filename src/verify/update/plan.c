@@ -89,8 +89,10 @@ static void name_new_root(const struct plan *plan, struct root *root)
     root->name.size = path_trimmed(buffer_string(&root->name)).size;
 }
 
-/* From elsewhere, a path outside the record is more likely a mistake: the originals of a backup,
- * say. */
+/*
+ * From elsewhere, a path outside the record is more likely a mistake: the originals of a backup,
+ * say.
+ */
 static bool may_add_paths(const struct plan *plan, const struct list_source *source,
                           const struct update_request *request)
 {
