@@ -198,16 +198,17 @@ tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 cli_tests = \
 	tests/cli/algorithms.sh tests/cli/allocations.sh tests/cli/audit.sh tests/cli/bytes.sh \
 	tests/cli/captures.sh tests/cli/causes.sh tests/cli/check.sh tests/cli/cloud_drive.sh \
-	tests/cli/cold.sh tests/cli/columns.sh tests/cli/direct.sh tests/cli/examples.sh \
-	tests/cli/files.sh tests/cli/frames.sh tests/cli/hints.sh tests/cli/keys.sh \
-	tests/cli/layers.sh tests/cli/layouts.sh tests/cli/names.sh tests/cli/no_cache.sh \
-	tests/cli/options.sh tests/cli/parts.sh tests/cli/peers.sh tests/cli/pieces.sh \
-	tests/cli/plain_lists.sh tests/cli/promise.sh tests/cli/seal.sh tests/cli/selection.sh \
-	tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh tests/cli/trust.sh \
-	tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_guards.sh \
-	tests/cli/update_model.sh tests/cli/update_moves.sh tests/cli/update_policies.sh \
-	tests/cli/update_record.sh tests/cli/update_saves.sh tests/cli/values.sh tests/cli/walks.sh \
-	tests/cli/written_values.sh
+	tests/cli/cloud_values.sh tests/cli/cold.sh tests/cli/columns.sh tests/cli/damaged_lists.sh \
+	tests/cli/devices.sh tests/cli/direct.sh tests/cli/examples.sh tests/cli/files.sh \
+	tests/cli/frames.sh tests/cli/hints.sh tests/cli/keys.sh tests/cli/layers.sh \
+	tests/cli/layouts.sh tests/cli/names.sh tests/cli/no_cache.sh tests/cli/options.sh \
+	tests/cli/parts.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/plain_lists.sh \
+	tests/cli/promise.sh tests/cli/scale.sh tests/cli/seal.sh tests/cli/selection.sh \
+	tests/cli/sha256sum.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
+	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_copies.sh \
+	tests/cli/update_guards.sh tests/cli/update_model.sh tests/cli/update_moves.sh \
+	tests/cli/update_policies.sh tests/cli/update_record.sh tests/cli/update_saves.sh \
+	tests/cli/values.sh tests/cli/walks.sh tests/cli/written_values.sh
 
 # Tests that preload this are skipped where it cannot be built or loaded.
 check_DATA = tests/faults/faults.so

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The values that Amazon S3 gives for an object, as recorded by LocalStack.
+# shellcheck source=tests/cli/harness.sh
+. "${srcdir:-.}/tests/cli/harness.sh"
+
+# It was uploaded in three parts, of at most 5,242,881 bytes.
+make_object() {
+    head -c 10485772 /dev/zero | tr '\0' a >object
+}
+
+if test_case "the crc64-nvme of a whole object is S3's"; then
+    make_object
+    crcsum -a crc64-nvme --base64 object
+    printed 'ZMNX55lZurA=  object'
+fi
+
+if test_case "the composites of crc32 and crc32c are S3's"; then
+    make_object
+    crcsum -a crc32 --part-size=5242881 object
+    crcsum -a crc32c --part-size=5242881 object
+    printed '5FRUiw==-3  object' 'XF5+4A==-3  object'
+fi
