@@ -153,7 +153,9 @@ EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_test
 	tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
-	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh
+	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh tests/release/compare.py \
+	tests/systems/avx512.sh tests/systems/file_systems.sh tests/systems/guest.sh \
+	tests/systems/init.sh tests/systems/qemu.sh tests/systems/qemu_prepare.sh
 
 # Tests
 
