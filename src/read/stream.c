@@ -56,7 +56,8 @@ static int read_blocks(struct input *input, struct range_filter *filter, struct 
 int stream_read(struct input *input, struct stage sink, char *block, size_t block_size)
 {
     struct range_filter filter = {.range = input->range, .next = sink};
-    const struct block own = {.data = block, .room = block_size};
+    struct block own = {.room = block_size};
+    own.data = block; /* in an initialiser, clang-tidy 14 takes it for a pointer to const */
     const struct block taken = method_take_block(input, input_end(input) - input->position, own);
     int error = input->source->origin == ORIGIN_LITERAL
                     ? pass_on(input, &filter, input->source->literal)

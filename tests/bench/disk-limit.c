@@ -47,8 +47,10 @@ static void *work(void *unused)
     madvise(block, HUGE_PAGE, MADV_HUGEPAGE);
     if (count == 1)
         read_pieces(names[0], &next_offset, block);
-    for (int i; count > 1 && (i = next_file++) < count;)
-        read_pieces(names[i], &(_Atomic off_t){0}, block);
+    for (int i; count > 1 && (i = next_file++) < count;) {
+        _Atomic off_t offset = 0;
+        read_pieces(names[i], &offset, block);
+    }
     return unused;
 }
 

@@ -220,11 +220,15 @@ int statx(int directory, const char *path, int flags, unsigned mask, struct stat
 }
 #endif
 
+/* AddressSanitizer calls this within its allocator, where dlsym could deadlock with a dlopen. */
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
     static atomic_long looks;
     const char *every = getenv("MINUTE_EVERY");
-    const int result = REAL(clock_gettime, "")(clock, time);
+    static __typeof__(clock_gettime) *_Atomic real;
+    if (!real)
+        real = REAL(clock_gettime, "");
+    const int result = real(clock, time);
     if (clock == CLOCK_MONOTONIC)
         storage_adjust_clock(time);
     if (clock == CLOCK_MONOTONIC && every)
