@@ -117,7 +117,7 @@ static mode_t safe_mode(mode_t mode, const struct permission_losses *losses)
     const mode_t for_all = mode & mode >> 3 & S_IRWXO;
     if (losses->acl)
         return for_owner;
-    return losses->group ? for_owner | for_all << 3 | for_all : mode & 07777;
+    return (mode_t)(losses->group ? for_owner | for_all << 3 | for_all : mode & 07777);
 }
 
 /* Some file systems accept a change and then ignore it, so the losses are found by looking. */

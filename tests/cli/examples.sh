@@ -59,13 +59,18 @@ needs_programs_of() {
     fi
 }
 
+# Every host is this one.
+ssh() {
+    sh -c "${*:2}"
+}
+
 # Prints the output and messages, and a line for each status other than 0.
 run_example() (
     local script=$1
     cd "${script%/*}/home"
     {
         echo 'set -o pipefail'
-        echo 'ssh() { sh -c "${*:2}"; }' # every host is this one
+        declare -f ssh
         echo 'trap "echo exit status \$?" ERR'
         cat "$script"
         echo 'exit 0'
