@@ -62,3 +62,13 @@ if test_case 'a changed digit in a kept list is blamed on the list, and not on t
     printed
     said 'list: .*damaged'
 fi
+
+# On a pipe the missing file's line waits for the layout, and is read after the second header.
+if test_case 'a later header with a damaged algorithm fails the check, and does not crash it'; then
+    crcsum --quiet --update=list.sfv digits
+    rm digits
+    echo '; crcsum format=4 algorithm=crc3z' >>list.sfv
+    fails crcsum -c < <(cat list.sfv)
+    printed 'digits: FAILED open or read'
+    said 'edited or damaged'
+fi

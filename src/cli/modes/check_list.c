@@ -182,7 +182,8 @@ static void take_malformed(struct list *list, uint64_t number, enum line_kind ki
 static bool is_vouched_for(const struct list *list, const struct list_line *line)
 {
     const struct expected_crc *expected = &line->entry.expected;
-    return stamp_is_good(&line->stamp) && list->header_model && !expected->value.little_endian &&
+    return stamp_is_good(&line->stamp) && list->header_model && expected->model &&
+           !expected->value.little_endian &&
            (line->entry.is_tagged || models_equal(expected->model, list->header_model));
 }
 
