@@ -38,6 +38,13 @@ static inline bool spans_equal(struct span a, struct span b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+static inline struct span span_without_end_blanks(struct span text)
+{
+    while (text.size > 0 && (text.data[text.size - 1] == ' ' || text.data[text.size - 1] == '\t'))
+        text.size--;
+    return text;
+}
+
 /* Takes the word off the start of the text, if it is there. */
 static inline bool span_take_word(struct span *text, const char *word)
 {

@@ -16,9 +16,7 @@ static bool is_blank(char c)
 /* The text from start to end, without the blanks at its end. */
 static struct span between(const char *start, const char *end)
 {
-    while (end > start && is_blank(end[-1]))
-        end--;
-    return span_at(start, (size_t)(end - start));
+    return span_without_end_blanks(span_at(start, (size_t)(end - start)));
 }
 
 struct tagged {
@@ -162,6 +160,7 @@ static struct span parse_digest_first(struct parser *parser, const char *line, s
     const struct span whole = span_of(name + mark_size);
     if (line[text.size] != '\t')
         return whole;
+    /* From the tab on, since the column may stand where a name would. */
     const struct span cut = without_verdict_column(whole.data - 1);
     if (cut.size <= whole.size)
         entry->name_with_column = whole;

@@ -34,8 +34,7 @@ void note_add(struct buffer *out, struct note note)
 /* A value that was typed into an editor may lack its slash. */
 static struct span without_ending(struct span value)
 {
-    while (value.size > 0 && strchr(" \t", value.data[value.size - 1]))
-        value.size--;
+    value = span_without_end_blanks(value);
     value.size -= value.size > 0 && value.data[value.size - 1] == '/';
     return value;
 }

@@ -175,6 +175,14 @@ static bool is_unlisted_file(struct list_source *source, struct span name, struc
     return is_unlisted;
 }
 
+static struct span without_last_word(struct span text)
+{
+    text = span_without_end_blanks(text);
+    while (text.size > 0 && !strchr(BLANKS, text.data[text.size - 1]))
+        text.size--;
+    return span_without_end_blanks(text);
+}
+
 bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules)
 {
     const char *first = name + strspn(name, BLANKS);
@@ -182,13 +190,6 @@ bool list_name_has_column(struct list_source *source, const char *name, struct n
     second += strspn(second, BLANKS);
     if (!*second || list_base_has(&source->base, name, rules))
         return false;
-    const char *end =
-        first + strcspn(first, BLANKS); /* it moves to that of the last word but one */
-    for (const char *word = second; *word;) {
-        const char *word_end = word + strcspn(word, BLANKS);
-        word = word_end + strspn(word_end, BLANKS);
-        end = *word ? word_end : end;
-    }
     return is_unlisted_file(source, span_of(second), rules) ||
-           is_unlisted_file(source, span_at(first, (size_t)(end - first)), rules);
+           is_unlisted_file(source, without_last_word(span_of(first)), rules);
 }

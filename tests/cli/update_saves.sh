@@ -309,27 +309,19 @@ if test_case 'a group that cannot be kept gets a warning'; then
     said "old one's group \$"
 fi
 
-if test_case "a group that cannot be kept gets no more than the list gave to everyone"; then
-    needs_faults
-    make_tree_and_list
-    provided 'needs root' chgrp 1235 list
-    chmod 664 list
-    with_faults FAULT=every-fchown crcsum --quiet --update=list digits
-    said "old one's mode and group \$"
-    find list -perm 644
-    printed list
-fi
-
-if test_case 'a group that was denied the list gains no access when it cannot be kept'; then
-    needs_faults
-    make_tree_and_list
-    provided 'needs root' chgrp 1235 list
-    chmod 604 list
-    with_faults FAULT=every-fchown crcsum --quiet --update=list digits
-    said 'mode and group'
-    find list -perm 600
-    printed list
-fi
+# The group's bits and the others' both become what the two had in common.
+for modes in 664:644 604:600; do
+    if test_case "nobody gains access when the list's group cannot be kept: $modes"; then
+        needs_faults
+        make_tree_and_list
+        provided 'needs root' chgrp 1235 list
+        chmod "${modes%:*}" list
+        with_faults FAULT=every-fchown crcsum --quiet --update=list digits
+        said "old one's mode and group \$"
+        find list -perm "${modes#*:}"
+        printed list
+    fi
+done
 
 if test_case 'an ACL that cannot be copied gets a warning, and the list no wider access'; then
     make_tree_and_list

@@ -205,8 +205,7 @@ void copies_end_list(struct copies *copies, bool has_failed)
             quoted(list), command);
     } else if (!copies->is_in_both && has_failed) {
         warning("%s: the listed files are in %s, not here. They may be the originals, which say "
-                "nothing "
-                "of this copy; to check those: %s",
+                "nothing of this copy; to check those: %s",
                 quoted(list), quoted(copies->other), command);
     }
 }

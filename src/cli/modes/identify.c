@@ -72,8 +72,7 @@ static void print_fits(const struct run *run, const struct search *search, const
                 last->model->width);
     else if (identify_rests_on_one_length(search, fits->each[0]))
         warning("the samples all have one length. That proves the polynomial, but not the initial "
-                "value or "
-                "the final XOR; give some of another length");
+                "value or the final XOR; give some of another length");
     else if (has_rivals)
         warning("the samples are too alike to tell these apart; give more, of other contents and "
                 "lengths");
