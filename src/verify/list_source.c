@@ -57,6 +57,7 @@ static struct list_context context_of(struct list_source *source)
         .name = source->base.list_name,
         .options = source->options,
         .was_walked = source->was_walked,
+        .is_plain = source->is_plain,
         .exists = exists,
         .exists_context = source,
     };
@@ -121,6 +122,7 @@ int list_survey(struct list_source *source)
         return 0;
     const struct list_result result = scan(source, SCAN_NOTES, take_note, source);
     source->layout = result.summary.layout;
+    source->is_plain = result.summary.is_plain;
     return result.problem.error;
 }
 

@@ -16,6 +16,7 @@ struct list_source {
 
     /* From list_survey. */
     enum layout layout;
+    bool is_plain;
     struct record record;
     bool records_directory; /* this stays if the record is taken over */
     int directory_error;    /* why the recorded directory was not found, or 0 */

@@ -32,6 +32,7 @@ struct list_context {
     const char *name; /* it must last */
     struct list_options options;
     bool was_walked; /* then standard input is no entry's file */
+    bool is_plain;   /* a survey has found no header, note or end line, so it has no seal */
     /* Whether the name is a file's, in a list of that layout. */
     bool (*exists)(void *context, const char *name, enum layout layout);
     void *exists_context;

@@ -47,6 +47,12 @@ static struct stamp claim_stamp(struct reader *reader, struct span entry_line)
     return reader->stamp.stamp;
 }
 
+static void add_to_seal(struct reader *reader, struct text_line text)
+{
+    if (!reader->classifier.list.is_plain)
+        seal_add_line(&reader->seal, span_at(text.text, text.size));
+}
+
 /* Returns whether the line is a stamp or the end, which are the reader's own. */
 static bool take_own_comment(struct reader *reader, struct text_line text)
 {
@@ -57,7 +63,7 @@ static bool take_own_comment(struct reader *reader, struct text_line text)
     close_stamp(reader);
     reader->unclaimed_line = text.number;
     reader->had_stamp = reader->summary.is_stamped = true;
-    seal_add_line(&reader->seal, span_at(text.text, text.size));
+    add_to_seal(reader, text);
     return true;
 }
 
@@ -80,7 +86,7 @@ static void pass_on(struct reader *reader, struct text_line text)
     };
     line.kind = kind_of(reader, text, &line);
     if (line.kind == LINE_ENTRY || line.kind == LINE_HEADER || line.kind == LINE_NOTE)
-        seal_add_line(&reader->seal, span_at(text.text, text.size));
+        add_to_seal(reader, text);
     if (line.kind == LINE_ENTRY)
         line.stamp = claim_stamp(reader, span_at(text.text, text.size));
     else if (line.kind == LINE_HEADER)
@@ -145,7 +151,10 @@ static void skim_line(void *context, struct text_line text)
 {
     struct reader *reader = context;
     struct note note;
-    if (is_comment_mark(*text.text) && note_read(text.text + 1, &note, &reader->note_value))
+    const bool is_own =
+        is_comment_mark(*text.text) && strncmp(text.text + 1, NOTE_START, strlen(NOTE_START)) == 0;
+    reader->summary.is_plain &= !is_own;
+    if (is_own && note_read(text.text + 1, &note, &reader->note_value))
         reader->take(reader->context, &(struct list_line){.kind = LINE_NOTE, .note = note});
     if (reader->classifier.layout == LAYOUT_UNDECIDED)
         vote_add(&reader->vote, text);
@@ -156,6 +165,7 @@ static void skim_line(void *context, struct text_line text)
 void reader_skim(struct reader *reader)
 {
     reader->text.take = skim_line;
+    reader->summary.is_plain = true;
 }
 
 enum text_status reader_feed(struct reader *reader, struct span block)

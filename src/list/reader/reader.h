@@ -35,6 +35,7 @@ struct list_summary {
     char line_end;
     bool is_binary;  /* by its first block */
     bool is_stamped; /* it has a header or a stamp */
+    bool is_plain;   /* see struct list_context; only a skim sets it */
     enum seal_state seal;
     const char *foreign; /* parse_foreign's first answer for a malformed line */
     struct stray_stamps stray_stamps;
