@@ -139,8 +139,9 @@ src_libparts_a_SOURCES = \
 	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
 	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/plan.c \
 	src/verify/update/plan.h src/verify/update/probe.c src/verify/update/probe.h \
-	src/verify/update/store.c src/verify/update/update.c src/verify/update/update.h \
-	src/verify/update/vanished.c src/verify/update/vanished.h
+	src/verify/update/proof.c src/verify/update/proof.h src/verify/update/store.c \
+	src/verify/update/update.c src/verify/update/update.h src/verify/update/vanished.c \
+	src/verify/update/vanished.h
 
 crcsum_SOURCES = src/cli/main.c
 crcsum_LDADD = src/libparts.a $(engine_archive) $(PROGRAM_LIBS)
@@ -192,7 +193,7 @@ unit_sources = \
 	tests/unit/model_test.c tests/unit/options_test.c tests/unit/reader_test.c \
 	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
 	tests/unit/path_test.c tests/unit/stamp_test.c tests/unit/tree_test.c \
-	tests/unit/cold_queue_test.c tests/unit/flipped_bit_test.c
+	tests/unit/cold_queue_test.c tests/unit/flipped_bit_test.c tests/unit/proof_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)

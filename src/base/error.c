@@ -27,6 +27,7 @@ const char *error_text(int error)
         [-ERROR_LEFT_OVER] = "an earlier update has left a working file that cannot be removed",
         [-ERROR_EXTRA_COLUMN] =
             "a file has this name but for its first or last word, which may be a column to cut out",
+        [-ERROR_WOULD_LOSE] = "it would lose a CRC, which is a bug in crcsum",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

@@ -41,6 +41,7 @@ int main(void)
     add_identify_tests(suite);
     add_flipped_bit_tests(suite);
     add_decide_tests(suite);
+    add_proof_tests(suite);
     add_path_tests(suite);
     add_stamp_tests(suite);
     add_tree_tests(suite);

@@ -26,6 +26,7 @@ void add_verdict_tests(Suite *suite);
 void add_identify_tests(Suite *suite);
 void add_flipped_bit_tests(Suite *suite);
 void add_decide_tests(Suite *suite);
+void add_proof_tests(Suite *suite);
 void add_path_tests(Suite *suite);
 void add_stamp_tests(Suite *suite);
 void add_tree_tests(Suite *suite);

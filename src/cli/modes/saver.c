@@ -7,6 +7,7 @@
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
+#include "verify/update/proof.h"
 
 #include <stdlib.h>
 
@@ -50,6 +51,8 @@ static void warn_of_losses(const struct replacement *file)
 /* Returns 0 if the new list is in its place, else an error. */
 static int write_list(struct saver *saver, struct kept_entry *const *ordered)
 {
+    if (!proof_nothing_is_lost(saver->update->list, ordered))
+        return ERROR_WOULD_LOSE;
     int error = replacement_begin(saver->file);
     if (!error)
         error = kept_list_write(saver->update->list, ordered, saver->file);

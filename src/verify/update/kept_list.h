@@ -43,6 +43,7 @@ struct kept_entry {
     bool is_listed : 1;
     bool has_new_crc : 1;
 
+    bool was_settled : 1;  /* it was loaded, and is neither provisional nor a duplicate */
     bool is_respelled : 1; /* its line spells the name otherwise than the disk does */
     char old_line[];       /* as it was read; empty for a new file */
 };

@@ -33,6 +33,7 @@ static void keep_entry(struct kept_list *list, const struct list_line *line)
     kept->crc = line->entry.expected.value.crc;
     kept->stamp = line->stamp;
     kept->is_listed = true;
+    kept->was_settled = line->stamp.kind != STAMP_PROVISIONAL;
     if (list->old.count == 1)
         take_style(&list->format, line);
     if (list->tail.size > 0) {
@@ -196,8 +197,10 @@ static bool has_same_file(const struct kept_entry *a, const struct kept_entry *b
 }
 
 /* A file that has been restamped has the time of the later stamp. */
-static bool has_better_stamp(const struct kept_entry *a, const struct kept_entry *b)
+static bool is_better(const struct kept_entry *a, const struct kept_entry *b)
 {
+    if (a->was_settled != b->was_settled)
+        return a->was_settled;
     return stamp_is_good(&a->stamp) &&
            (!stamp_is_good(&b->stamp) || time_offset(&a->stamp, &b->stamp) > 0);
 }
@@ -208,13 +211,15 @@ static void keep_best(struct table *best_of_file, struct kept_entry *kept)
     const uint64_t key[] = {kept->crc, (uintptr_t)kept->model, kept->is_respelled};
     struct kept_entry **best =
         table_add(best_of_file, key, sizeof key, sizeof(struct kept_entry *));
-    if (*best && !has_better_stamp(kept, *best)) {
-        kept->finding = FOUND_DUPLICATE;
-        return;
+    struct kept_entry *duplicate = kept;
+    if (!*best || is_better(kept, *best)) {
+        duplicate = *best;
+        *best = kept;
     }
-    if (*best)
-        (*best)->finding = FOUND_DUPLICATE;
-    *best = kept;
+    if (duplicate) {
+        duplicate->finding = FOUND_DUPLICATE;
+        duplicate->was_settled = false;
+    }
 }
 
 /* The entries are sorted, and few files have more than one. */
