@@ -258,6 +258,16 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
     return real_root;
 }
 
+struct root *roots_above(struct roots *roots, const struct root *root)
+{
+    struct buffer parent = {0};
+    const char *subpath;
+    buffer_set(&parent, span_at(root->real, path_directory_size(root->real)));
+    struct root *above = parent.size > 0 ? roots_locate(roots, parent.data, &subpath) : NULL;
+    buffer_free(&parent);
+    return above && strlen(above->real) < strlen(root->real) ? above : NULL;
+}
+
 void root_learn_spelling(struct root *root, const char *name, const char *subpath)
 {
     const size_t size = strlen(name) - strlen(subpath);

@@ -25,7 +25,7 @@ struct root {
     bool is_named;     /* on the command line */
     bool is_in_run;    /* otherwise its entries are left alone, unless their files have moved */
     bool is_excluded;  /* by the record, which has a path above it */
-    bool is_emptied;   /* its entries have all vanished, and none has moved */
+    bool is_emptied;   /* its guard fails the run */
     bool is_abandoned; /* it is absent, and the update has left it no entry */
 };
 
@@ -71,6 +71,9 @@ struct root *roots_add(struct roots *roots, const char *path);
  * is the rest of the path, and lasts until the next call.
  */
 struct root *roots_locate(struct roots *roots, const char *name, const char **subpath);
+
+/* The innermost other root that this one lies under, or NULL. */
+struct root *roots_above(struct roots *roots, const struct root *root);
 
 /* Makes the root's prefix that of its first entry, whose name and subpath these are. */
 void root_learn_spelling(struct root *root, const char *name, const char *subpath);

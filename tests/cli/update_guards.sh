@@ -281,6 +281,74 @@ if test_case 'no entry is removed while another path has lost all its files'; th
     cmp list before
 fi
 
+if test_case 'a move into an emptied path waits, at both ends, until that path is accepted'; then
+    make_tree
+    mkdir inbox
+    echo old >inbox/c
+    make_list inbox
+    rm inbox/c
+    mv tree/b inbox
+    for mode in --add-only --accept; do
+        fails update "$mode"
+        said '^crcsum: inbox/: every listed file'
+    done
+    cmp list before
+    update --accept inbox
+    printed 'inbox/c: REMOVED' 'tree/b: MOVED to inbox/b'
+    said '0 failed'
+fi
+
+# Of the four entries of tree, so many go to the path "other", and the rest are deleted.
+empty_the_tree() {
+    make_tree
+    echo four >tree/d
+    mkdir other
+    echo other >other/o
+    make_list other
+    mv "$@" other
+    rm -r tree
+}
+
+if test_case 'an emptied path is guarded if half of its entries have moved'; then
+    empty_the_tree tree/{a,b}
+    fails update --accept
+    printed 'other/a: ADDED' 'other/b: ADDED'
+    said 'tree: every listed file'
+    grep -c ' tree/' list
+    printed 4
+fi
+
+if test_case 'so it is, silently, in an update of another path and under --ignore-missing'; then
+    empty_the_tree tree/{a,b}
+    for argument in other --ignore-missing; do
+        cp before list
+        update "$argument"
+        printed 'other/a: ADDED' 'other/b: ADDED'
+        said '0 moved'
+    done
+fi
+
+if test_case 'an emptied path is not guarded if more than half of its entries have moved'; then
+    empty_the_tree tree/{a,b,d}
+    update --accept
+    printed 'tree/a: MOVED to other/a' 'tree/b: MOVED to other/b' 'tree/d: MOVED to other/d' \
+        'tree/sub/e: REMOVED'
+    said '0 failed'
+fi
+
+if test_case 'a path stays in the record while an entry of a path inside it stays'; then
+    make_tree
+    mkdir other
+    make_list other
+    mv tree/b tree/sub other
+    rm -r tree
+    fails update --quiet other tree/a
+    printed 'tree/a: MISSING'
+    said --accept
+    record
+    printed directory=./ path=other/ path=tree/
+fi
+
 # The fault library has statx only if the C library can tell a mount point by it.
 needs_statx() {
     provided 'needs statx' grep -q statx "$faults"
@@ -322,7 +390,45 @@ if test_case 'an unmounted disk keeps its entries, gets no new ones, and fails t
     cmp list before
 fi
 
-if test_case 'so does a disk that is mounted, but is another one'; then
+for paths in '' tree/n; do
+    if test_case "an unmounted disk is guarded even if all its files were copied off it: $paths"; then
+        make_list_with_disk
+        mv tree/sub/e tree/n
+        exits "$([[ $paths ]] && echo 0 || echo 1)" update --accept $paths
+        printed 'tree/n: ADDED'
+        said '0 removed, 0 moved'
+        grep -c tree/sub/e list
+        printed 1
+    fi
+done
+
+if test_case 'the files of a disk that is still mounted are followed when they all move'; then
+    make_list_with_disk
+    mv tree/sub/e tree/n
+    with_faults MOUNTED=sub crcsum --update=list tree/n
+    printed 'tree/sub/e: MOVED to tree/n'
+    said '1 moved'
+fi
+
+if test_case 'a file that moves onto the mount point of an absent disk keeps its entry'; then
+    make_list_with_disk
+    rm tree/sub/e
+    mv tree/b tree/sub
+    fails update --accept
+    said 'tree/sub: .*no longer mounted'
+    cmp list before
+fi
+
+if test_case 'a mount point stays recorded in an update that also names a file on it'; then
+    make_list_with_disk
+    rm tree/sub/e
+    fails update --quiet tree tree/sub/e
+    printed 'tree/sub/e: MISSING'
+    said --accept
+    cmp list before
+fi
+
+if test_case 'a disk is guarded too if it is mounted, but is another one'; then
     make_list_with_disk
     rm tree/sub/e
     fails with_faults MOUNTED=sub crcsum --quiet --update=list tree

@@ -245,6 +245,63 @@ START_TEST(what_is_gone_or_new_is_decided_by_the_whole_run)
 }
 END_TEST
 
+/* Each bit of the test's index is one fact about a move. */
+enum {
+    ENTRY_IS_GUARDED = 1 << 0,
+    FILE_IS_GUARDED = 1 << 1,
+    ENTRY_IS_NAMED = 1 << 2,
+    FILE_IS_NAMED = 1 << 3,
+    ENTRY_IS_PROVISIONAL = 1 << 4,
+    FILE_IS_PROVISIONAL = 1 << 5,
+    ENTRY_IS_OUTSIDE = 1 << 6,
+    FILE_IS_CORRUPT = 1 << 7,
+    RUN_IS_FINISHED = 1 << 8,
+    RUN_HAS_GAP = 1 << 9,
+    RUN_ACCEPTS = 1 << 10,
+    RUN_IGNORES_MISSING = 1 << 11,
+    MOVE_COMBINATIONS = 1 << 12,
+};
+
+static struct decision decide_end(unsigned facts, bool is_entry)
+{
+    const enum finding gone = facts & ENTRY_IS_OUTSIDE ? FOUND_OUTSIDE_GONE : FOUND_GONE;
+    const bool is_provisional = facts & (is_entry ? ENTRY_IS_PROVISIONAL : FILE_IS_PROVISIONAL);
+    const struct stamp stamp = {.kind = is_provisional ? STAMP_PROVISIONAL : STAMP_GOOD};
+    const struct observation observation = {
+        .finding = is_entry ? gone : FOUND_NEW,
+        .pairing = facts & FILE_IS_CORRUPT ? PAIRED_AS_CORRUPT : PAIRED_AS_MOVED,
+        .is_named = facts & (is_entry ? ENTRY_IS_NAMED : FILE_IS_NAMED),
+        .is_guarded = facts & (is_entry ? ENTRY_IS_GUARDED : FILE_IS_GUARDED),
+        .partner_is_guarded = facts & (is_entry ? FILE_IS_GUARDED : ENTRY_IS_GUARDED),
+        .coverage = {.is_finished = facts & RUN_IS_FINISHED,
+                     .missed_something = facts & RUN_HAS_GAP,
+                     .may_have_moves = true},
+    };
+    const struct verify_config policy = {.accepts = facts & RUN_ACCEPTS,
+                                         .ignore_missing = facts & RUN_IGNORES_MISSING};
+    return decide(&stamp, &observation, &policy);
+}
+
+START_TEST(both_ends_of_a_move_agree_in_every_combination)
+{
+    for (unsigned facts = 0; facts < MOVE_COMBINATIONS; facts++) {
+        const struct decision entry = decide_end(facts, true);
+        const struct decision file = decide_end(facts, false);
+        const bool is_followed = facts & RUN_IS_FINISHED &&
+                                 !(facts & (ENTRY_IS_GUARDED | FILE_IS_GUARDED | FILE_IS_CORRUPT));
+        const bool is_added_silently = file.action == ACTION_ADD && file.verdict == NO_VERDICT;
+        ck_assert_msg((entry.action == ACTION_MOVE) == is_followed, "the entry: %#x", facts);
+        ck_assert_msg(is_added_silently == is_followed, "the file: %#x", facts);
+
+        const bool is_dropped_by_name = facts & RUN_ACCEPTS && facts & ENTRY_IS_NAMED &&
+                                        !(facts & ENTRY_IS_GUARDED) &&
+                                        entry.verdict == VERDICT_REMOVED;
+        ck_assert_msg(is_followed || is_dropped_by_name || !action_changes_list(entry.action),
+                      "the entry stays: %#x", facts);
+    }
+}
+END_TEST
+
 START_TEST(only_a_good_stamp_with_an_equal_time_spares_the_reading)
 {
     const struct verify_config policy = config_of(reading_rows[_i].policy);
@@ -260,5 +317,6 @@ void add_decide_tests(Suite *suite)
     TCase *tests = add_case(suite, "decisions of an update");
     ADD_LOOP_TEST(tests, an_entry_is_decided_by_its_own_file, found_rows);
     ADD_LOOP_TEST(tests, what_is_gone_or_new_is_decided_by_the_whole_run, waiting_rows);
+    tcase_add_test(tests, both_ends_of_a_move_agree_in_every_combination);
     ADD_LOOP_TEST(tests, only_a_good_stamp_with_an_equal_time_spares_the_reading, reading_rows);
 }

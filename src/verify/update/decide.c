@@ -87,6 +87,13 @@ static struct decision for_excluded(const struct coverage *coverage, bool accept
                                  : silently(ACTION_WAIT);
 }
 
+/* Both ends of a move ask this, and get the same answer. */
+static bool follows_move(const struct observation *observation)
+{
+    return observation->pairing == PAIRED_AS_MOVED && !observation->is_guarded &&
+           !observation->partner_is_guarded;
+}
+
 /* It waits for the end of the run, since any new file may be this one, moved or corrupted. */
 static struct decision for_gone(const struct stamp *stamp, const struct observation *observation,
                                 const struct verify_config *policy)
@@ -94,13 +101,13 @@ static struct decision for_gone(const struct stamp *stamp, const struct observat
     const struct decision missing = with_verdict(ACTION_KEEP, VERDICT_MISSING);
     if (!observation->coverage.is_finished)
         return silently(ACTION_WAIT);
-    if (observation->pairing == PAIRED_AS_MOVED && stamp->kind == STAMP_PROVISIONAL)
+    if (follows_move(observation) && stamp->kind == STAMP_PROVISIONAL)
         return silently(ACTION_MOVE); /* it was never told, so its file gets the only verdict */
-    if (observation->pairing == PAIRED_AS_MOVED)
+    if (follows_move(observation))
         return with_verdict(ACTION_MOVE, VERDICT_MOVE_RECORDED);
     /* An emptied place fails once, as a whole. */
     if (observation->finding == FOUND_OUTSIDE_GONE || policy->ignore_missing ||
-        observation->is_guarded)
+        observation->is_guarded || observation->partner_is_guarded)
         return silently(ACTION_KEEP);
     if (!policy->accepts)
         return missing;
@@ -131,7 +138,7 @@ static struct decision for_new(const struct stamp *stamp, const struct observati
         return because(REASON_LIKE_VANISHED, with_verdict(leave_out, VERDICT_FAILED));
     if (observation->is_guarded)
         return silently(leave_out);
-    if (observation->pairing == PAIRED_AS_MOVED)
+    if (follows_move(observation))
         return silently(ACTION_ADD); /* MOVED is reported for the vanished entry */
     return with_verdict(ACTION_ADD, VERDICT_ADDED);
 }

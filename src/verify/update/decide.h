@@ -52,8 +52,8 @@ struct observation {
     struct stamp file; /* its size and time, if it was found */
     uint64_t crc;      /* if it was read */
     enum pairing pairing;
-    bool is_named;   /* the file itself is one of the update's paths */
-    bool is_guarded; /* all entries of its path or disk have vanished, and none has moved */
+    bool is_named;                       /* the file itself is one of the update's paths */
+    bool is_guarded, partner_is_guarded; /* it lies where a disk may be absent: see guards.h */
     struct coverage coverage;
 };
 

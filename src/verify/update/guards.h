@@ -1,7 +1,8 @@
 /*
- * The guard against a disk that is absent, or is the wrong one. It protects each path of an update,
- * and each recorded mount point: if all entries there have vanished, and none has moved, the place
- * is emptied, and nothing in it is changed. --accept lifts it for a path that it names.
+ * The guard against a disk that is absent, or is the wrong one. It protects each path of a list,
+ * and each recorded mount point. Such a place is emptied if all its entries have vanished. Nothing
+ * in it is then changed, unless more than half of them have moved and it is no unmounted mount
+ * point. --accept lifts the guard for a path that it names.
  */
 #ifndef VERIFY_UPDATE_GUARDS_H
 #define VERIFY_UPDATE_GUARDS_H
@@ -15,10 +16,10 @@ void guards_locate(struct kept_list *list);
 void guards_add_mount_point(struct kept_list *list, size_t root, struct span subpath);
 
 /*
- * After pairing: marks the emptied places and all that is in them. Returns whether there
- * are any.
+ * After pairing: marks the guarded places and all that is in them. Returns
+ * whether any of them fails the run.
  */
-bool guards_apply(struct kept_list *list, bool accepts);
+bool guards_apply(struct kept_list *list, const struct verify_config *policy);
 
 /*
  * Whether a root's error says only that its files are gone. A path without entries may be mistyped,

@@ -191,10 +191,6 @@ static void blame_twins(struct matching *matching)
 
 void pair_files(struct kept_list *list, bool accepts)
 {
-    for (size_t i = 0; i < list->old.count; i++)
-        unpair(list->old.each[i]);
-    for (size_t i = 0; i < list->added.count; i++)
-        unpair(list->added.each[i]);
     struct matching matching = {.accepts = accepts};
     if (!vanished_init(&matching.index, list))
         return;

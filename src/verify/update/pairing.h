@@ -15,7 +15,7 @@
  * time, unless that may well be chance. The entries that it may belong to are marked too, so that
  * they stay. A file that --accept takes by its name holds no entry back.
  *
- * Each call starts afresh.
+ * No entry or file may be paired beforehand.
  */
 void pair_files(struct kept_list *list, bool accepts);
 

@@ -142,15 +142,9 @@ static void add_given_roots(struct plan *plan, const struct update_request *requ
 
 static bool lies_within_named_root(struct roots *roots, const struct root *root)
 {
-    struct buffer parent = {0};
-    for (size_t size; root && !root->is_named && (size = path_directory_size(root->real)) > 0;) {
-        const char *subpath;
-        const struct root *above =
-            roots_locate(roots, buffer_set(&parent, span_at(root->real, size)), &subpath);
-        root = above && strlen(above->real) < strlen(root->real) ? above : NULL;
-    }
-    buffer_free(&parent);
-    return root && root->is_named;
+    while (root && !root->is_named)
+        root = roots_above(roots, root);
+    return root;
 }
 
 /* An SFV's names start from its own directory, and not from the record's. */

@@ -75,6 +75,14 @@ static void add_sizes_and_crcs(struct table *numbers, const struct entry_array *
     }
 }
 
+void probe_outside_entry(struct kept_list *list, struct kept_entry *kept)
+{
+    const char *path = path_of(list, kept, buffer_set(&list->name, kept->subpath), &list->line);
+    struct stat status;
+    const bool is_gone = path_stat(AT_FDCWD, path, &status, 0) != 0 && path_is_absent(errno);
+    kept->finding = is_gone ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
+}
+
 void probe_outside_entries(struct kept_list *list)
 {
     const struct entry_array *old = &list->old;
@@ -83,20 +91,12 @@ void probe_outside_entries(struct kept_list *list)
     struct table numbers = {0};
     add_sizes_and_crcs(&numbers, old);
     add_sizes_and_crcs(&numbers, &list->added);
-    struct buffer path = {0};
     for (size_t i = 0; numbers.count > 0 && i < old->count; i++) {
         struct kept_entry *kept = old->each[i];
         const uint64_t *number = stamp_is_good(&kept->stamp) ? &kept->stamp.size : &kept->crc;
-        if (kept->finding != FOUND_OUTSIDE || !table_find(&numbers, number, sizeof *number))
-            continue;
-        const char *name = buffer_set(&list->name, kept->subpath);
-        struct stat status;
-        const bool is_gone =
-            path_stat(AT_FDCWD, path_of(list, kept, name, &path), &status, 0) != 0 &&
-            path_is_absent(errno);
-        kept->finding = is_gone ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
+        if (kept->finding == FOUND_OUTSIDE && table_find(&numbers, number, sizeof *number))
+            probe_outside_entry(list, kept);
     }
-    buffer_free(&path);
     table_free(&numbers);
 }
 

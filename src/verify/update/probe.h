@@ -8,7 +8,10 @@
 /* Whether its entries lie in that directory, rather than where their names lead from here. */
 bool probe_lies_in(struct kept_list *list, struct list_base *base, struct span directory);
 
-/* Looks for the files of those entries outside the paths that a new file may be a copy of. */
+/* Looks for the file of an entry outside the paths of this run. */
+void probe_outside_entry(struct kept_list *list, struct kept_entry *kept);
+
+/* The same for each such entry that a new file may be a copy of. */
 void probe_outside_entries(struct kept_list *list);
 
 struct model_probe {

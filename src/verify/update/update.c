@@ -112,12 +112,23 @@ void update_take(struct update *update, struct kept_entry *kept,
     }
 }
 
+static void forget_pairs_and_guards(const struct entry_array *entries)
+{
+    for (size_t i = 0; i < entries->count; i++) {
+        entries->each[i]->partner = NULL;
+        entries->each[i]->pairing = PAIRED_WITH_NONE;
+        entries->each[i]->is_guarded = false;
+    }
+}
+
 bool update_pair(struct update *update)
 {
     struct kept_list *list = update->list;
+    forget_pairs_and_guards(&list->old);
+    forget_pairs_and_guards(&list->added);
     probe_outside_entries(list);
     pair_files(list, update->policy->accepts);
-    return !update->policy->ignore_missing && guards_apply(list, update->policy->accepts);
+    return guards_apply(list, update->policy);
 }
 
 static void decide_waiting(struct update *update, const struct entry_array *entries,
@@ -131,6 +142,7 @@ static void decide_waiting(struct update *update, const struct entry_array *entr
             .finding = kept->finding,
             .pairing = kept->pairing,
             .is_guarded = kept->is_guarded,
+            .partner_is_guarded = kept->partner && kept->partner->is_guarded,
             .coverage = coverage,
         };
         decide_and_apply(update, kept, observation);
