@@ -129,11 +129,11 @@ src_libparts_a_SOURCES = \
 	src/tree/roots.c src/tree/roots.h src/tree/walk.c src/tree/walk.h \
 	src/verify/audit.c src/verify/audit.h src/verify/candidates.c src/verify/candidates.h \
 	src/verify/composite.c src/verify/composite.h src/verify/flipped_bit.c \
-	src/verify/flipped_bit.h src/verify/guesses.c src/verify/guesses.h src/verify/identify.c \
-	src/verify/identify.h src/verify/list_source.c src/verify/list_source.h src/verify/moves.c \
-	src/verify/moves.h src/verify/scope.c src/verify/scope.h src/verify/selection.c \
-	src/verify/selection.h src/verify/spellings.c src/verify/spellings.h src/verify/verdict.c \
-	src/verify/verdict.h src/verify/verify_config.h \
+	src/verify/flipped_bit.h src/verify/guesses.c src/verify/guesses.h src/verify/home.c \
+	src/verify/home.h src/verify/identify.c src/verify/identify.h src/verify/list_source.c \
+	src/verify/list_source.h src/verify/moves.c src/verify/moves.h src/verify/scope.c \
+	src/verify/scope.h src/verify/selection.c src/verify/selection.h src/verify/spellings.c \
+	src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h \
 	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/guards.c \
 	src/verify/update/guards.h src/verify/update/kept_list.c src/verify/update/kept_list.h \
 	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
@@ -150,11 +150,12 @@ plain_link = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
-	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/update_model.py \
+	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/history.py tests/cli/update_model.py \
 	tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
-	tests/fuzz/reader_fuzz.c tests/fuzz/run.sh tests/lib/installed.sh tests/release/compare.py \
+	tests/fuzz/reader_fuzz.c tests/fuzz/update_fuzz.c tests/fuzz/run.sh \
+	tests/lib/installed.sh tests/release/compare.py \
 	tests/systems/avx512.sh tests/systems/file_systems.sh tests/systems/guest.sh \
 	tests/systems/init.sh tests/systems/qemu.sh tests/systems/qemu_prepare.sh
 
@@ -203,7 +204,7 @@ cli_tests = \
 	tests/cli/captures.sh tests/cli/causes.sh tests/cli/check.sh tests/cli/cloud_drive.sh \
 	tests/cli/cloud_values.sh tests/cli/cold.sh tests/cli/columns.sh tests/cli/damaged_lists.sh \
 	tests/cli/devices.sh tests/cli/direct.sh tests/cli/examples.sh tests/cli/files.sh \
-	tests/cli/frames.sh tests/cli/hints.sh tests/cli/keys.sh tests/cli/layers.sh \
+	tests/cli/frames.sh tests/cli/hints.sh tests/cli/home.sh tests/cli/keys.sh tests/cli/layers.sh \
 	tests/cli/layouts.sh tests/cli/names.sh tests/cli/no_cache.sh tests/cli/options.sh \
 	tests/cli/parts.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/plain_lists.sh \
 	tests/cli/promise.sh tests/cli/scale.sh tests/cli/seal.sh tests/cli/selection.sh \
@@ -228,10 +229,10 @@ AM_TESTS_ENVIRONMENT = builddir='$(abs_builddir)' srcdir='$(abs_srcdir)' \
 	utf8proc='$(UTF8PROC)'; export builddir srcdir utf8proc;
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 
-FUZZ = -max_total_time=600
+FUZZ = -max_total_time=300
 .PHONY: fuzz
 fuzz: $(engine_archive)
-	$(SHELL) $(srcdir)/tests/fuzz/run.sh $(FUZZ)
+	LIBS='$(PROGRAM_LIBS)' $(SHELL) $(srcdir)/tests/fuzz/run.sh $(FUZZ)
 
 # Benchmarks: make bench PEERS=PREFIX
 

@@ -22,9 +22,9 @@ const char *error_text(int error)
         [-ERROR_GREW] = "the file grew while it was read, so it is left for the next update",
         [-ERROR_SUPERSEDED] = "another update or program has changed it meanwhile",
         [-ERROR_OUTSIDE_DIRECTORY] =
-            "an absolute name, or the place of the SFV, leads outside the directory of -C",
+            "an absolute name, a .. or the place of the SFV leads outside the directory of -C",
         [-ERROR_OUTSIDE_RECORD] = "it lies outside the paths that the list records",
-        [-ERROR_LEFT_OVER] = "an earlier update has left a working file that cannot be removed",
+        [-ERROR_LEFT_OVER] = "an earlier update has left a lock that cannot be removed",
         [-ERROR_EXTRA_COLUMN] =
             "a file has this name but for its first or last word, which may be a column to cut out",
         [-ERROR_WOULD_LOSE] = "it would lose a CRC, which is a bug in crcsum",

@@ -10,7 +10,8 @@
 static const char *const keys[NOTE_KIND_COUNT] = {
     [NOTE_ADD_ONLY] = "add-only",    [NOTE_DEREFERENCE] = "dereference",
     [NOTE_DIRECTORY] = "directory=", [NOTE_PATH] = "path=",
-    [NOTE_EXCLUDE] = "exclude=",     [NOTE_MOUNT] = "mount=",
+    [NOTE_HOME] = "home=",           [NOTE_EXCLUDE] = "exclude=",
+    [NOTE_MOUNT] = "mount=",
 };
 
 static bool has_value(enum note_kind kind)
@@ -77,6 +78,8 @@ void record_take_note(struct record *record, struct note note)
         take_directory(record, note.value);
     else if (note.kind == NOTE_PATH)
         add_once(record, &record->paths, note);
+    else if (note.kind == NOTE_HOME)
+        add_once(record, &record->homes, note);
     else if (note.kind == NOTE_EXCLUDE)
         add_once(record, &record->excludes, note);
     else if (note.kind == NOTE_DEREFERENCE)
@@ -90,6 +93,8 @@ void record_give_notes(const struct record *record, void (*take)(void *context, 
         take(context, (struct note){.kind = NOTE_DIRECTORY, .value = record->directory});
     for (size_t i = 0; record->directory && i < record->paths.count; i++)
         take(context, (struct note){.kind = NOTE_PATH, .value = record->paths.each[i]});
+    for (size_t i = 0; record->directory && i < record->homes.count; i++)
+        take(context, (struct note){.kind = NOTE_HOME, .value = record->homes.each[i]});
     for (size_t i = 0; i < record->excludes.count; i++)
         take(context, (struct note){.kind = NOTE_EXCLUDE, .value = record->excludes.each[i]});
     if (record->follows_links)
@@ -100,6 +105,7 @@ void record_free(struct record *record)
 {
     free(record->directory);
     free(record->paths.each);
+    free(record->homes.each);
     free(record->excludes.each);
     table_free(&record->strings);
 }

@@ -14,6 +14,7 @@ enum note_kind {
     /* These have a value. */
     NOTE_DIRECTORY,
     NOTE_PATH,
+    NOTE_HOME,
     NOTE_EXCLUDE,
     NOTE_MOUNT,
     NOTE_KIND_COUNT
@@ -35,10 +36,11 @@ bool note_read(const char *text, struct note *note, struct buffer *value);
 struct record {
     char *directory;          /* relative to the list's own; NULL if it has none, or several */
     struct string_list paths; /* from that directory */
+    struct string_list homes; /* see verify/home.h */
     struct string_list excludes;
     bool follows_links;
     bool has_two_directories; /* as after joining two lists */
-    struct table strings;     /* holds each path and exclude once */
+    struct table strings;     /* holds each string of those lists once */
 };
 
 /* It passes over a note that it has already, and one that is no part of a record. */

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define HEADER_START " crcsum format="
+#define DECIMAL " layout=decimal"
 #define PROVISIONAL " provisional"
 
 enum {
@@ -78,9 +79,9 @@ bool stamp_fits_entry(const struct pending_stamp *pending, struct span entry_lin
            pending->entry_checksum;
 }
 
-void header_add(struct buffer *out, const struct crc_model *model)
+void header_add(struct buffer *out, const struct crc_model *model, bool is_decimal)
 {
-    buffer_printf(out, HEADER_START "%d algorithm=", LIST_FORMAT);
+    buffer_printf(out, HEADER_START "%d%s algorithm=", LIST_FORMAT, is_decimal ? DECIMAL : "");
     model_add(out, model);
 }
 
@@ -115,6 +116,7 @@ bool header_read(const char *text, struct list_header *header)
         return false;
     struct crc_model custom;
     struct crc_parse_error error;
+    header->is_decimal = span_take_word(&at, DECIMAL);
     header->model = span_take_word(&at, " algorithm=") ? crc_model_find(at.data) : NULL;
     if (!header->model && crc_model_parse(at.data, &custom, &error) == CRC_OK)
         header->model = keep_model(&custom);

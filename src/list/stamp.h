@@ -10,7 +10,8 @@
 enum {
     FORMAT_WITH_END = 3,
     FORMAT_WITH_SEAL = 4,
-    LIST_FORMAT = FORMAT_WITH_SEAL, /* the one that is written */
+    FORMAT_WITH_HOME = 5,
+    LIST_FORMAT = FORMAT_WITH_HOME, /* the one that is written */
 };
 
 enum stamp_kind {
@@ -45,6 +46,7 @@ static inline bool stamp_is_good(const struct stamp *stamp)
 
 struct list_header {
     uint64_t format;
+    bool is_decimal;               /* from format 5 on, it says so if the entries are cksum's */
     const struct crc_model *model; /* it is never freed; NULL if the algorithm is unknown */
 };
 
@@ -56,7 +58,7 @@ static inline bool is_comment_mark(char c)
 /* The text of these comments starts after their '#' or ';', and has no line end. */
 
 void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_line);
-void header_add(struct buffer *out, const struct crc_model *model);
+void header_add(struct buffer *out, const struct crc_model *model, bool is_decimal);
 
 /* A stamp that has been read, and waits for its entry. */
 struct pending_stamp {

@@ -103,6 +103,20 @@ int path_rename(const char *from, const char *to)
     return 0;
 }
 
+bool path_may_lead_out(const char *path)
+{
+    for (const char *dots = path; (dots = strstr(dots, "..")); dots++)
+        if ((dots == path || dots[-1] == '/') && (dots[2] == '/' || !dots[2]))
+            return true;
+    return *path == '/';
+}
+
+bool path_is_link(const char *path)
+{
+    struct stat status;
+    return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool path_is_within(struct span path, struct span directory)
 {
     const size_t size = directory.size;
@@ -168,6 +182,13 @@ struct span path_trimmed(const char *path)
     while (size > 1 && path[size - 1] == '/')
         size--;
     return span_at(path, size);
+}
+
+char *path_cut_name(char *path)
+{
+    const size_t size = path_directory_size(path);
+    path[size > 1 ? size - 1 : size] = '\0';
+    return path;
 }
 
 void path_append(struct buffer *path, const char *name)

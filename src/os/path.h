@@ -63,6 +63,12 @@ static inline const char *path_without_dots(const char *path)
     return path;
 }
 
+/* Whether it is absolute or has a "..", and so may lead out of the directory that it starts from.
+ */
+bool path_may_lead_out(const char *path);
+
+bool path_is_link(const char *path);
+
 /* Whether the path is the directory or lies below it, by their text alone. */
 bool path_is_within(struct span path, struct span directory);
 
@@ -80,6 +86,9 @@ const char *path_relative(const char *from, const char *to, struct buffer *way);
 
 /* The path without the slashes at its end, unless it is "/". */
 struct span path_trimmed(const char *path);
+
+/* Cuts the last name off an absolute path, and returns the path. */
+char *path_cut_name(char *path);
 
 /* Appends the name to the path as cd would: an absolute name replaces the path. */
 void path_append(struct buffer *path, const char *name);

@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "lib/crcsum.h"
 #include "os/descriptor.h"
+#include "os/directory.h"
 #include "os/file_system.h"
 #include "os/working_file.h"
 
@@ -47,9 +48,8 @@ static int find_paths(struct replacement *replacement, const char *name)
     const char *path = replacement->path.data;
     buffer_printf(&replacement->directory, "%.*s.", (int)path_directory_size(path), path);
     working_file_add_path(&replacement->lock, path, WORKING_LOCK);
-    working_file_add_path(&replacement->first_version, path, WORKING_FIRST_VERSION);
-    working_file_add_path(&replacement->next_version, path, WORKING_NEXT_VERSION);
     working_file_add_path(&replacement->old_version, path, WORKING_OLD_VERSION);
+    buffer_printf(&replacement->old_version, "0");
     replacement->is_on_smb = file_system_at(replacement->directory.data) == FILE_SYSTEM_SMB;
     return 0;
 }
@@ -81,11 +81,6 @@ static bool is_present(const char *path)
 static enum working_kind temporary_kind(const struct replacement *replacement)
 {
     return replacement->exists ? WORKING_NEXT_VERSION : WORKING_FIRST_VERSION;
-}
-
-static const char *temporary_path(const struct replacement *replacement)
-{
-    return replacement->exists ? replacement->next_version.data : replacement->first_version.data;
 }
 
 /* The path is the file's own, or the one that it has been renamed to. */
@@ -132,7 +127,7 @@ static int rename_in_two_steps(struct replacement *replacement)
         return error == ENOENT ? ERROR_SUPERSEDED : error;
     error = check_unchanged(replacement, aside);
     if (!error)
-        error = path_rename(temporary_path(replacement), path);
+        error = path_rename(replacement->temporary.data, path);
     if (error)
         path_rename(aside, path);
     else
@@ -160,15 +155,54 @@ static void recover_old_version(struct replacement *replacement)
         path_remove(old_version(replacement, number));
 }
 
+/*
+ * Gives `take` the path of each temporary file of that kind that other updates have made, until it
+ * returns true. The path then stays in `temporary`. Returns whether that has happened.
+ */
+static bool find_temporaries(struct replacement *replacement, enum working_kind kind,
+                             bool (*take)(const char *path))
+{
+    struct buffer start = {0};
+    working_file_add_path(&start, replacement->path.data, kind);
+    const struct span folder = span_at(start.data, path_directory_size(start.data));
+    struct directory directory;
+    const int error =
+        directory_read(&directory, AT_FDCWD, replacement->directory.data, 0, SIZE_MAX);
+    if (error == ENOMEM)
+        out_of_memory();
+    bool is_found = false;
+    for (size_t i = 0; !error && !is_found && i < directory.count; i++) {
+        buffer_set(&replacement->temporary, folder);
+        buffer_printf(&replacement->temporary, "%s", directory.names[i]);
+        is_found = strncmp(replacement->temporary.data, start.data, start.size) == 0 &&
+                   working_file_has_name(directory.names[i]) && take(replacement->temporary.data);
+    }
+    directory_free(&directory);
+    buffer_free(&start);
+    return is_found;
+}
+
+static bool has_data(const char *path)
+{
+    struct stat status;
+    return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) != 0 ? !path_is_absent(errno)
+                                                                        : status.st_size > 0;
+}
+
+static bool remove_and_go_on(const char *path)
+{
+    path_remove(path);
+    return false;
+}
+
 /* For a file that is missing or empty: ERROR_STRANDED if a working file has its data. */
 static int check_not_stranded(struct replacement *replacement)
 {
     const char *old = find_old_version(replacement);
-    const char *other = old ? old : replacement->next_version.data;
-    struct stat status;
-    if (path_stat(AT_FDCWD, other, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return path_is_absent(errno) ? 0 : errno;
-    replacement->survivor = status.st_size > 0 ? other : NULL;
+    if (old && has_data(old))
+        replacement->survivor = old;
+    else if (find_temporaries(replacement, WORKING_NEXT_VERSION, has_data))
+        replacement->survivor = replacement->temporary.data;
     return replacement->survivor ? ERROR_STRANDED : 0;
 }
 
@@ -200,9 +234,9 @@ int replacement_lock(struct replacement *replacement, const char *name)
     int error = find_paths(replacement, name);
     if (error)
         return error;
-    replacement->left_over = replacement->lock.data;
+    bool was_taken_over = false;
     replacement->lock_error =
-        working_file_create(WORKING_LOCK, replacement->lock.data, 0666, &replacement->lock_fd);
+        working_file_lock(replacement->lock.data, &replacement->lock_fd, &was_taken_over);
     if (replacement->lock_error == ERROR_LOCKED)
         return ERROR_LOCKED;
     if (!replacement->lock_error)
@@ -210,9 +244,11 @@ int replacement_lock(struct replacement *replacement, const char *name)
     error = open_file(replacement);
     if (error)
         return error;
-    if (!replacement->lock_error) {
-        path_remove(replacement->first_version.data);
-        path_remove(replacement->next_version.data);
+    /* If the lock's holder is alive after all, it then has nothing to rename over this one's list.
+     */
+    if (!replacement->lock_error && was_taken_over) {
+        find_temporaries(replacement, WORKING_FIRST_VERSION, remove_and_go_on);
+        find_temporaries(replacement, WORKING_NEXT_VERSION, remove_and_go_on);
     }
     return replacement->exists ? take_fingerprint(replacement->fd, &replacement->fingerprint)
                                : replacement->lock_error;
@@ -223,8 +259,11 @@ int replacement_begin(struct replacement *replacement)
     if (replacement->lock_error)
         return replacement->lock_error;
     replacement->written = (struct fingerprint){0};
-    replacement->left_over = temporary_path(replacement);
-    return working_file_create(temporary_kind(replacement), temporary_path(replacement),
+    replacement->temporary.size = 0;
+    working_file_add_path(&replacement->temporary, replacement->path.data,
+                          temporary_kind(replacement));
+    working_file_make_unique(&replacement->temporary);
+    return working_file_create(temporary_kind(replacement), replacement->temporary.data,
                                replacement->exists ? 0600 : 0666, &replacement->temporary_fd);
 }
 
@@ -250,7 +289,7 @@ static int rename_into_place(struct replacement *replacement)
         return rename_in_two_steps(replacement);
     const char *path = replacement->path.data;
     const int error = check_unchanged(replacement, path);
-    return error ? error : path_rename(temporary_path(replacement), path);
+    return error ? error : path_rename(replacement->temporary.data, path);
 }
 
 /*
@@ -264,7 +303,7 @@ int replacement_commit(struct replacement *replacement)
     if (!error)
         error = descriptor_sync(replacement->temporary_fd);
     if (!error)
-        error = working_file_check_path(replacement->temporary_fd, temporary_path(replacement));
+        error = working_file_check_path(replacement->temporary_fd, replacement->temporary.data);
     if (error)
         return error == EAGAIN ? ERROR_SUPERSEDED : error;
 
@@ -272,9 +311,11 @@ int replacement_commit(struct replacement *replacement)
     error = descriptor_close(&replacement->temporary_fd);
     if (!error) {
         error = rename_into_place(replacement);
+        if (error == ENOENT && !is_present(replacement->temporary.data))
+            error = ERROR_SUPERSEDED;
         if (error && error != ERROR_SUPERSEDED && replacement->exists &&
             !is_present(replacement->path.data))
-            replacement->survivor = temporary_path(replacement);
+            replacement->survivor = replacement->temporary.data;
     }
     if (!error || replacement->survivor)
         working_file_spare(temporary_kind(replacement));
@@ -322,7 +363,6 @@ void replacement_free(struct replacement *replacement)
     buffer_free(&replacement->path);
     buffer_free(&replacement->directory);
     buffer_free(&replacement->lock);
-    buffer_free(&replacement->first_version);
-    buffer_free(&replacement->next_version);
+    buffer_free(&replacement->temporary);
     buffer_free(&replacement->old_version);
 }

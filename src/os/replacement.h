@@ -22,14 +22,13 @@ struct replacement {
     bool is_on_smb;
 
     /*
-     * The working files. The temporary one is first_version if the file does not exist yet, else
-     * next_version. So a next_version found alone is never an interrupted first attempt.
+     * The working files. The temporary one is a first version if the file does not exist yet, else
+     * a next version. So a next version found alone is never an interrupted first attempt.
      */
-    struct buffer lock, first_version, next_version, old_version;
+    struct buffer lock, temporary, old_version;
 
     int lock_fd;
-    int lock_error;        /* why there is no lock, as on a disk that is read-only; or 0 */
-    const char *left_over; /* the path that ERROR_LEFT_OVER means */
+    int lock_error; /* why there is no lock, as on a disk that is read-only; or 0 */
 
     bool exists;
     int fd; /* the file as it was found, until the first commit; or -1 */

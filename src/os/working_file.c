@@ -3,10 +3,12 @@
 
 #include "os/working_file.h"
 
+#include "base/clock.h"
 #include "base/error.h"
+#include "base/number.h"
 #include "os/descriptor.h"
 
-#include <ctype.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -21,7 +23,7 @@ static const char *const endings[WORKING_KIND_COUNT] = {
     [WORKING_LOCK] = "lock",
     [WORKING_FIRST_VERSION] = "first",
     [WORKING_NEXT_VERSION] = "new",
-    [WORKING_OLD_VERSION] = "old0",
+    [WORKING_OLD_VERSION] = "old",
 };
 
 /* The mutex is held while a working file is made, renamed or removed. It guards the array. */
@@ -37,22 +39,28 @@ void working_file_add_path(struct buffer *out, const char *list_path, enum worki
     buffer_printf(out, "%.*s.%.200s" MARK "%s", size, list_path, list_path + size, endings[kind]);
 }
 
-static bool is_ending(const char *ending)
+/* Processes on several machines may share an id, but not a count of nanoseconds too. */
+void working_file_make_unique(struct buffer *path)
 {
-    for (enum working_kind kind = 0; kind < WORKING_OLD_VERSION; kind++)
-        if (strcmp(ending, endings[kind]) == 0)
-            return true;
-    const size_t digit = strlen(endings[WORKING_OLD_VERSION]) - 1;
-    return strncmp(ending, endings[WORKING_OLD_VERSION], digit) == 0 &&
-           isdigit((unsigned char)ending[digit]) && !ending[digit + 1];
+    buffer_printf(path, "-%x-%" PRIx64, (unsigned)getpid(), clock_nanoseconds());
+}
+
+static bool is_ending(enum working_kind kind, struct span rest)
+{
+    if (!span_take_word(&rest, MARK) || !span_take_word(&rest, endings[kind]))
+        return false;
+    if (kind == WORKING_OLD_VERSION)
+        return rest.size == 1 && strchr(DECIMAL_DIGITS, *rest.data);
+    return rest.size == 0 || (*rest.data == '-' && strspn(rest.data, "-" HEX_DIGITS) == rest.size);
 }
 
 struct span working_file_list_name(const char *name)
 {
     const char *mark = *name == '.' ? strrchr(name + 1, '.') : NULL;
-    if (!mark || strncmp(mark, MARK, strlen(MARK)) != 0 || !is_ending(mark + strlen(MARK)))
-        return span_of("");
-    return span_at(name + 1, (size_t)(mark - name - 1));
+    for (enum working_kind kind = 0; mark && kind < WORKING_KIND_COUNT; kind++)
+        if (is_ending(kind, span_of(mark)))
+            return span_at(name + 1, (size_t)(mark - name - 1));
+    return span_of("");
 }
 
 int working_file_check_path(int fd, const char *path)
@@ -79,12 +87,6 @@ static int lock_opened(int fd, const char *path)
 
 #define OPEN_FLAGS (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
 
-static int remove_left_over(const char *path)
-{
-    const int error = path_remove(path);
-    return error && error != ENOENT ? ERROR_LEFT_OVER : 0;
-}
-
 /*
  * NFS gives an exclusive lock only to what is open for writing, and a cloud drive opens an existing
  * file only for reading. A lock that is in use can be opened by anyone.
@@ -98,8 +100,8 @@ static int remove_lock_if_stale(const char *path)
     if (fd < 0 && errno != EACCES)
         return errno == ENOENT ? 0 : errno;
     int error = fd < 0 ? 0 : lock_opened(fd, path);
-    if (!error)
-        error = remove_left_over(path);
+    if (!error && path_remove(path) != 0 && errno != ENOENT)
+        error = ERROR_LEFT_OVER;
     descriptor_close(&fd);
     return error;
 }
@@ -130,15 +132,23 @@ static int create_new(enum working_kind kind, const char *path, mode_t mode, int
 
 int working_file_create(enum working_kind kind, const char *path, mode_t mode, int *fd)
 {
+    pthread_mutex_lock(&mutex);
+    const int error = create_new(kind, path, mode, fd);
+    disposables[kind] = (struct disposable){.path = error ? NULL : path, .fd = fd};
+    pthread_mutex_unlock(&mutex);
+    return error;
+}
+
+int working_file_lock(const char *path, int *fd, bool *was_taken_over)
+{
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        pthread_mutex_lock(&mutex);
-        int error = create_new(kind, path, mode, fd);
-        disposables[kind] = (struct disposable){.path = error ? NULL : path, .fd = fd};
-        pthread_mutex_unlock(&mutex);
+        int error = working_file_create(WORKING_LOCK, path, 0666, fd);
         if (!error)
             return 0;
-        if (error == EEXIST)
-            error = kind == WORKING_LOCK ? remove_lock_if_stale(path) : remove_left_over(path);
+        if (error == EEXIST) {
+            error = remove_lock_if_stale(path);
+            *was_taken_over = true;
+        }
         if (error && error != EAGAIN)
             return error;
     }

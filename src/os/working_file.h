@@ -11,12 +11,16 @@ enum working_kind {
     WORKING_LOCK,
     WORKING_FIRST_VERSION,
     WORKING_NEXT_VERSION,
-    WORKING_OLD_VERSION, /* its name ends in a digit, which the caller may change */
+    WORKING_OLD_VERSION, /* the caller adds a digit to its name */
     WORKING_KIND_COUNT
 };
 
-/* Adds the path of a working file, which lies beside the list at that path. */
+/* Adds the path of a working file, beside the list at that path. Hex digits and dashes may follow.
+ */
 void working_file_add_path(struct buffer *out, const char *list_path, enum working_kind kind);
+
+/* Gives such a path an ending that no other update has. */
+void working_file_make_unique(struct buffer *path);
 
 /* For the base name of a working file, that of its list. For any other it is empty. */
 struct span working_file_list_name(const char *name);
@@ -29,12 +33,14 @@ static inline bool working_file_has_name(const char *name)
 /* EAGAIN if the path no longer leads to this file. */
 int working_file_check_path(int fd, const char *path);
 
-/*
- * Creates one for writing, in place of any that a killed process has left. That may fail with
- * ERROR_LEFT_OVER, and for the lock with ERROR_LOCKED. Only the holder of the lock may make the
- * others. The path and *fd must last until working_file_close.
- */
+/* Creates one for writing. The path and *fd must last until working_file_close. */
 int working_file_create(enum working_kind kind, const char *path, mode_t mode, int *fd);
+
+/*
+ * The same for the lock, which may fail with ERROR_LOCKED or ERROR_LEFT_OVER. It takes over one
+ * that a killed process has left, or whose holder is on another machine and cannot be seen.
+ */
+int working_file_lock(const char *path, int *fd, bool *was_taken_over);
 
 /* Removes it, unless it has been spared, and closes it. */
 void working_file_close(enum working_kind kind, int *fd);

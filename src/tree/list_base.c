@@ -46,7 +46,7 @@ int list_base_find_recorded(struct list_base *base, const char *directory)
     char *here = path_resolve(".");
     char *list = here ? path_resolve(base->list_name) : NULL;
     if (list) {
-        buffer_set(&base->probe_path, span_at(list, path_directory_size(list)));
+        buffer_set(&base->probe_path, span_of(path_cut_name(list)));
         path_append(&base->probe_path, directory);
         base->recorded_directory = path_resolve(buffer_string(&base->probe_path));
     }
@@ -54,7 +54,7 @@ int list_base_find_recorded(struct list_base *base, const char *directory)
     if (list && base->recorded_directory)
         find_way(base, here);
     free(here);
-    free(list);
+    base->real_directory = list;
     return error;
 }
 
@@ -86,5 +86,6 @@ void list_base_free(struct list_base *base)
     dir_index_free(&base->matcher.index);
     buffer_free(&base->probe_path);
     buffer_free(&base->way);
+    free(base->real_directory);
     free(base->recorded_directory);
 }

@@ -12,8 +12,9 @@ struct list_base {
     const char *list_name;
     bool is_named_file;        /* else its name says nothing of where it lies */
     struct span own_directory; /* the start of the list's name; empty if that shows none */
-    char *recorded_directory;  /* absolute and without links, once it has been found; else NULL */
-    struct buffer way;         /* to that from the working directory, as name_rules has it */
+    /* These two are absolute and without links, once list_base_find_recorded has found them. */
+    char *real_directory, *recorded_directory;
+    struct buffer way; /* to that from the working directory, as name_rules has it */
     struct name_matcher matcher;
     struct buffer probe_path;
 };

@@ -50,7 +50,7 @@ static char *make_absolute(struct buffer *out, const char *base, const char *pat
 
 int roots_start(struct roots *roots, const char *base)
 {
-    *roots = (struct roots){0};
+    *roots = (struct roots){.each = xmalloc(sizeof *roots->each)}; /* never NULL, for loops */
     roots->working_directory = path_resolve(".");
     roots->base = roots->working_directory ? path_resolve(base) : NULL;
     return roots->base ? 0 : errno;

@@ -103,14 +103,22 @@ struct list_result list_read(struct list_source *source, list_line_fn *take, voi
     return scan(source, SCAN_ON, take, context);
 }
 
+void list_take_header_or_note(struct list_source *source, const struct list_line *line)
+{
+    if (line->kind == LINE_NOTE)
+        record_take_note(&source->record, line->note);
+    else if (line->header.format > source->format)
+        source->format = line->header.format;
+}
+
 /* The directory is sought at once, since the vote asks which files exist. */
-static bool take_note(void *context, const struct list_line *line)
+static bool survey_line(void *context, const struct list_line *line)
 {
     struct list_source *source = context;
     const bool is_first = !source->record.directory && !source->record.has_two_directories;
-    if (line->note.kind == NOTE_DIRECTORY && is_first && source->base.is_named_file)
-        source->directory_error = list_base_find_recorded(&source->base, line->note.value);
-    record_take_note(&source->record, line->note);
+    list_take_header_or_note(source, line);
+    if (is_first && source->record.directory && source->base.is_named_file)
+        source->directory_error = list_base_find_recorded(&source->base, source->record.directory);
     source->records_directory = source->record.directory;
     return true;
 }
@@ -120,7 +128,7 @@ int list_survey(struct list_source *source)
 {
     if (!list_can_rescan(source))
         return 0;
-    const struct list_result result = scan(source, SCAN_NOTES, take_note, source);
+    const struct list_result result = scan(source, SCAN_NOTES, survey_line, source);
     source->layout = result.summary.layout;
     source->is_plain = result.summary.is_plain;
     return result.problem.error;

@@ -16,6 +16,7 @@ struct list_source {
 
     /* From list_survey. */
     enum layout layout;
+    uint64_t format; /* the latest that a header names, or 0 */
     bool is_plain;
     struct record record;
     bool records_directory; /* this stays if the record is taken over */
@@ -41,6 +42,9 @@ static inline bool list_can_rescan(const struct list_source *source)
  */
 int list_survey(struct list_source *source);
 
+/* A pipe has no survey, so its headers and notes must be given to this as they pass. */
+void list_take_header_or_note(struct list_source *source, const struct list_line *line);
+
 /* Whether the list's record says where its files are. Under -C the working directory does. */
 bool list_is_bound(const struct list_source *source);
 
@@ -55,6 +59,12 @@ struct list_result list_read(struct list_source *source, list_line_fn *take, voi
 /* The entry may be NULL. */
 struct name_rules list_rules_for(const struct list_source *source, enum layout layout,
                                  const struct entry *entry);
+
+/* Whether its names start from another directory than the working one. */
+static inline bool list_starts_elsewhere(const struct list_source *source)
+{
+    return list_rules_for(source, source->layout, NULL).directory.size > 0;
+}
 
 /*
  * Puts the paths of all entries in `spellings`, once they are needed. Those of a pipe must be added

@@ -31,14 +31,14 @@ if test_case 'a list is made and updated on the drive, and no working file stays
 END
     printed 'tree/n: ADDED'
     said 'update: 3 not read' # some versions of rclone fail to give an ACL, which gets a warning
-    crcsum -c --quiet --audit=tree remote/list
+    crcsum -C . -c --quiet --audit=tree remote/list
     ls -A remote
     printed list
 fi
 
 if test_case "a killed run's lock on the drive is no obstacle"; then
     on_drive 'touch remote/.list.crcsum-lock' <<<'crcsum --quiet --update=drive/list digits'
-    crcsum -c --quiet remote/list
+    crcsum -C . -c --quiet remote/list
 fi
 
 if test_case 'a list that cannot be uploaded fails the update, and nothing is ADDED'; then

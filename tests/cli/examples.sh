@@ -180,7 +180,8 @@ make_files_of_readme() {
     mkdir photos
     cp digits photos/a
     mkdir backup
-    ln -s ../photos ../KEPT backup
+    cp -pR photos backup
+    ln -s ../KEPT backup
     cp digits object
     cp digits keys
     echo 'digits CBF43926' >album.sfv

@@ -35,15 +35,6 @@ if test_case 'there is no warning with -C, standard input, an SFV, or links to t
     crcsum -c --quiet linked/list
 fi
 
-if test_case 'missing files that lie where the list records get a command'; then
-    make_tree
-    mkdir lists elsewhere
-    crcsum --quiet --update=lists/kept tree
-    fails crcsum -C elsewhere -c ../lists/kept >/dev/null 2>message
-    follow_hint 'to check those: '
-    printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
-fi
-
 if test_case "an SFV's missing files that lie in the directory of -C get a command"; then
     make_tree
     mkdir tree/lists
@@ -51,35 +42,6 @@ if test_case "an SFV's missing files that lie in the directory of -C get a comma
     fails crcsum -C tree -c lists/a.sfv >/dev/null 2>message
     follow_hint 'to check those: '
     printed 'a: OK'
-fi
-
-for directory in 'my backup' 'my backup/tree' 'my backup/tree/sub/'; do
-    if test_case "the advice of an audit of $directory passes on a perfect copy"; then
-        make_backup
-        crcsum -r tree >'my backup/list'
-        fails crcsum -c --quiet --audit="$directory" 'my backup/list' >/dev/null 2>message
-        rm -r tree
-        [[ $directory != 'my backup' ]] || sed -i 's|< .*|< list --exclude=list|' message
-        follow_hint 'lies there: '
-        printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
-        said '3 OK, 0 failed, 0 missing, 0 moved, 0 new'
-    fi
-done
-
-if test_case 'an audit of a copy under another name gets no command, since none would work'; then
-    make_tree_and_list
-    cp -pR tree copy
-    fails crcsum -c --quiet --audit=copy list >/dev/null
-    said 'must keep the name of their top folder $'
-fi
-
-if test_case 'the advice of an audit of absolute names makes a list that checks the copy'; then
-    make_backup
-    crcsum -r "$PWD/tree" >list
-    fails crcsum -c --quiet --audit='my backup/tree' list >/dev/null 2>message
-    mv tree ORIGINAL
-    follow_hint 'as from: ' >relative
-    crcsum -C 'my backup/tree' -c --quiet --audit=. <relative
 fi
 
 if test_case 'the advice to accept a file works from where the update was run'; then

@@ -33,7 +33,7 @@ s/ entry=......../& provisional/
 s/exclude=x/exclude=y/
 s/path=/pbth=/
 1d
-1s/format=4/format=2/
+1s/format=5/format=2/
 $s/ seal=.*//
 $s/seal=./seal=0/
 $p
@@ -57,7 +57,15 @@ if test_case 'a list that is cut at any byte before its last line end fails a ch
     done
 fi
 
-if test_case 'so do two lists that are joined, and then cut'; then
+if test_case 'a list that has lost both its header and its end is still a kept one'; then
+    make_tree_and_list
+    sed '1d; $d' before >list
+    is_refused 'cut short or damaged'
+    fails crcsum -c --status < <(cat list)
+    said 'cut short or damaged'
+fi
+
+if test_case 'a check fails two lists that are joined, and then cut'; then
     make_tree_and_list
     cat before before | sed '$d' >list
     is_refused 'edited or damaged'
@@ -139,8 +147,8 @@ fi
 if test_case 'a list of a later format is checked if it has its end, but is not updated'; then
     make_tree
     # The seal is the sum of zlib's crc32s of the two lines.
-    printf '%s\n' '# crcsum format=5 algorithm=crc32' 'cbf43926  tree/a' >endless
-    cat endless - >list <<<'# crcsum end seal=fac80401'
+    printf '%s\n' '# crcsum format=6 algorithm=crc32' 'cbf43926  tree/a' >endless
+    cat endless - >list <<<'# crcsum end seal=49325f85'
     crcsum -c --quiet list
     fails update tree
     said 'later crcsum'
@@ -148,9 +156,9 @@ if test_case 'a list of a later format is checked if it has its end, but is not 
     said 'cut short'
 fi
 
-# These were written by the releases ffd071b, 2cf8581 and ef070ba.
-for format in 1 2 3; do
-    if test_case "a list of format $format is read whole, and gains its seal"; then
+# These were written by the releases ffd071b, 2cf8581, ef070ba and 250ecf6.
+for format in 1 2 3 4; do
+    if test_case "a list of format $format is read whole, and is saved with a seal, in format 5"; then
         make_tree
         cp "$srcdir/tests/cli/lists/format-$format" list
         chmod u+w list
@@ -159,7 +167,7 @@ for format in 1 2 3; do
         printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
         update --quiet tree
         entries | diff wanted -
-        grep -c -e add-only -e failed -e provisional -e format=4 -e seal= list
+        grep -c -e add-only -e failed -e provisional -e format=5 -e seal= list
         printed 2
         sed '/tree.b$/d' list >damaged
         fails crcsum -c --quiet damaged
@@ -187,3 +195,51 @@ if test_case 'a list of format 2 needs its paths once'; then
     update --quiet tree
     update --quiet
 fi
+
+for order in cat 'sort -r'; do
+    if test_case "a kept SFV stays one when its names look like values, and are gone: $order"; then
+        mkdir '20240131 Party'
+        cp digits letters '20240131 Party'
+        update --quiet --sfv '20240131 Party'
+        $order list >kept
+        mv '20240131 Party' Party
+        crcsum --status --update=kept Party
+        entries kept
+        printed 'Party/digits CBF43926' 'Party/letters 352441C2'
+    fi
+done
+
+# The crc32 of "85" is 16083495, which could be hex too. The seals are by Python's zlib.
+for format in 4 5; do
+    if test_case "a kept decimal list stays one when its file is gone: format $format"; then
+        printf 85 >f
+        printf '%s\n' '# crcsum format=4 algorithm=crc32' '16083495 2 f' \
+            '# crcsum end seal=ec2c66fb' >list
+        ((format == 4)) || update --quiet f
+        mv f g
+        update g
+        printed 'f: MOVED to g'
+        said '1 moved'
+        sed -n 1p list
+        entries
+        printed '# crcsum format=5 layout=decimal algorithm=crc32' '16083495 2 g'
+    fi
+done
+
+if test_case 'a list of format 4 with # is neither an SFV nor decimal, whatever its names'; then
+    printf '%s\n' '# crcsum format=4 algorithm=crc32' '93357803  01 Intro 20240131' \
+        '# crcsum end seal=8564791a' >list
+    touch '93357803  01 Intro' 'Intro 20240131'
+    fails crcsum -c list
+    printed '01 Intro 20240131: FAILED open or read'
+    said 'could not be read'
+fi
+
+for text in 'empty 0000000000000000' 'empty 0000000000000000\n; crcsum format=2 algorithm=crc32'; do
+    if test_case "an update refuses values that are too wide for the algorithm: $text"; then
+        printf '%b\n' "$text" | tee before >list.sfv
+        fails crcsum --update=list.sfv .
+        said 'values have 64 bits|neither an entry'
+        cmp list.sfv before
+    fi
+done

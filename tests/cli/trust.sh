@@ -10,15 +10,14 @@ if is_first_pass; then
     seq 10000 29999 | sed 's/^/holiday_/' | (cd "$scratch/album" && xargs touch)
 fi
 
-if test_case 'an audit of an empty backup fails, with a command that checks the backup'; then
+if test_case 'an audit of an empty backup fails, and names -C, which checks the backup'; then
     mkdir tree backup
     cp digits tree
     crcsum -r tree >list
-    fails crcsum -c --quiet --audit=backup list 2>message
-    sed -n 's/.*lies there: //p' message | tee hint
-    printed 'crcsum -C backup -c --audit=. < list'
+    fails crcsum -c --quiet --audit=backup list
+    said 'no entry lies under backup.* -C'
     cp -R tree backup
-    sh hint
+    crcsum -C backup -c --audit=. <list
     printed 'tree/digits: OK'
     said '1 OK'
 fi

@@ -11,9 +11,9 @@ if test_case 'a new list has a header, a record, a stamp before each entry, and 
     printed 'tree/a: ADDED'
     said '0 unchanged, 1 added'
     cat list
-    printed '# crcsum format=4 algorithm=crc32' '# crcsum directory=./' '# crcsum path=tree/a/' \
+    printed '# crcsum format=5 algorithm=crc32' '# crcsum directory=./' '# crcsum path=tree/a/' \
         '# size=9 mtime=1577934245.250000000 entry=efa16f5c' 'cbf43926  tree/a' \
-        '# crcsum end seal=79819c70' # the sum of zlib's crc32s of the lines above
+        '# crcsum end seal=ff1bd1b1' # the sum of zlib's crc32s of the lines above
 fi
 
 if test_case 'an edit, a deletion, a move and a new file each get their verdict'; then
@@ -164,7 +164,7 @@ if test_case 'a plain list keeps its comments, and its files tell its algorithm'
     rm tree/sub/e
     update --accept --quiet tree
     grep -Ev 'size=|crcsum (directory|path|end)' list
-    printed '# crcsum format=4 algorithm=crc32c' '# top' 'e3069283  tree/a' '364b3fb7  tree/b' \
+    printed '# crcsum format=5 algorithm=crc32c' '# top' 'e3069283  tree/a' '364b3fb7  tree/b' \
         '# mid' '# end'
 fi
 
@@ -377,7 +377,7 @@ if test_case 'a match of 16 bits tells the algorithm only within the first 64 fi
     sed 1d before >list
     update --quiet tree
     sed -n 1p list
-    printed '# crcsum format=4 algorithm=crc16-xmodem'
+    printed '# crcsum format=5 algorithm=crc16-xmodem'
 fi
 
 if test_case 'an update refuses a dash for its list, and a run without a path'; then
@@ -475,8 +475,8 @@ if test_case 'a mistyped path makes no list, but an empty directory does'; then
     mkdir hollow
     update --quiet hollow
     cat list
-    printed '# crcsum format=4 algorithm=crc32' '# crcsum directory=./' '# crcsum path=hollow/' \
-        '# crcsum end seal=b2d594a6'
+    printed '# crcsum format=5 algorithm=crc32' '# crcsum directory=./' '# crcsum path=hollow/' \
+        '# crcsum end seal=386fc9e7'
 fi
 
 if test_case 'rhash and cksfv verify the lists'; then

@@ -423,8 +423,7 @@ if test_case 'a mount point stays recorded in an update that also names a file o
     make_list_with_disk
     rm tree/sub/e
     fails update --quiet tree tree/sub/e
-    printed 'tree/sub/e: MISSING'
-    said --accept
+    said 'tree/sub: .*no longer mounted'
     cmp list before
 fi
 
@@ -538,7 +537,7 @@ if test_case 'a list is given no algorithm that its files have not confirmed'; t
     cmp list before
     update --quiet -a crc16-arc tree
     sed -n 1p list
-    printed '# crcsum format=4 algorithm=crc16-arc'
+    printed '# crcsum format=5 algorithm=crc16-arc'
 fi
 
 if test_case 'a failed entry without a stamp fails on, whatever its time, until it is named'; then

@@ -1,13 +1,12 @@
-"""Puts a tree through random changes and mishaps, and asserts what --update promises.
+"""Puts an archive through random changes and mishaps, and asserts what --update promises.
 
-Usage: update_model.py default|accept SEED      in a scratch directory, with crcsum on the PATH
+Usage: update_model.py default|accept SETTING SEED      in a scratch directory, with crcsum on the PATH
 
 The invariants are numbered as in src/README. Every CRC here is zlib's.
 """
 
 import json
 import os
-import random
 import shutil
 import subprocess
 import sys
@@ -15,17 +14,30 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from history import MOUNT_POINT, TREE, History
+
+
+class Setting(NamedTuple):
+    list_path: Path
+    third_root: Path
+
+
+SETTINGS = {
+    "second disk": Setting(list_path=Path("list"), third_root=Path("../second")),
+    "list apart": Setting(list_path=Path("../lists/list"), third_root=Path("second")),
+    "SFV": Setting(list_path=Path("list.sfv"), third_root=Path("20240301 second")),
+}
+LIST, THIRD_ROOT = SETTINGS[sys.argv[2]]
+IS_SFV = LIST.suffix == ".sfv"
+
 ROUNDS = 20
 CHANGES_IN_A_ROUND = 4
 DAMAGES_IN_A_ROUND = 10
 MOST_SHORT_RUNS = 60
 READS_OF_THE_LIST = 6
-SECOND = 10**9
-QUARTER_HOUR = 900 * SECOND
-LIST = Path("list")
-TREE = Path("tree")
 ELSEWHERE = Path("elsewhere")
-COPY = Path("copy")
+COPY = Path("../copy")
+UNPLUGGED = Path("../unplugged")
 EXCLUDES = ["--exclude=*.tmp", "--exclude=./d0/cache"]
 
 Entries = dict[str, str]
@@ -40,134 +52,51 @@ def crc_of(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
 
+def parse_entry(line: str) -> tuple[str, str]:
+    return (line[:-9], line[-8:].lower()) if IS_SFV else (line[10:], line[:8])
+
+
 def read_entries() -> Entries:
-    lines = LIST.read_text().splitlines() if LIST.exists() else []
-    return {line[10:]: line[:8] for line in lines if not line.startswith("#")}
+    return dict(parse_entry(line) for line in LIST.read_text().splitlines() if line[0] not in "#;")
 
 
 def read_provisional_names() -> set[str]:
     lines = LIST.read_text().splitlines()
-    return {line[10:] for stamp, line in zip(lines, lines[1:]) if "provisional" in stamp}
+    return {parse_entry(line)[0] for stamp, line in zip(lines, lines[1:]) if "provisional" in stamp}
+
+
+def has_left(folder: Path) -> bool:
+    """Whether a listed file has gone from there. An update of that folder alone takes it as deleted."""
+    return any(folder in Path(name).parents and not Path(name).exists() for name in read_entries())
 
 
 def crcsum(arguments: list[str], faults: dict[str, str], where: Path = Path()) -> Outcome:
-    environment = os.environ | faults | {"LD_PRELOAD": os.environ["faults"]}
+    environment = os.environ | {"MOUNTED": MOUNT_POINT} | faults | {"LD_PRELOAD": os.environ["faults"]}
     done = subprocess.run(["crcsum", "--json", *arguments], cwd=where, env=environment, capture_output=True)
     return Outcome(done.returncode, [json.loads(line) | {"list": ""} for line in done.stdout.splitlines()])
-
-
-class History:
-    """The tree, and what its owner believes it to hold."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
-        self.serial = 0
-        self.truth: dict[Path, bytes] = {}
-        self.settled: set[Path] = set()  # listed with their true contents when the round began
-        for _ in range(8):
-            self.create()
-
-    def fresh_path(self, name: str = "") -> Path:
-        self.serial += 1
-        folder = TREE / f"d{self.random.randrange(3)}" / (f"m{self.serial}" if name else "")
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder / (name or f"f{self.random.randrange(100)}-{self.serial}")
-
-    def write(self, path: Path) -> None:
-        """All files have one size, and each version a time of its own with a fraction."""
-        self.serial += 1
-        self.truth[path] = b"%08d" % self.serial
-        path.write_bytes(self.truth[path])
-        os.utime(path, ns=(0, (10**9 + 100_000 * self.serial) * SECOND + 1_234_567 * self.serial % SECOND))
-
-    def create(self) -> None:
-        self.write(self.fresh_path())
-
-    def delete(self, path: Path) -> None:
-        path.unlink()
-        del self.truth[path]
-
-    def move(self, path: Path) -> Path:
-        target = path.rename(self.fresh_path(self.random.choice([path.name, ""])))
-        self.truth[target] = self.truth.pop(path)
-        return target
-
-    def copy(self, path: Path) -> None:
-        target = self.fresh_path(path.name)
-        shutil.copy2(path, target)
-        self.truth[target] = self.truth[path]
-
-    def shift(self, path: Path) -> None:
-        steps = self.random.choice([-104, -4, -1, 1, 22, 68, 104])
-        os.utime(path, ns=(0, path.stat().st_mtime_ns + steps * QUARTER_HOUR))
-
-    def rot(self, path: Path) -> None:
-        """The damaged file may also be copied beforehand, and moved and shifted afterwards."""
-        if self.random.randrange(3) == 0:
-            self.copy(path)
-        time = path.stat().st_mtime_ns
-        path.write_bytes(b"X" + self.truth[path][1:])
-        os.utime(path, ns=(0, time))
-        if self.random.randrange(2):
-            path = self.move(path)
-        if self.random.randrange(2):
-            self.shift(path)
-
-    def change(self) -> None:
-        if len(self.settled) < 4 or self.random.randrange(4) == 0:
-            self.create()
-            return
-        path = self.random.choice(sorted(self.settled))
-        self.settled.remove(path)
-        self.random.choice([self.write, self.delete, self.move, self.copy, self.shift, self.rot])(path)
-
-    def move_everything(self) -> None:
-        """New files of the same size come first in the walk."""
-        self.serial += 1
-        for old in sorted(self.truth):
-            new = old.with_name(f"w{self.serial}") / old.name
-            new.parent.mkdir(exist_ok=True)
-            self.truth[old.rename(new)] = self.truth.pop(old)
-        for number in range(6):
-            self.write(TREE / f"a{self.serial}-{number}")
-
-    def litter(self) -> None:
-        """The list excludes these, so they are no part of the truth."""
-        (TREE / "d0/cache").mkdir(parents=True, exist_ok=True)
-        for path in (self.fresh_path().with_suffix(".tmp"), TREE / f"d0/cache/{self.serial}"):
-            path.write_bytes(b"%08d" % self.serial)
-
-    def has_left(self, folder: Path) -> bool:
-        """Whether a listed file has gone from there. An update of that folder alone takes it as deleted."""
-        return any(folder in Path(name).parents and not Path(name).exists() for name in read_entries())
-
-    def has_twin_of_rotten_file(self, folder: Path) -> bool:
-        """An update of that folder alone takes the twin for the file, which it does not see."""
-        rotten = self.rotten()
-        lost = {self.truth[path] for path in rotten}
-        return any(folder in path.parents and path not in rotten and data in lost for path, data in self.truth.items())
-
-    def rotten(self) -> set[Path]:
-        return {path for path, data in self.truth.items() if path.read_bytes() != data}
 
 
 class Model:
     def __init__(self, accepts: bool, seed: int) -> None:
         self.accepts = accepts
-        self.history = History(seed)
+        self.history = History(seed, THIRD_ROOT)
         self.random = self.history.random
-        ELSEWHERE.mkdir()
-        assert crcsum([f"--update={LIST}", *EXCLUDES, str(TREE)], {}).status == 0
+        self.roots = [str(root) for root in self.history.roots]
+        LIST.parent.mkdir(exist_ok=True)
+        (ELSEWHERE / ".cache").mkdir(parents=True)
+        assert crcsum([f"--update={LIST}", *EXCLUDES, *self.roots], {}).status == 0
 
     def spell(self, path: Path, where: Path) -> str:
         return self.random.choice([os.path.relpath(path, where), str(path.absolute())])
 
-    def update(self, faults: dict[str, str], *options: str, part: Path | None = None) -> Outcome:
+    def update(self, faults: dict[str, str], *options: str, parts: tuple[Path, ...] | None = None) -> Outcome:
         """One run, from any directory and with or without a path, and the invariants that hold for every run."""
         before = read_entries()
         provisional = read_provisional_names()
         where = self.random.choice([Path(), TREE, ELSEWHERE])
-        paths = [self.spell(part or TREE, where)] if part or self.random.randrange(2) else []
+        if parts is None:
+            parts = self.random.choice([(), tuple(self.history.roots)])
+        paths = [self.spell(part, where) for part in parts]
         mode = ["--accept"] if self.accepts else []
         outcome = crcsum(["-j1", f"--update={self.spell(LIST, where)}", *mode, *options, *paths], faults, where)
         after = read_entries()
@@ -186,7 +115,7 @@ class Model:
                 assert after[verdict["to"]] == accounted.pop(name), ("invariant 2", verdict)
             if kind in ("updated", "removed"):
                 assert self.accepts, ("invariant 5", verdict)
-                assert verdict["expected"] == accounted.pop(name), ("invariant 1", verdict)
+                assert verdict["expected"].lower() == accounted.pop(name), ("invariant 1", verdict)
         for name in (provisional & accounted.keys()) - after.keys():
             assert accounted.pop(name) in after.values(), ("invariant 1", name)
         assert accounted.items() <= after.items(), ("invariants 1 and 6", accounted, after)
@@ -235,12 +164,12 @@ class Model:
         """The owner restores what is damaged, and accepts the rest."""
         for path in self.history.rotten():
             self.history.write(path)
-        everything = [str(path) for path in [TREE, *self.history.truth]]
+        everything = [str(path) for path in [*self.roots, *self.history.truth]]
         assert crcsum([f"--update={LIST}", "--accept", *everything], {}).status == 0
         assert read_entries() == {str(path): crc_of(data) for path, data in self.history.truth.items()}
-        assert self.update({}, part=TREE).status == 0
-        assert crcsum(["-c", f"--audit={TREE}", str(LIST)], {}).status == 0
-        self.history.settled = set(self.history.truth)
+        assert self.update({}, parts=(TREE,)).status == 0
+        assert crcsum(["-c", *(f"--audit={root}" for root in self.roots), str(LIST)], {}).status == 0
+        self.history.settled = self.history.truth.keys() - self.history.anchors
 
     def damage(self, text: bytes) -> bytes:
         start = self.random.randrange(len(text))
@@ -267,25 +196,66 @@ class Model:
         LIST.write_bytes(sound)
 
     def lose_a_file_of_a_copy(self) -> None:
-        """The list and the tree agree. No way to name the copy's list may reach the originals unasked."""
-        shutil.copytree(TREE, COPY / TREE)
-        shutil.copy(LIST, COPY)
-        assert crcsum(["-c", str(LIST)], {}, COPY).status == 0
-        (COPY / self.random.choice(sorted(self.history.truth))).unlink()
+        """The list and the files agree. No way to name the copy's list may reach the originals unasked."""
+        shutil.copytree(".", COPY)
+        copied_list = Path(shutil.copy(LIST, COPY))
+        is_whole = THIRD_ROOT.parts[0] != ".."
+        assert crcsum(["-C", str(COPY), "-c", LIST.name], {}).status == (0 if is_whole else 1), "invariant 7"
+        assert crcsum(["-C", ".", "-c", str(LIST)], {}).status == 0
+        if is_whole:
+            (COPY / self.random.choice(sorted(self.history.truth))).unlink()
         for where in (Path(), COPY, ELSEWHERE):
-            name = self.spell(COPY / LIST, where)
+            name = os.path.abspath(copied_list)
             assert crcsum(["-c", name], {}, where).status == 1, "invariant 7"
             assert crcsum([f"--update={name}"], {}, where).status == 1, "invariant 5"
             assert where == COPY or crcsum([f"--update={name}", self.spell(TREE, where)], {}, where).status == 1
-        assert crcsum(["-c", self.spell(LIST, COPY)], {}, COPY).status == 1, "invariant 7"
-        assert (COPY / LIST).read_bytes() == LIST.read_bytes()
+        if not IS_SFV:
+            assert crcsum(["-c", os.path.abspath(LIST)], {}, COPY).status == 1, "invariant 7"
+        assert crcsum(["-C", str(COPY), "-c", os.path.abspath(LIST)], {}).status == 1, "invariant 7"
+        assert copied_list.read_bytes() == LIST.read_bytes()
         shutil.rmtree(COPY)
+
+    def empty_a_place_for_a_while(self) -> None:
+        """The list and the files agree. Some are copied off a disk, which then goes, and one is put in its place."""
+        history = self.history
+        sound_list = LIST.read_bytes()
+        place = self.random.choice(history.small_places)
+        files = history.files_in(place)
+        own = [path for path in files if place == history.disk or history.disk not in path.parents]
+        copied = self.random.sample(own, self.random.randrange(len(own) + 1))
+        copies = [Path(shutil.copy2(path, history.fresh_path(path.name, TREE))) for path in copied]
+        place.rename(UNPLUGGED)
+        stray = self.random.choice(history.files_in(TREE))
+        has_stray = self.random.randrange(2)
+        if has_stray:
+            place.mkdir()
+            stray.rename(place / "stray")
+
+        unmounted = {"MOUNTED": ""} if history.disk in (place, place / MOUNT_POINT) else {}
+        if not has_stray and self.random.randrange(2):
+            self.update(unmounted, parts=(TREE,))
+        elif not self.accepts:
+            self.update(unmounted, parts=(TREE, own[0]))
+        outcome = self.update(unmounted, parts=())
+        is_guarded = place == history.disk or 2 * len(copied) <= len(files)
+        held = files if is_guarded else [path for path in files if path not in own]
+        assert {str(path) for path in held} <= read_entries().keys(), ("invariant 8", place, copied)
+        assert outcome.status == 1 or not held, ("an absent disk has passed", place)
+
+        if has_stray:
+            (place / "stray").rename(stray)
+            place.rmdir()
+        UNPLUGGED.rename(place)
+        assert not is_guarded or self.update({}).status == 0, "the disk is back"
+        for path in copies:
+            path.unlink()
+        LIST.write_bytes(sound_list)
 
     def update_folder_by_folder(self) -> None:
         folders = sorted(path for path in TREE.glob("**") if path != TREE)
         for folder in self.random.sample(folders, 3):
-            if not self.history.has_left(folder) and not self.history.has_twin_of_rotten_file(folder):
-                self.update({}, part=folder)
+            if not has_left(folder) and not self.history.has_twin_of_rotten_file(folder):
+                self.update({}, parts=(folder,))
         self.update({})
         self.assert_true_crcs_are_listed()
 
@@ -301,6 +271,7 @@ class Model:
         self.start_afresh()
         self.damage_the_list()
         self.lose_a_file_of_a_copy()
+        self.empty_a_place_for_a_while()
         self.history.litter()
         for _ in range(CHANGES_IN_A_ROUND):
             self.history.change()
@@ -339,7 +310,9 @@ class Model:
 
 
 def main() -> None:
-    model = Model(sys.argv[1] == "accept", int(sys.argv[2]))
+    os.mkdir("archive")
+    os.chdir("archive")
+    model = Model(sys.argv[1] == "accept", int(sys.argv[3]))
     for number in range(ROUNDS):
         model.play_round(number)
     print(f"{ROUNDS} rounds")

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Seeded histories of a tree, against the invariants of --update. update_model.py has the model.
+# Seeded histories of an archive, against the invariants of --update. update_model.py has the model.
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 for policy in default accept; do
-    for seed in 1 2 3; do
-        if test_case "the invariants hold through a random history: $policy, seed $seed"; then
+    seed=0
+    for setting in 'second disk' 'list apart' SFV; do
+        seed=$((seed + 1))
+        if test_case "the invariants hold through a history: $setting, $policy, seed $seed"; then
             needs python3
             needs_faults
-            python3 "$srcdir/tests/cli/update_model.py" "$policy" "$seed"
+            provided 'needs statx' grep -q statx "$faults"
+            python3 -B "$srcdir/tests/cli/update_model.py" "$policy" "$setting" "$seed"
             printed '20 rounds'
         fi
     done

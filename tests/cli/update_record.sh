@@ -97,6 +97,7 @@ fi
 if test_case 'a check finds the files from any directory, and shows where they are'; then
     make_tree
     mkdir lists elsewhere
+    touch elsewhere/.profile
     crcsum --quiet --update=lists/kept tree/a
     crcsum --quiet --update=kept.sfv tree/b
     top=$(pwd -P)

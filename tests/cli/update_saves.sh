@@ -28,7 +28,7 @@ if test_case 'the next version of a private list is private while it is written'
     cp digits tree/n
     exits 137 with_faults FAULT=write:KILL:2 crcsum --update=list tree
     ignore_messages
-    find . -name '*.crcsum-*' -perm 600
+    find . -name '*.crcsum-*' -perm 600 | cut -d - -f 1,2
     printed ./.list.crcsum-new
 fi
 
@@ -72,6 +72,34 @@ if test_case 'an update is refused while another holds the lock, and leaves its 
     fails flock .list.crcsum-lock crcsum --update=list tree
     said 'another update'
     test -e .list.crcsum-new
+fi
+
+# A new lock file in the old one's place looks to the second update as a client's lock to a server.
+if test_case "where locks cannot be seen, no update renames another's unfinished list"; then
+    needs_faults
+    make_tree_and_list
+    mkfifo first_may_rename second_may_write
+    with_faults FAULT=rename:wait GATE=first_may_rename \
+        crcsum --update=list digits >first_verdicts 2>first_messages &
+    first=$!
+    exec 3>first_may_rename
+    rm .list.crcsum-lock
+    touch .list.crcsum-lock
+    (
+        exec 3>&-
+        with_faults FAULT=write:wait:2 GATE=second_may_write crcsum --quiet --update=list letters
+    ) &
+    exec 4>second_may_write 3>&-
+    fails wait "$first"
+    cmp list before
+    exec 4>&-
+    wait $!
+    cat first_verdicts
+    printed
+    grep -q 'run this update again' first_messages
+    entries | tail -n 1
+    printed '352441c2  letters'
+    no_temporary_file
 fi
 
 if test_case 'a lock on the list itself, as by a script, is no obstacle'; then
@@ -226,7 +254,7 @@ fi
 
 if test_case "walks and audits pass over any list's working files, and no others"; then
     make_tree_and_list
-    touch tree/.other.crcsum-{lock,first,new,old7}
+    touch tree/.other.crcsum-{lock,first,new,new-1f-3a,old7}
     crcsum -c --quiet --audit=tree list
     update --quiet tree tree/.other.crcsum-lock
     touch tree/{x.crcsum-lock,.x.crcsum-locked,.x.crcsum-old,.x.crcsum-old12}
@@ -434,13 +462,14 @@ if test_case 'if a failed rename deletes the list, the new one stays and later r
     make_tree_and_list
     cp digits tree/n
     fails with_faults SHARE=disguised crcsum --update=list tree
-    said 'mv .list.crcsum-new list $'
+    survivor=$(echo .list.crcsum-new-*)
+    said "mv $survivor list $"
     fails update tree
-    said 'mv .list.crcsum-new list $'
+    said "mv $survivor list $"
     fails update --dry-run tree
-    said 'mv .list.crcsum-new list $'
+    said "mv $survivor list $"
     fails test -e list
-    mv .list.crcsum-new list
+    mv "$survivor" list
     crcsum -c --quiet --audit=tree list
 fi
 

@@ -95,7 +95,7 @@ if test_case 'an audit of a copy with absolute names says so, and suggests no fa
     crcsum -r "$PWD/tree" >list
     cp -R tree backup
     fails crcsum -c --status --audit=backup list
-    said 'Absolute names.*: crcsum -C ORIGINAL -r . $'
+    said 'absolute names never lead to a copy $'
 fi
 
 if test_case 'a binary file named like a list fails a walk, with a glob that leaves it out'; then

@@ -7,6 +7,7 @@
  *                            memory.c's, and "read-big" for a read of the file named "big".
  *     FAULT=hello            says that the library is loaded.
  *     FAULT=every-fchown     refuses each change of owner or group.
+ *     GATE=FIFO              is read to its end by the action "wait".
  *     STRUCK=FILE            is made when the fault strikes.
  *     UNREADABLE=NAME        whatever has that base name cannot be opened.
  *     VANISHING=NAME         the same, but as if it had just been removed.

@@ -144,6 +144,14 @@ static void kill_process(void)
     raise(SIGKILL);
 }
 
+static void wait_at_gate(void)
+{
+    const char *name = getenv("GATE");
+    FILE *gate = name ? fopen(name, "r") : NULL;
+    if (!gate || fgetc(gate) != EOF || fclose(gate) != 0)
+        abort();
+}
+
 bool plan_perform(const char *action)
 {
     static const struct {
@@ -164,6 +172,7 @@ bool plan_perform(const char *action)
         {.name = "timeout", .perform = time_out},
         {.name = "TERM-again", .perform = terminate_again},
         {.name = "KILL", .perform = kill_process},
+        {.name = "wait", .perform = wait_at_gate},
         {.name = "abort", .perform = abort},
         {.name = "EAGAIN", .error = EAGAIN},
         {.name = "EINTR", .error = EINTR},

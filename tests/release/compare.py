@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-RELEASE = "ef070ba4045e262bd4797622e911e1f69e5ed58b"
+RELEASE = "250ecf6d1cf9e40affc317a7903edd4666c5250a"
 TOP = Path(__file__).resolve().parents[2]
 SKIPPED_STATUS = 77
 RANDOM_RUNS = 1500

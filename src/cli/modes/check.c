@@ -42,10 +42,14 @@ static void finish_audit(const struct check *check)
         return;
     }
     report_audit(&run->counts);
-    if (!covers_an_entry) {
-        run_count_failure(run);
-        copies_explain_audit(&check->copies);
-    }
+    const struct string_list *roots = &run->settings->verify.audit_roots;
+    if (!covers_an_entry)
+        run_error(
+            run,
+            "audit: no entry lies under %s%s, so no file there was verified. To check a copy, "
+            "give -C the directory that the list's names are to start from; absolute names "
+            "never lead to a copy",
+            quoted(roots->each[0]), roots->count > 1 ? " or the other directories" : "");
 }
 
 static void finish_selection(const struct check *check)

@@ -11,7 +11,7 @@
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
-#include "verify/list_source.h"
+#include "verify/home.h"
 #include "verify/update/decide.h"
 
 #include <inttypes.h>
@@ -29,6 +29,7 @@ struct list {
     struct check *check;
     struct list_file file;
     struct list_source source;
+    struct bounds bounds;
     struct candidates candidates;
     struct job_handler handler, kept_handler;
     struct buffer path;
@@ -37,7 +38,7 @@ struct list {
     /* For the closing messages. */
     struct list_summary summary;
     struct entry_counts entries;
-    uint64_t respelled;
+    uint64_t respelled, out_of_bounds;
     struct bad_line first_malformed, first_fatal; /* the second is no aside */
     bool missed_non_utf8;
 };
@@ -187,6 +188,18 @@ static bool is_vouched_for(const struct list *list, const struct list_line *line
            (line->entry.is_tagged || models_equal(expected->model, list->header_model));
 }
 
+/* A list that knows its home gets one message for all such entries. */
+static void refuse_entry(struct list *list, const char *path)
+{
+    if (list_knows_home(&list->source))
+        list->out_of_bounds++;
+    else
+        run_verdict(list->run, &(struct verdict){.kind = VERDICT_UNREADABLE,
+                                                 .path = path,
+                                                 .list = list->file.title,
+                                                 .error = ERROR_OUTSIDE_DIRECTORY});
+}
+
 static void take_entry(struct list *list, const struct list_line *line)
 {
     const struct entry *entry = &line->entry;
@@ -204,13 +217,11 @@ static void take_entry(struct list *list, const struct list_line *line)
     if (!selection_has(&list->check->selection, path, entry->name))
         return;
     list->entries.selected++;
-    if (!copies_take_entry(&list->check->copies, path, entry->name)) {
-        run_verdict(list->run, &(struct verdict){.kind = VERDICT_UNREADABLE,
-                                                 .path = path,
-                                                 .list = list->file.title,
-                                                 .error = ERROR_OUTSIDE_DIRECTORY});
+    if (bounds_exclude(&list->bounds, path, entry->name)) {
+        refuse_entry(list, path);
         return;
     }
+    copies_take_entry(&list->check->copies, path, entry->name);
     if (path_is_stdin(path) && isatty(STDIN_FILENO)) {
         pipeline_drain(list->run->pipeline);
         hint_standard_input(list->file.title, "it waits for the terminal");
@@ -238,10 +249,10 @@ static bool take_line(void *context, const struct list_line *line)
         take_malformed(list, line->number, line->kind, line->text);
     else if (line->kind == LINE_ENTRY)
         take_entry(list, line);
-    else if (line->kind == LINE_HEADER)
+    else if (line->kind == LINE_HEADER || line->kind == LINE_NOTE)
+        list_take_header_or_note(&list->source, line);
+    if (line->kind == LINE_HEADER)
         list->header_model = line->header.model;
-    else if (line->kind == LINE_NOTE)
-        record_take_note(&list->source.record, line->note); /* a pipe has had no survey */
     return true;
 }
 
@@ -305,7 +316,8 @@ static void advise(const struct list *list, const struct verdict_counts *counts)
 {
     static const char *some_paths[] = {"PATH..."};
     const struct list_source *source = &list->source;
-    if (!list->summary.is_stamped || (source->base.way.size > 0 && !list_is_bound(source)))
+    if (!list->summary.is_stamped || home_is_elsewhere(source) ||
+        (source->base.way.size > 0 && !list_is_bound(source)))
         return;
     report_how_to_accept(
         list->run->settings,
@@ -357,6 +369,12 @@ static bool check_entries(struct list *list)
     }
     const struct verdict_counts counts = verdicts_since(&run->counts, &before);
     conclude(list, &counts);
+    if (list->out_of_bounds > 0) {
+        run_count_failure(run);
+        report_entries_outside(list->file.title, list->out_of_bounds,
+                               list->bounds.own_directory ? "its own directory"
+                                                          : "the directory of -C");
+    }
     if (list->summary.seal != SEAL_FITS)
         run_file_error(run, list->file.title, "%s, so entries may be lost",
                        report_seal(list->summary.seal));
@@ -384,6 +402,8 @@ void check_list(struct check *check, const struct source *source)
     }
     list_source_init(&list.source, source, &list.file.input, settings_list_options(run->settings));
     int error = list_survey(&list.source);
+    if (!error)
+        error = bounds_start(&list.bounds, &list.source, run->settings->directories.count > 0);
     const bool is_whole =
         !error && copies_start_list(&check->copies, &list.source) && check_entries(&list);
     if (check->audit) {
@@ -397,6 +417,7 @@ void check_list(struct check *check, const struct source *source)
     check->entries.selected += list.entries.selected;
     check->lists_are_whole &= is_whole && !error;
 
+    bounds_free(&list.bounds);
     list_source_free(&list.source);
     buffer_free(&list.path);
     buffer_free(&list.first_malformed.text);

@@ -7,6 +7,7 @@
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/output/update_report.h"
+#include "os/directory.h"
 
 #include <stdlib.h>
 
@@ -71,44 +72,49 @@ static bool seek_any_top(void *context, const char *path, const char *name)
     return !is_in_other(context);
 }
 
-/*
- * `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean opposite things.
- */
+/* A backup that has not been made, or whose disk is not mounted, looks like this. */
+static bool working_directory_is_empty(void)
+{
+    static const char on_a_new_disk[] = "lost+found";
+    struct directory here;
+    const bool is_empty = directory_read(&here, AT_FDCWD, ".", 0, sizeof on_a_new_disk) == 0 &&
+                          here.count == (size_t)directory_has(&here, on_a_new_disk);
+    directory_free(&here);
+    return is_empty;
+}
+
+/* `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean the opposite. */
 static bool is_unambiguous(struct copies *copies)
 {
     const struct settings *settings = copies->run->settings;
     const struct list_base *base = &copies->source->base;
-    const int error = list_scan_paths(copies->source, seek_any_top, copies);
-    if (error) {
+    const bool is_empty = working_directory_is_empty();
+    const int error = is_empty ? 0 : list_scan_paths(copies->source, seek_any_top, copies);
+    if (error)
         run_fail(copies->run, base->list_name, error);
-    } else if (is_in_other(copies)) {
-        run_file_error(
-            copies->run, base->list_name,
-            "the list's files are in %s, but there is a %s here too, so say which to check",
-            quoted(base->recorded_directory), always_quoted(copies->last_top.data));
-        message("to check the list's own: %s",
-                hint_check_in(settings, base->recorded_directory, base->list_name));
-        message("to check those here: %s", hint_check_in(settings, copies->other, base->list_name));
-    }
-    return !error && !is_in_other(copies);
-}
-
-static bool starts_elsewhere(const struct list_source *source)
-{
-    return list_rules_for(source, source->layout, NULL).directory.size > 0;
+    if (error || (!is_empty && !is_in_other(copies)))
+        return !error;
+    run_file_error(
+        copies->run, base->list_name,
+        "the list's files are in %s, but %s%s%s, so say which to check",
+        quoted(base->recorded_directory),
+        is_empty ? "this empty directory may be the backup that you mean" : "there is a ",
+        is_empty ? "" : always_quoted(copies->last_top.data), is_empty ? "" : " here too");
+    message("to check the list's own: %s",
+            hint_check_in(settings, base->recorded_directory, base->list_name));
+    message("to check those here: %s", hint_check_in(settings, copies->other, base->list_name));
+    return false;
 }
 
 /* From malloc, or NULL. */
 static char *find_other_directory(const struct list_source *source)
 {
-    const struct list_base *base = &source->base;
     if (source->was_walked)
         return NULL;
-    if (starts_elsewhere(source))
+    if (list_starts_elsewhere(source))
         return path_resolve(".");
-    if (base->recorded_directory)
-        return base->way.size > 0 ? xstrdup(base->recorded_directory) : NULL;
-    return base->own_directory.size > 0 ? path_resolve_directory(base->list_name) : NULL;
+    const bool may_lie_beside = !source->records_directory && source->base.own_directory.size > 0;
+    return may_lie_beside ? path_resolve_directory(source->base.list_name) : NULL;
 }
 
 bool copies_start_list(struct copies *copies, struct list_source *source)
@@ -129,55 +135,11 @@ bool copies_start_list(struct copies *copies, struct list_source *source)
     return !may_be_either || is_unambiguous(copies);
 }
 
-static bool lies_outside(struct copies *copies, const char *path)
+void copies_take_entry(struct copies *copies, const char *path, const char *name)
 {
-    const struct span directory = span_at(path, path_directory_size(path));
-    if (spans_equal(buffer_span(&copies->last_directory), directory))
-        return copies->was_outside;
-    buffer_set(&copies->last_directory, directory);
-    char *here = path_resolve(".");
-    char *parent = path_resolve_directory(path);
-    copies->was_outside = !here || !parent || !path_is_within(span_of(parent), span_of(here));
-    free(here);
-    free(parent);
-    return copies->was_outside;
-}
-
-/* A name may start with the end of the audit's directory, as t/a does with backup/t. */
-static void seek_audit_base(struct copies *copies, const char *name)
-{
-    const char *directory = copies->run->settings->verify.audit_roots.each[0];
-    const struct span whole = path_trimmed(directory);
-    const struct span rest = span_of(path_without_dots(name));
-    for (size_t size = 1; size < whole.size; size++)
-        if (directory[size - 1] == '/' && path_is_within(rest, span_after(whole, size)))
-            copies->audit_base = span_at(directory, size);
-    struct file_id id;
-    if (copies->audit_base.data || copies->sought_in_audit++ >= MOST_SOUGHT)
-        return;
-    const char *slash = strchr(rest.data, '/');
-    if (find_below(directory, name, &id))
-        copies->audit_base = whole;
-    else if (slash && find_below(directory, slash + 1, &id))
-        copies->audit_is_renamed = true;
-}
-
-/* Neither an absolute name nor an SFV's own directory would follow -C to a copy. */
-bool copies_take_entry(struct copies *copies, const char *path, const char *name)
-{
-    const struct settings *settings = copies->run->settings;
-    const struct list_source *source = copies->source;
-    copies->has_absolute_name |= *name == '/';
-    if (*name != '/' && settings->verify.audit_roots.count > 0 && !copies->audit_base.data)
-        seek_audit_base(copies, name);
-    if (settings->directories.count > 0) {
-        const bool ignores_directory =
-            *name == '/' || (starts_elsewhere(source) && !source->was_walked);
-        return !ignores_directory || !lies_outside(copies, path);
-    }
-    if (copies->other && !starts_elsewhere(source) && copies->sought < MOST_SOUGHT / 2)
+    if (copies->other && copies->sought < MOST_SOUGHT / 2 &&
+        copies->run->settings->directories.count == 0 && !list_starts_elsewhere(copies->source))
         seek_top(copies, path, name);
-    return true;
 }
 
 void copies_take_missing(struct copies *copies, const char *name)
@@ -194,7 +156,7 @@ void copies_end_list(struct copies *copies, bool has_failed)
     const char *list = copies->source->base.list_name;
     if (!is_in_other(copies))
         return;
-    const char *command = starts_elsewhere(copies->source)
+    const char *command = list_starts_elsewhere(copies->source)
                               ? hint_check_from_input(settings, list)
                               : hint_check_in(settings, copies->other, list);
     if (copies->is_in_both && !copies->has_warned_of_other_copy) {
@@ -210,30 +172,8 @@ void copies_end_list(struct copies *copies, bool has_failed)
     }
 }
 
-void copies_explain_audit(const struct copies *copies)
-{
-    const struct settings *settings = copies->run->settings;
-    const struct string_list *roots = &settings->verify.audit_roots;
-    struct buffer text = {0};
-    buffer_printf(&text, "audit: no entry lies under %s%s, so no file there was verified",
-                  quoted(roots->each[0]), roots->count > 1 ? " or the other directories" : "");
-    if (copies->has_absolute_name)
-        message("%s. Absolute names always lead to the originals; a copy needs a list without "
-                "them, as from: crcsum -C ORIGINAL -r .",
-                text.data);
-    else if (!copies->audit_base.data && copies->audit_is_renamed)
-        message("%s; it has the files, but a copy must keep the name of their top folder",
-                text.data);
-    else
-        message("%s; to check a copy that lies there: %s", text.data,
-                hint_audit_from(settings, copies->audit_base.data ? copies->audit_base
-                                                                  : span_of(roots->each[0])));
-    buffer_free(&text);
-}
-
 void copies_free(struct copies *copies)
 {
     free(copies->other);
     buffer_free(&copies->last_top);
-    buffer_free(&copies->last_directory);
 }

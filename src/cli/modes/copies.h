@@ -8,15 +8,7 @@
 /* For one run. Set `run`, and zero the rest. */
 struct copies {
     struct run *run;
-    bool has_absolute_name;
-    struct buffer last_directory; /* of the latest path that was looked for outside that of -C */
-    bool was_outside;
     bool has_warned_of_other_copy;
-
-    /* For the first directory of an audit: the part of it that the names seem to start from. */
-    struct span audit_base;
-    unsigned sought_in_audit;
-    bool audit_is_renamed; /* it holds the files, but not under the names that they are listed by */
 
     /* For the list that is being read. */
     struct list_source *source;
@@ -32,17 +24,14 @@ struct copies {
  */
 bool copies_start_list(struct copies *copies, struct list_source *source);
 
-/* For each entry that is to be verified. False if it lies outside the directory of -C. */
-bool copies_take_entry(struct copies *copies, const char *path, const char *name);
+/* For each entry that is to be verified. */
+void copies_take_entry(struct copies *copies, const char *path, const char *name);
 
 /* For each entry whose file has proved to be missing. */
 void copies_take_missing(struct copies *copies, const char *name);
 
 /* Warns if the list's files have been found in the other directory. */
 void copies_end_list(struct copies *copies, bool has_failed);
-
-/* For an audit that no entry lies under. */
-void copies_explain_audit(const struct copies *copies);
 
 void copies_free(struct copies *copies);
 

@@ -9,6 +9,7 @@
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
+#include "verify/home.h"
 #include "verify/update/observe.h"
 #include "verify/update/probe.h"
 
@@ -99,6 +100,19 @@ static bool knows_its_files(struct updating *updating)
     return false;
 }
 
+/* The list's own name is no path here: it only accepts an edit. */
+static bool is_at_home_or_moving_in(struct updating *updating)
+{
+    for (size_t i = 0; updating->source.options.names_start_here && i < updating->paths.count; i++)
+        if (!is_list(updating, updating->paths.each[i]))
+            return true;
+    if (!home_is_elsewhere(&updating->source))
+        return true;
+    run_count_failure(updating->run);
+    report_away_from_home(updating->name);
+    return false;
+}
+
 /* From the wrong directory, every entry would seem gone, and every file new. */
 static bool is_in_right_directory(struct updating *updating)
 {
@@ -147,6 +161,8 @@ static bool make_plan(struct updating *updating)
     }
     kept_list_assign_roots(list, &updating->source);
     plan_take_spellings(updating->plan);
+    if (list->far_name)
+        plan_take_far_entry(updating->plan, list->far_name);
     if (request.is_new_list)
         report_absolute_names(updating->name, list->roots);
     return true;
@@ -183,10 +199,11 @@ static bool settle_model(struct updating *updating)
         return false;
 
     const bool is_other = chosen && !models_equal(chosen, list->model);
-    if (!is_other && (list->model->name || list->format.layout != LAYOUT_TAGGED))
+    const bool has_its_width = list->width == 0 || list->width == list->model->width;
+    if (!is_other && has_its_width && (list->model->name || list->format.layout != LAYOUT_TAGGED))
         return run_engines(run, list->model);
     run_count_failure(run);
-    report_unfit_model(updating->name, list->model, is_other ? chosen : NULL);
+    report_unfit_model(updating->name, list, is_other ? chosen : NULL);
     return false;
 }
 
@@ -216,7 +233,7 @@ static void save_record(struct updating *updating, bool had_record)
     if (!has_failed && had_record)
         plan_record_directory(updating->plan);
     if (saver_save_notes(&updating->saver) && had_record)
-        report_new_rules(updating->name, updating->plan);
+        report_new_record(updating->name, updating->plan);
 }
 
 static void update_list(struct updating *updating)
@@ -289,7 +306,8 @@ void run_update(struct run *run)
 
     for_each_operand(run, take_path, &updating);
     if (open_list(&updating, &list) && is_whole_or_accepted(&updating) &&
-        knows_its_files(&updating) && is_in_right_directory(&updating) && make_plan(&updating)) {
+        knows_its_files(&updating) && is_at_home_or_moving_in(&updating) &&
+        is_in_right_directory(&updating) && make_plan(&updating)) {
         run_start_progress(run, &plan);
         if (settle_model(&updating))
             update_list(&updating);

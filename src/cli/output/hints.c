@@ -176,18 +176,6 @@ const char *hint_check_from_input(const struct settings *settings, const char *l
     return end_with_input(settings, command, list_name);
 }
 
-const char *hint_audit_from(const struct settings *settings, struct span base)
-{
-    const char *rest = settings->verify.audit_roots.each[0] + base.size;
-    rest += strspn(rest, "/");
-    struct buffer directory = {0};
-    struct buffer *command = start_command(settings, buffer_set(&directory, base));
-    buffer_free(&directory);
-    buffer_printf(command, " -c --audit=%s", quoted(*rest ? rest : "."));
-    return end_with_input(settings, command,
-                          settings->source_count > 0 ? settings->sources[0].name : "LIST");
-}
-
 /* The list's name and the paths are from the working directory. The directory may be NULL. */
 static void add_update(struct buffer *command, const char *directory, const char *list_name,
                        const char *option, const struct string_list *paths)
@@ -263,7 +251,7 @@ void hint_working_file(const struct replacement *list, int error)
                 quoted(list->name), quoted(list->survivor), quoted(list->survivor),
                 quoted(list->path.data));
     else if (error == ERROR_LEFT_OVER)
-        message("%s: have its owner remove %s", quoted(list->name), quoted(list->left_over));
+        message("%s: have its owner remove %s", quoted(list->name), quoted(list->lock.data));
 }
 
 static bool reaches_a_walk(const struct settings *settings, const char *glob)

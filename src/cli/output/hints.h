@@ -23,9 +23,6 @@ const char *hint_check_in(const struct settings *settings, const char *directory
 /* The check with its list on standard input, so that the names start from the working directory. */
 const char *hint_check_from_input(const struct settings *settings, const char *list_name);
 
-/* The audit from the base, which is the start of its first directory. */
-const char *hint_audit_from(const struct settings *settings, struct span base);
-
 /* The update of those paths in another directory, which is absolute and has no links. */
 const char *hint_update_in(const struct settings *settings, const char *directory,
                            const struct string_list *paths);

@@ -25,6 +25,22 @@ void report_lost_directory(const char *title, const struct list_source *source)
         error_text(source->directory_error));
 }
 
+void report_entries_outside(const char *title, uint64_t count, const char *directory)
+{
+    message("%s: %" PRIu64 " of its entries were not read, since they lead outside %s, perhaps to "
+            "the originals. To check a copy, give its directory to -C, and leave out what it lacks "
+            "with --only. If you have moved the list, update it once with -C and a path",
+            quoted(title), count, directory);
+}
+
+void report_away_from_home(const char *list_name)
+{
+    message("%s: the list is a copy or has been moved, and may lead to the originals, so it is "
+            "left as it is. To make this place its home, give the directory of its files to -C, "
+            "and a path",
+            quoted(list_name));
+}
+
 void report_damaged_list(const struct settings *settings, enum seal_state seal)
 {
     const char *name = settings->verify.list_to_update;
@@ -69,12 +85,16 @@ void report_unknown_model(const char *list_name, uint64_t files_read)
                            : "all of its files are missing or empty");
 }
 
-void report_unfit_model(const char *list_name, const struct crc_model *own,
+void report_unfit_model(const char *list_name, const struct kept_list *list,
                         const struct crc_model *chosen)
 {
     if (chosen)
         message("%s: its algorithm is %s, but the --algorithm is %s", quoted(list_name),
-                model_title(own), model_title(chosen));
+                model_title(list->model), model_title(chosen));
+    else if (list->width > 0)
+        message(
+            "%s: its values have %u bits, and so are not those of %s; name its algorithm with -a",
+            quoted(list_name), list->width, model_title(list->model));
     else
         message("%s: its lines are tagged, and a custom CRC has no tag", quoted(list_name));
 }
@@ -99,12 +119,14 @@ void report_absolute_names(const char *list_name, const struct roots *roots)
                 quoted(list_name));
 }
 
-void report_new_rules(const char *list_name, const struct plan *plan)
+void report_new_record(const char *list_name, const struct plan *plan)
 {
     const struct string_list *excludes = &plan->scope.record.excludes;
     for (size_t i = plan->old_exclude_count; i < excludes->count; i++)
         remark("%s: --exclude=%s is now recorded, and holds for every update and audit",
                quoted(list_name), quoted(excludes->each[i]));
+    if (plan->was_away && plan->is_at_home)
+        remark("%s: this place is now its home", quoted(list_name));
     if (plan->is_link_rule_new)
         remark("%s: -L is now recorded, and holds for every update and audit", quoted(list_name));
 }

@@ -9,7 +9,12 @@
 /* For a list whose recorded directory cannot be found. */
 void report_lost_directory(const char *title, const struct list_source *source);
 
+/* For a check that has been kept within a directory, which is given in words. */
+void report_entries_outside(const char *title, uint64_t count, const char *directory);
+
 /* Why an update leaves a list as it is. */
+
+void report_away_from_home(const char *list_name);
 
 /* If its seal fits, it is empty. */
 void report_damaged_list(const struct settings *settings, enum seal_state seal);
@@ -23,8 +28,8 @@ void report_wrong_directory(const struct settings *settings, const char *directo
 
 void report_unknown_model(const char *list_name, uint64_t files_read);
 
-/* The list has another algorithm than the chosen one or, if that is NULL, one without a tag. */
-void report_unfit_model(const char *list_name, const struct crc_model *own,
+/* The list's algorithm is not the chosen one or, if that is NULL, does not fit its lines. */
+void report_unfit_model(const char *list_name, const struct kept_list *list,
                         const struct crc_model *chosen);
 
 /* What an update says as it goes on. */
@@ -33,8 +38,8 @@ void report_path_outside(const struct settings *settings, const char *directory,
 
 void report_absolute_names(const char *list_name, const struct roots *roots);
 
-/* Names the excludes and the -L that the record has gained. */
-void report_new_rules(const char *list_name, const struct plan *plan);
+/* Names the excludes, the -L and the home that the record has gained. */
+void report_new_record(const char *list_name, const struct plan *plan);
 
 /* Names each path and mount point that a guard has protected. Returns how many. */
 uint64_t report_emptied_places(const struct settings *settings, const struct kept_list *list);

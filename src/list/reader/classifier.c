@@ -4,7 +4,6 @@
 #include "list/reader/classifier.h"
 
 #include "base/base64.h"
-#include "list/stamp.h"
 #include "os/path.h"
 
 enum {
@@ -32,14 +31,11 @@ void classifier_free(struct classifier *classifier)
     buffer_free(&classifier->scratch);
 }
 
-void classifier_note_header(struct classifier *classifier, const char *text)
+void classifier_take_header(struct classifier *classifier, const struct list_header *header)
 {
-    struct list_header header;
-    if (!is_comment_mark(*text) || !header_read(text + 1, &header))
-        return;
     classifier->parser.had_header = true;
     if (!classifier->list.options.model)
-        classifier->parser.model = header.model;
+        classifier->parser.model = header->model;
 }
 
 bool classifier_has_file(const struct classifier *classifier, const struct entry *entry,

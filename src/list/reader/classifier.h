@@ -3,6 +3,7 @@
 #define LIST_READER_CLASSIFIER_H
 
 #include "list/parse.h"
+#include "list/stamp.h"
 #include "list/text.h"
 
 enum line_kind {
@@ -53,8 +54,8 @@ struct classifier {
 void classifier_start(struct classifier *classifier, struct list_context list, enum layout layout);
 void classifier_free(struct classifier *classifier);
 
-/* If the line is a header, the lines after it are read with its algorithm. */
-void classifier_note_header(struct classifier *classifier, const char *text);
+/* The lines after a header are read with its algorithm. */
+void classifier_take_header(struct classifier *classifier, const struct list_header *header);
 
 /* For a line that is neither a header nor a stamp. Only the last lines can be a lone value. */
 enum line_kind classify(struct classifier *classifier, struct text_line line, bool is_at_end,

@@ -10,15 +10,12 @@ static bool is_whole_comment(const char *text)
     return is_comment_mark(*text) && !strpbrk(text, "\r\n");
 }
 
-static enum line_kind kind_of(struct reader *reader, struct text_line text, struct list_line *line)
+static bool read_header_or_note(struct reader *reader, const char *text, struct list_line *line)
 {
-    if (is_whole_comment(text.text)) {
-        if (header_read(text.text + 1, &line->header))
-            return LINE_HEADER;
-        if (note_read(text.text + 1, &line->note, &reader->note_value))
-            return LINE_NOTE;
-    }
-    return classify(&reader->classifier, text, reader->is_at_end, &line->entry);
+    if (!is_whole_comment(text))
+        return false;
+    line->kind = header_read(text + 1, &line->header) ? LINE_HEADER : LINE_NOTE;
+    return line->kind == LINE_HEADER || note_read(text + 1, &line->note, &reader->note_value);
 }
 
 static void remember_hash_comment(struct reader *reader, struct text_line text)
@@ -67,12 +64,17 @@ static bool take_own_comment(struct reader *reader, struct text_line text)
     return true;
 }
 
-static void take_header(struct reader *reader, const struct list_line *line)
+static void take_format(struct reader *reader, uint64_t format)
 {
     reader->summary.is_stamped = true;
-    if (line->header.format > reader->seal.format)
-        reader->seal.format = line->header.format;
-    classifier_note_header(&reader->classifier, line->text);
+    if (format > reader->seal.format)
+        reader->seal.format = format;
+}
+
+static void take_header(struct reader *reader, const struct list_line *line)
+{
+    take_format(reader, line->header.format);
+    classifier_take_header(&reader->classifier, &line->header);
 }
 
 static void pass_on(struct reader *reader, struct text_line text)
@@ -84,13 +86,16 @@ static void pass_on(struct reader *reader, struct text_line text)
         .text = text.text,
         .layout = reader->classifier.layout,
     };
-    line.kind = kind_of(reader, text, &line);
+    if (!read_header_or_note(reader, text.text, &line))
+        line.kind = classify(&reader->classifier, text, reader->is_at_end, &line.entry);
     if (line.kind == LINE_ENTRY || line.kind == LINE_HEADER || line.kind == LINE_NOTE)
         add_to_seal(reader, text);
     if (line.kind == LINE_ENTRY)
         line.stamp = claim_stamp(reader, span_at(text.text, text.size));
     else if (line.kind == LINE_HEADER)
         take_header(reader, &line);
+    else if (line.kind == LINE_NOTE && line.note.kind == NOTE_DIRECTORY)
+        take_format(reader, FORMAT_WITH_END); /* it is a kept list, even without its header */
     else if (line.kind == LINE_COMMENT)
         remember_hash_comment(reader, text);
     else if (line_is_malformed(line.kind) && !reader->summary.foreign)
@@ -150,16 +155,19 @@ static void skim_many(void *context, struct span lines)
 static void skim_line(void *context, struct text_line text)
 {
     struct reader *reader = context;
-    struct note note;
-    const bool is_own =
-        is_comment_mark(*text.text) && strncmp(text.text + 1, NOTE_START, strlen(NOTE_START)) == 0;
-    reader->summary.is_plain &= !is_own;
-    if (is_own && note_read(text.text + 1, &note, &reader->note_value))
-        reader->take(reader->context, &(struct list_line){.kind = LINE_NOTE, .note = note});
-    if (reader->classifier.layout == LAYOUT_UNDECIDED)
+    if (is_comment_mark(*text.text) &&
+        strncmp(text.text + 1, NOTE_START, strlen(NOTE_START)) == 0) {
+        struct list_line line = {0};
+        reader->summary.is_plain = false;
+        if (read_header_or_note(reader, text.text, &line))
+            reader->take(reader->context, &line);
+    }
+    if (reader->classifier.layout == LAYOUT_UNDECIDED) {
         vote_add(&reader->vote, text);
-    else
+    } else {
+        vote_take_header(&reader->vote, text.text); /* in a sorted list it comes late */
         reader->text.take_many = skim_many;
+    }
 }
 
 void reader_skim(struct reader *reader)

@@ -34,7 +34,7 @@ struct list_summary {
     enum layout layout; /* of the untagged lines; undecided if there are none */
     char line_end;
     bool is_binary;  /* by its first block */
-    bool is_stamped; /* it has a header or a stamp */
+    bool is_stamped; /* it has a header, a stamp or a directory note */
     bool is_plain;   /* see struct list_context; only a skim sets it */
     enum seal_state seal;
     const char *foreign; /* parse_foreign's first answer for a malformed line */
@@ -73,9 +73,7 @@ struct reader {
 void reader_start(struct reader *reader, struct list_context list, enum layout layout,
                   list_line_fn *take, void *context);
 
-/*
- * Makes it find only the layout and the notes, which is ten times as fast. Each note comes at once.
- */
+/* Makes it find only the layout, and give only the headers and notes. That is ten times as fast. */
 void reader_skim(struct reader *reader);
 
 /* An empty block is the end. Nothing may follow that, or an error. */

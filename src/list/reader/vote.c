@@ -9,6 +9,20 @@ void vote_start(struct vote *vote, struct classifier *classifier)
     layout_of_extension(classifier->list.name, &vote->preferred);
 }
 
+/* crcsum's own line "93357803  01 Intro.mp3" also fits cksum's layout, but for its two blanks. */
+static bool has_own_separator(const char *text)
+{
+    const size_t digits = strspn(text, HEX_DIGITS);
+    return (digits == 4 || digits == 8) && strncmp(text + digits, "  ", 2) == 0;
+}
+
+/* Before format 5, a header with '#' says only that the list is no SFV. */
+static bool may_have_layout(const struct vote *vote, enum layout layout, const char *text)
+{
+    return layout == LAYOUT_SFV ? !vote->classifier->parser.had_header
+                                : layout != LAYOUT_DECIMAL || !has_own_separator(text);
+}
+
 static void count(struct vote *vote, struct text_line line)
 {
     struct classifier *classifier = vote->classifier;
@@ -21,7 +35,8 @@ static void count(struct vote *vote, struct text_line line)
         vote->preferred != LAYOUT_SFV &&
         (is_hash_line(line.text) || parse_foreign(&classifier->parser, line.text));
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++) {
-        if (!classifier_fits(classifier, layout, line.text, &entry))
+        if (!may_have_layout(vote, layout, line.text) ||
+            !classifier_fits(classifier, layout, line.text, &entry))
             continue;
         const bool exists = classifier_has_file(classifier, &entry, layout);
         vote->tallies[layout].fitting += exists || !needs_file;
@@ -58,9 +73,31 @@ static bool is_clear(struct vote *vote, struct text_line line)
     return vote->tallies[best].existing > 0;
 }
 
+/* A list of tagged lines says digest first too, and may be joined to one of any layout. */
+bool vote_take_header(struct vote *vote, const char *text)
+{
+    struct classifier *classifier = vote->classifier;
+    struct list_header header;
+    if (!is_comment_mark(*text) || !header_read(text + 1, &header))
+        return false;
+    classifier_take_header(classifier, &header); /* the values need its algorithm */
+    if (is_semicolon_line(text) || header.is_decimal) {
+        classifier->layout = header.is_decimal ? LAYOUT_DECIMAL : LAYOUT_SFV;
+    } else if (header.format < FORMAT_WITH_HOME) {
+        vote->preferred = LAYOUT_DECIMAL;
+        return false;
+    } else if (!vote->is_overruled) {
+        classifier->layout = LAYOUT_DIGEST_FIRST;
+    }
+    vote->is_overruled = true;
+    vote->waiting = 0;
+    return true;
+}
+
 bool vote_add(struct vote *vote, struct text_line line)
 {
-    classifier_note_header(vote->classifier, line.text); /* the values need its algorithm */
+    if (vote_take_header(vote, line.text))
+        return true;
     if (vote->waiting == 0 && is_semicolon_line(line.text))
         return true;
     count(vote, line);

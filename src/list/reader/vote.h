@@ -1,6 +1,7 @@
 /*
  * Decides a list's layout by a vote of its first lines. The one that fits most of them wins; then
- * the one that names existing files; then that of the list's extension; then digest first.
+ * the one that names existing files; then that of the list's extension; then digest first. The
+ * header of a kept list states its layout, and overrules the vote.
  */
 #ifndef LIST_READER_VOTE_H
 #define LIST_READER_VOTE_H
@@ -18,9 +19,13 @@ struct vote {
         size_t fitting, existing;
     } tallies[LAYOUT_TAGGED];
     size_t waiting; /* lines whose meaning may depend on the result */
+    bool is_overruled;
 };
 
 void vote_start(struct vote *vote, struct classifier *classifier);
+
+/* For any line. Returns true if it is a header that has set the layout. */
+bool vote_take_header(struct vote *vote, const char *text);
 
 /*
  * For each line while the layout is undecided. Returns true if this line and those before it need

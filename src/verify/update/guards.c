@@ -3,40 +3,35 @@
 
 #include "verify/update/guards.h"
 
-#include "base/sizes.h"
 #include "os/directory.h"
 #include "verify/update/probe.h"
 
 #include <stdlib.h>
 
-struct entry_range {
-    struct kept_entry **first, **end;
+/* A path of the command line takes over the entries under it, but they still lie in their place. */
+struct inner_root {
+    struct inner_root *next;
+    size_t root;
 };
 
-/* The array is in the order of the walks. */
-static struct entry_range entries_within(const struct entry_array *array, size_t root,
-                                         struct span directory)
+static void find_inner_roots(struct kept_list *list)
 {
-    size_t first = 0;
-    for (size_t end = array->count; first < end;) {
-        const size_t middle = first + (end - first) / 2;
-        const struct kept_entry *kept = array->each[middle];
-        if (kept->root < root || (kept->root == root && path_compare(kept->subpath, directory) < 0))
-            first = middle + 1;
-        else
-            end = middle;
+    struct roots *roots = list->roots;
+    list->inner_roots = arena_take(&list->arena, (roots->count + 1) * sizeof(struct inner_root *));
+    for (size_t i = 0; i < roots->count; i++) {
+        const struct root *above = &roots->each[i];
+        while (!above->is_recorded && (above = roots_above(roots, above))) {
+            struct inner_root **first = &list->inner_roots[above - roots->each];
+            struct inner_root *inner = arena_take(&list->arena, sizeof *inner);
+            *inner = (struct inner_root){.next = *first, .root = i};
+            *first = inner;
+        }
     }
-    size_t end = first;
-    while (end < array->count && array->each[end]->root == root &&
-           path_is_within(array->each[end]->subpath, directory))
-        end++;
-    return first == end
-               ? (struct entry_range){0}
-               : (struct entry_range){.first = array->each + first, .end = array->each + end};
 }
 
 void guards_locate(struct kept_list *list)
 {
+    find_inner_roots(list);
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
         const char *subpath;
         const struct root *root = roots_locate(list->roots, point->name, &subpath);
@@ -64,34 +59,74 @@ void guards_add_mount_point(struct kept_list *list, size_t root, struct span sub
     point->is_mounted = true;
 }
 
+/* `from` is in the order of the walks. */
+static void add_entries_within(struct entry_array *to, const struct entry_array *from, size_t root,
+                               struct span directory)
+{
+    size_t first = 0;
+    for (size_t end = from->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        const struct kept_entry *kept = from->each[middle];
+        if (kept->root < root || (kept->root == root && path_compare(kept->subpath, directory) < 0))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < from->count && from->each[first]->root == root &&
+           path_is_within(from->each[first]->subpath, directory);
+         first++)
+        entry_array_add(to, from->each[first]);
+}
+
+/* The entries and new files of a root, or of a mount point in it. Free `each`. */
+static struct entry_array entries_of_place(struct kept_list *list, size_t root, const char *subpath)
+{
+    struct entry_array entries = {0};
+    add_entries_within(&entries, &list->old, root, span_of(subpath));
+    add_entries_within(&entries, &list->added, root, span_of(subpath));
+    list->name.size = 0;
+    buffer_printf(&list->name, "%s%s%s", list->roots->each[root].real, *subpath ? "/" : "",
+                  subpath);
+    for (const struct inner_root *inner = list->inner_roots[root]; inner; inner = inner->next) {
+        if (path_is_within(span_of(list->roots->each[inner->root].real),
+                           buffer_span(&list->name))) {
+            add_entries_within(&entries, &list->old, inner->root, span_of(""));
+            add_entries_within(&entries, &list->added, inner->root, span_of(""));
+        }
+    }
+    return entries;
+}
+
 /* A provisional entry may be of a file on the wrong disk, so it never shows that all is well. */
 static bool counts_for_its_place(const struct kept_entry *kept)
 {
     return kept->was_settled && kept->finding != FOUND_EXCLUDED;
 }
 
-/* Outside the paths of this run, files are looked for only once one of them has vanished. */
-static bool is_emptied(struct kept_list *list, struct entry_range entries)
+/* Outside the paths of this run, files are looked for only once one of the place has vanished. */
+static bool is_emptied(struct kept_list *list, const struct entry_array *entries)
 {
     bool has_vanished = false;
-    for (struct kept_entry **each = entries.first; each != entries.end; each++)
-        has_vanished |= counts_for_its_place(*each) && kept_entry_is_gone(*each);
-    for (struct kept_entry **each = entries.first; has_vanished && each != entries.end; each++) {
-        if ((*each)->finding == FOUND_OUTSIDE)
-            probe_outside_entry(list, *each);
-        if (counts_for_its_place(*each) && !kept_entry_is_gone(*each))
+    for (size_t i = 0; i < entries->count; i++)
+        has_vanished |=
+            counts_for_its_place(entries->each[i]) && kept_entry_is_gone(entries->each[i]);
+    for (size_t i = 0; has_vanished && i < entries->count; i++) {
+        struct kept_entry *kept = entries->each[i];
+        if (kept->finding == FOUND_OUTSIDE)
+            probe_outside_entry(list, kept);
+        if (counts_for_its_place(kept) && !kept_entry_is_gone(kept))
             return false;
     }
     return has_vanished;
 }
 
 /* A corrupt file may resemble many entries, and counts for only one of them. */
-static bool has_mostly_moved(struct entry_range entries)
+static bool has_mostly_moved(const struct entry_array *entries)
 {
     size_t all = 0;
     size_t moved = 0;
-    for (struct kept_entry **each = entries.first; each != entries.end; each++) {
-        const struct kept_entry *kept = *each;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct kept_entry *kept = entries->each[i];
         all += counts_for_its_place(kept);
         moved += counts_for_its_place(kept) && kept->partner && kept->partner->partner == kept;
     }
@@ -110,11 +145,22 @@ static bool is_mounted(struct kept_list *list, const struct mount_point *point)
            directory_is_mount_point(AT_FDCWD, path, file_id_of(&status), NULL);
 }
 
-/* Under --ignore-missing a guard holds the vanished entries, and lets new files in. */
-static void set_guarded(struct entry_range entries, const struct verify_config *policy)
+/*
+ * Returns whether it holds an entry of this run that no other guard does. Under --ignore-missing it
+ * lets new files in, and fails nothing.
+ */
+static bool hold(const struct entry_array *entries, size_t root, const struct verify_config *policy)
 {
-    for (struct kept_entry **each = entries.first; each != entries.end; each++)
-        (*each)->is_guarded = !policy->ignore_missing || kept_entry_is_gone(*each);
+    bool fails = false;
+    for (size_t i = 0; i < entries->count; i++) {
+        struct kept_entry *kept = entries->each[i];
+        const bool is_accepted_by_inner_root = policy->accepts && kept->root != root;
+        if (is_accepted_by_inner_root || (policy->ignore_missing && !kept_entry_is_gone(kept)))
+            continue;
+        fails |= kept->finding == FOUND_GONE && !kept->is_guarded && !policy->ignore_missing;
+        kept->is_guarded = true;
+    }
+    return fails;
 }
 
 /*
@@ -124,17 +170,17 @@ static void set_guarded(struct entry_range entries, const struct verify_config *
 static bool guard(struct kept_list *list, size_t root, const struct mount_point *point,
                   const struct verify_config *policy)
 {
-    const struct span subpath = span_of(point ? point->subpath : "");
-    const struct entry_range old = entries_within(&list->old, root, subpath);
-    const bool is_named = subpath.size == 0 && list->roots->each[root].is_named;
-    const bool is_one_file = old.first != old.end && old.end[-1]->subpath.size == 0;
-    const bool is_lifted = policy->accepts ? is_named : is_one_file;
-    if (is_lifted || !is_emptied(list, old) ||
-        (has_mostly_moved(old) && (!point || is_mounted(list, point))))
+    const char *subpath = point ? point->subpath : "";
+    if (policy->accepts && !*subpath && list->roots->each[root].is_named)
         return false;
-    set_guarded(old, policy);
-    set_guarded(entries_within(&list->added, root, subpath), policy);
-    return list->roots->each[root].is_in_run && !policy->ignore_missing;
+    struct entry_array entries = entries_of_place(list, root, subpath);
+    const bool is_one_file =
+        entries.count > 0 && entries.each[0]->root == root && entries.each[0]->subpath.size == 0;
+    const bool fails = (policy->accepts || !is_one_file) && is_emptied(list, &entries) &&
+                       (!has_mostly_moved(&entries) || (point && !is_mounted(list, point))) &&
+                       hold(&entries, root, policy);
+    free(entries.each);
+    return fails;
 }
 
 bool guards_apply(struct kept_list *list, const struct verify_config *policy)
@@ -145,58 +191,32 @@ bool guards_apply(struct kept_list *list, const struct verify_config *policy)
         has_emptied |= list->roots->each[i].is_emptied;
     }
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
-        point->is_emptied = point->subpath && !list->roots->each[point->root].is_emptied &&
-                            guard(list, point->root, point, policy);
+        point->is_emptied = point->subpath && guard(list, point->root, point, policy);
         has_emptied |= point->is_emptied;
     }
     return has_emptied;
 }
 
-static bool has_entries(const struct kept_list *list, size_t root, struct span subpath)
+static bool has_entries(struct kept_list *list, size_t root, const char *subpath)
 {
-    const struct entry_range ranges[] = {
-        entries_within(&list->old, root, subpath),
-        entries_within(&list->added, root, subpath),
-    };
-    for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        for (struct kept_entry **each = ranges[i].first; each != ranges[i].end; each++)
-            if ((*each)->is_listed)
-                return true;
-    return false;
-}
-
-/* An entry belongs to its innermost root, but it also lies in the places above that. */
-static void keep_places_above(struct kept_list *list, const struct root *inner)
-{
-    struct roots *roots = list->roots;
-    for (struct mount_point *point = list->mount_points; point; point = point->next) {
-        if (!point->is_forgotten)
-            continue;
-        buffer_set(&list->name, span_of(roots->each[point->root].real));
-        path_append(&list->name, point->subpath);
-        point->is_forgotten =
-            !path_is_within(span_of(inner->real), path_trimmed(buffer_string(&list->name)));
-    }
-    /* A root that exists has none above it that is absent. */
-    for (struct root *above; inner->error && (above = roots_above(roots, inner)); inner = above)
-        above->is_abandoned = false;
+    struct entry_array entries = entries_of_place(list, root, subpath);
+    bool has_any = false;
+    for (size_t i = 0; i < entries.count; i++)
+        has_any |= entries.each[i]->is_listed;
+    free(entries.each);
+    return has_any;
 }
 
 void guards_release(struct kept_list *list, bool accepts)
 {
-    struct roots *roots = list->roots;
-    for (size_t i = 0; i < roots->count; i++) {
-        struct root *root = &roots->each[i];
+    for (size_t i = 0; i < list->roots->count; i++) {
+        struct root *root = &list->roots->each[i];
         root->is_abandoned =
-            root->error && root_may_be_gone(root, accepts) && !has_entries(list, i, span_of(""));
+            root->error && root_may_be_gone(root, accepts) && !has_entries(list, i, "");
     }
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
-        const struct root *root = point->subpath ? &roots->each[point->root] : NULL;
+        const struct root *root = point->subpath ? &list->roots->each[point->root] : NULL;
         point->is_forgotten = root && (root->is_in_run || root->is_abandoned) &&
-                              !point->is_mounted &&
-                              !has_entries(list, point->root, span_of(point->subpath));
+                              !point->is_mounted && !has_entries(list, point->root, point->subpath);
     }
-    for (size_t i = 0; roots->count > 1 && i < roots->count; i++)
-        if (has_entries(list, i, span_of("")))
-            keep_places_above(list, &roots->each[i]);
 }

@@ -9,7 +9,7 @@
 
 #include "verify/update/kept_list.h"
 
-/* Before the walks: finds the root of each recorded mount point. */
+/* Before the walks: finds the root of each recorded mount point, and those above each root. */
 void guards_locate(struct kept_list *list);
 
 /* Records a mount point that a walk has met. */

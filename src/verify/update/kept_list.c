@@ -7,12 +7,13 @@
 
 #include <stdlib.h>
 
-static void make_room(struct entry_array *array)
+void entry_array_add(struct entry_array *array, struct kept_entry *kept)
 {
-    if (array->count < array->capacity)
-        return;
-    array->capacity += array->capacity / 2 + 16;
-    array->each = xrealloc(array->each, array->capacity * sizeof(struct kept_entry *));
+    if (array->count == array->capacity) {
+        array->capacity += array->capacity / 2 + 16;
+        array->each = xrealloc(array->each, array->capacity * sizeof(struct kept_entry *));
+    }
+    array->each[array->count++] = kept;
 }
 
 /* The subpath is usually part of the line, and needs no room of its own. */
@@ -27,8 +28,7 @@ struct kept_entry *kept_list_add(struct kept_list *list, struct entry_array *arr
     kept->subpath = span_of(subpath);
     kept->subpath.data =
         within ? kept->old_line + (within - old_line) : arena_copy(&list->arena, kept->subpath);
-    make_room(array);
-    array->each[array->count++] = kept;
+    entry_array_add(array, kept);
     return kept;
 }
 
@@ -94,10 +94,15 @@ const struct engine_list *kept_list_engines(const struct kept_list *list,
 struct entry kept_list_parse(struct kept_list *list, const struct kept_entry *kept,
                              const char *line)
 {
+    /* The list's algorithm may have come after its lines, and may not fit them. */
+    const struct crc_model of_own_width = {.width = list->width};
+    list->parser.model = list->width > 0 ? &of_own_width : list->model;
     struct entry entry;
-    list->parser.model = list->model;
     if (!parse_line(&list->parser, layout_of(list, kept), line, &entry))
         abort();
+    list->parser.model = NULL;
+    if (entry.expected.model == &of_own_width)
+        entry.expected.model = list->model;
     return entry;
 }
 

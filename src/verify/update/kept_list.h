@@ -58,6 +58,8 @@ struct entry_array {
     size_t count, capacity;
 };
 
+void entry_array_add(struct entry_array *array, struct kept_entry *kept);
+
 void kept_entries_sort(struct kept_entry **each, size_t count,
                        int (*compare)(const void *, const void *));
 
@@ -67,7 +69,7 @@ struct mount_point {
     uint32_t root;
     char *subpath;     /* from malloc, if it is under a root; otherwise NULL */
     bool is_mounted;   /* as a walk has seen */
-    bool is_emptied;   /* see guards.h; never for one that is itself a root */
+    bool is_emptied;   /* see guards.h */
     bool is_forgotten; /* its note is to go */
     char name[];       /* as the list spells it */
 };
@@ -78,15 +80,18 @@ struct kept_list {
     const struct record *record;  /* likewise */
     struct format format;         /* of new lines, but for the engine */
     const struct crc_model *model;
+    unsigned width;   /* of its untagged values; 0 if it has none */
     uint64_t version; /* of its format; 0 if it has no header */
     enum seal_state seal;
-    bool has_outsiders; /* entries outside the paths of this run */
+    bool has_outsiders;   /* entries outside the paths of this run */
+    const char *far_name; /* of the first entry under no root that may lead out, or NULL */
     struct stray_stamps stray_stamps;
 
-    struct arena arena;       /* of the entries, and all that they own */
-    struct entry_array old;   /* those under roots come first, in the order of the walks */
-    struct entry_array added; /* the new files, in that order too */
-    uint32_t *places;         /* of each root */
+    struct arena arena;              /* of the entries, and all that they own */
+    struct entry_array old;          /* those under roots come first, in the order of the walks */
+    struct entry_array added;        /* the new files, in that order too */
+    uint32_t *places;                /* of each root */
+    struct inner_root **inner_roots; /* likewise; see guards.c */
     struct mount_point *mount_points;
     struct buffer head, tail; /* the comments before and after all entries, each with a NUL */
 

@@ -12,7 +12,6 @@ struct loading {
     struct kept_list *list;
     struct list_source *source;
     struct problem problem;
-    unsigned width; /* of the untagged values */
 };
 
 static void take_style(struct format *format, const struct list_line *line)
@@ -71,13 +70,14 @@ static const char *objection_to(struct loading *loading, const struct list_line 
         return "the value is a composite of parts";
     if (expected->value.notation == NOTATION_DECIMAL && !expected->value.has_size)
         return "the value is decimal, and such a list can be checked but not updated";
-    if (!line->entry.is_tagged && loading->width > 0 && expected->value.width != loading->width)
+    if (!line->entry.is_tagged && loading->list->width > 0 &&
+        expected->value.width != loading->list->width)
         return "the value has another width than those before it";
     if (loading->list->version == 0 && line->stamp.kind == STAMP_NONE &&
         list_name_has_column(loading->source, line->entry.name,
                              list_rules_for(loading->source, line->layout, &line->entry)))
         return error_text(ERROR_EXTRA_COLUMN);
-    loading->width = line->entry.is_tagged ? loading->width : expected->value.width;
+    loading->list->width = line->entry.is_tagged ? loading->list->width : expected->value.width;
     return NULL;
 }
 
@@ -109,8 +109,10 @@ struct problem kept_list_read(struct kept_list *list, struct list_source *source
     struct loading loading = {.list = list, .source = source};
     const struct list_result result = list_read(source, take_line, &loading);
     const struct list_summary *summary = &result.summary;
-    if (list->old.count > 0)
-        list->format.layout = summary->layout == LAYOUT_UNDECIDED ? LAYOUT_TAGGED : summary->layout;
+    if (list->width > 0 || summary->layout == LAYOUT_SFV || summary->layout == LAYOUT_DECIMAL)
+        list->format.layout = summary->layout;
+    else if (list->old.count > 0)
+        list->format.layout = LAYOUT_TAGGED;
     list->format.line_end = summary->line_end == '\0' ? '\0' : '\n';
     list->stray_stamps = summary->stray_stamps;
     list->seal = summary->seal;
@@ -167,6 +169,8 @@ static void assign_root(struct kept_list *list, struct list_source *source, stru
         }
         kept->is_respelled = respelled;
         set_subpath(list, kept, span_of(subpath));
+    } else if (!list->far_name && path_may_lead_out(name)) {
+        list->far_name = arena_copy(&list->arena, span_of(name));
     }
     free(respelled);
 }

@@ -295,12 +295,6 @@ static uint64_t walk_roots(struct observer *observer)
 
 /* Step 2: the entries that the walks have not met. They may lie behind a link, say. */
 
-static bool is_link(const char *path)
-{
-    struct stat status;
-    return path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status.st_mode);
-}
-
 /*
  * Whether a link lies between the root and the file. It warns once of each, and restores the path.
  */
@@ -311,13 +305,13 @@ static bool lies_behind_link(struct observer *observer, char *path, size_t subpa
     char *const subpath = path + strlen(path) - subpath_size;
     for (char *slash = subpath; !is_behind && (slash = strchr(slash, '/')); slash++) {
         *slash = '\0';
-        is_behind = is_link(path);
+        is_behind = path_is_link(path);
         if (is_behind)
             update_give_warning(observer->update, buffer_set(last, span_of(path)),
                                 REASON_BEHIND_LINK);
         *slash = '/';
     }
-    return is_behind || (subpath_size > 0 && is_link(path));
+    return is_behind || (subpath_size > 0 && path_is_link(path));
 }
 
 static struct span key_of(struct observer *observer, const struct kept_entry *kept)

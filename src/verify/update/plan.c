@@ -4,6 +4,7 @@
 #include "verify/update/plan.h"
 
 #include "base/error.h"
+#include "verify/home.h"
 
 #include <stdlib.h>
 
@@ -166,6 +167,7 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
                           .is_sfv = request->is_sfv};
     if (!plan->list_directory)
         return errno;
+    plan->was_away = home_is_elsewhere(source);
     const bool is_own =
         !source->options.names_start_here && starts_from_own_directory(plan, request);
     struct buffer base = {0};
@@ -180,6 +182,9 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
         free(plan->scope.directory);
         plan->scope.starts.each[0] = plan->scope.directory = xstrdup(plan->list_directory);
     }
+    const char *recorded = source->base.recorded_directory;
+    plan->is_at_home = !plan->was_away && source->records_directory && recorded &&
+                       strcmp(recorded, plan->scope.directory) == 0;
 
     take_walk_options(plan, request->walk);
     add_given_roots(plan, request, may_add_paths(plan, source, request));
@@ -210,6 +215,49 @@ void plan_take_spellings(struct plan *plan)
     }
 }
 
+/* Then it is copied with the directory, and needs no way home of its own. */
+static bool lies_plainly_below(const char *directory, const struct root *root)
+{
+    struct buffer way = {0};
+    const bool is_plain = !root->error && !path_may_lead_out(root->name.data) &&
+                          strcmp(path_relative(directory, *root->real ? root->real : "/", &way),
+                                 path_without_dots(root->name.data)) == 0 &&
+                          (root->is_directory || !path_is_link(root->path));
+    buffer_free(&way);
+    return is_plain;
+}
+
+static void record_ways_home(struct plan *plan)
+{
+    struct scope *scope = &plan->scope;
+    struct home_notes notes = {
+        .own_directory = plan->list_directory,
+        .recorded_directory = scope->directory,
+        .old = &scope->record.homes,
+        .arena = &plan->arena,
+    };
+    if (!path_is_within(span_of(scope->directory), span_of(plan->list_directory)))
+        home_add_note(&notes, ".");
+    const struct roots *roots = &scope->roots;
+    for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
+        if (root->is_recorded && !root->is_abandoned && !lies_plainly_below(scope->directory, root))
+            home_add_note(&notes, root->name.data);
+    if (plan->unrecorded_place)
+        home_add_note(&notes, plan->unrecorded_place);
+    table_free(&notes.old_by_place);
+    free(scope->record.homes.each);
+    scope->record.homes = notes.made;
+}
+
+void plan_take_far_entry(struct plan *plan, const char *name)
+{
+    struct buffer place = {0};
+    path_relative(plan->scope.directory, plan->scope.roots.base, &place);
+    path_append(&place, name);
+    plan->unrecorded_place = arena_copy(&plan->arena, buffer_span(&place));
+    buffer_free(&place);
+}
+
 void plan_record_paths(struct plan *plan)
 {
     const struct roots *roots = &plan->scope.roots;
@@ -219,6 +267,8 @@ void plan_record_paths(struct plan *plan)
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
         if (root->is_recorded && !root->is_abandoned)
             string_list_add(paths, path_is_stdin(root->name.data) ? "./-" : root->name.data);
+    if (plan->is_at_home)
+        record_ways_home(plan);
 }
 
 void plan_record_directory(struct plan *plan)
@@ -227,6 +277,9 @@ void plan_record_directory(struct plan *plan)
     path_relative(plan->list_directory, plan->scope.directory, &way);
     free(plan->scope.record.directory);
     plan->scope.record.directory = buffer_string(&way);
+    if (!plan->is_at_home)
+        record_ways_home(plan);
+    plan->is_at_home = true;
 }
 
 struct walk_config plan_walk_config(const struct plan *plan, const struct root *root)

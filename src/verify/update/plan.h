@@ -27,6 +27,11 @@ struct plan {
     bool is_sfv;
     size_t old_exclude_count; /* the record's later ones are new */
     bool is_link_rule_new;    /* it did not have -L */
+
+    /* See verify/home.h. The ways home are renewed only while the list is at home. */
+    bool was_away, is_at_home;
+    const char *unrecorded_place; /* of an entry that lies under no path, or NULL */
+    struct arena arena;
 };
 
 /* It takes over the source's record. Returns an error or 0. */
@@ -35,10 +40,13 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
 /* After the entries have been given their roots: a new path is recorded as its entries spell it. */
 void plan_take_spellings(struct plan *plan);
 
+/* For the name of an entry that lies under no path, and may lead out of the list's directory. */
+void plan_take_far_entry(struct plan *plan, const char *name);
+
 /* Makes the record's paths those of the roots that are to be recorded, and are not abandoned. */
 void plan_record_paths(struct plan *plan);
 
-/* Makes the record's directory the one that this update's paths start from. */
+/* Records the directory that this update's paths start from, and the list's place as its home. */
 void plan_record_directory(struct plan *plan);
 
 static inline bool plan_has_new_rules(const struct plan *plan)
