@@ -46,10 +46,10 @@ src_crc_libcrc_la_LIBTOOLFLAGS = --tag=disable-static
 src_crc_libcrc_la_SHORTNAME = engine
 src_crc_libcrc_la_SOURCES = src/crc/link_names.h \
 	src/crc/catalogue.c src/crc/cpu.c src/crc/cpu.h src/crc/crc.h src/crc/dispatch.c \
-	src/crc/model.c src/crc/named.c src/crc/named.h \
+	src/crc/matrices.c src/crc/matrices.h src/crc/model.c src/crc/named.c src/crc/named.h \
 	src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h \
 	src/crc/kernels/fold_template.h src/crc/kernels/fused_template.h \
-	src/crc/kernels/interleaved_template.h \
+	src/crc/kernels/interleaved_template.h src/crc/kernels/matrix_template.h \
 	src/crc/kernels/instruction_template.h src/crc/kernels/kernel.h src/crc/kernels/portable.c \
 	src/crc/kernels/streams_template.h src/crc/kernels/vector.h src/crc/kernels/xor_template.h \
 	src/crc/kernels/arm/armcrc.c src/crc/kernels/arm/eor3.c src/crc/kernels/arm/folding.h \
@@ -194,7 +194,8 @@ unit_sources = \
 	tests/unit/model_test.c tests/unit/options_test.c tests/unit/reader_test.c \
 	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
 	tests/unit/path_test.c tests/unit/stamp_test.c tests/unit/tree_test.c \
-	tests/unit/cold_queue_test.c tests/unit/flipped_bit_test.c tests/unit/proof_test.c
+	tests/unit/cold_queue_test.c tests/unit/flipped_bit_test.c tests/unit/proof_test.c \
+	tests/unit/matrices_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)

@@ -69,8 +69,9 @@ CRCSUM_KERNEL([pclmul], [x86_64], [sse4.2,pclmul],
     [__m128i *v = p; *v = _mm_clmulepi64_si128(*v, *v, 0)])
 CRCSUM_KERNEL([avx2], [x86_64], [avx2,pclmul,vpclmulqdq],
     [__m256i *v = p; *v = _mm256_clmulepi64_epi128(*v, _mm256_zextsi128_si256(*(__m128i *)p), 0)])
-CRCSUM_KERNEL([avx512], [x86_64], [avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq],
-    [__m512i *v = p; *v = _mm512_clmulepi64_epi128(*v, _mm512_zextsi128_si512(*(__m128i *)p), 0)])
+CRCSUM_KERNEL([avx512], [x86_64], [avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq,gfni],
+    [__m512i *v = p; *v = _mm512_clmulepi64_epi128(*v, _mm512_zextsi128_si512(*(__m128i *)p), 0);
+     *v = _mm512_gf2p8affine_epi64_epi8(*v, *v, 0)])
 CRCSUM_KERNEL([armcrc], [aarch64], [+crc])
 CRCSUM_KERNEL([pmull], [aarch64], [+crc+crypto],
     [poly64x2_t *v = p; *(poly128_t *)p = vmull_high_p64(*v, *v)])

@@ -52,6 +52,7 @@ RUNS_EARLY uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
     features |= if_bit(registers->leaf7_ebx, 16, CPU_AVX512F);
     features |= if_bit(registers->leaf7_ebx, 30, CPU_AVX512BW);
     features |= if_bit(registers->leaf7_ebx, 31, CPU_AVX512VL);
+    features |= if_bit(registers->leaf7_ecx, 8, CPU_GFNI);
     features |= if_bit(registers->leaf7_ecx, 10, CPU_VPCLMULQDQ);
     features |= if_saved(registers, XCR0_YMM, CPU_YMM_STATE);
     features |= if_saved(registers, XCR0_ZMM, CPU_ZMM_STATE);
@@ -61,7 +62,7 @@ RUNS_EARLY uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
     if (registers->leaf0_ebx == VENDOR_AMD)
         features |= CPU_SLOW_MULTIPLIER;
     if (registers->leaf0_ebx == VENDOR_AMD && family >= FAMILY_ZEN5)
-        features |= CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS;
+        features |= CPU_TRIPLE_CRC32 | CPU_FAST_GFNI;
     if (registers->leaf0_ebx == VENDOR_INTEL && family == FAMILY_CORE &&
         model == MODEL_ICE_LAKE_XEON)
         features |= CPU_ICE_LAKE;

@@ -8,12 +8,15 @@
 
 /*
  * For all that the library's resolvers call. In a static program they run before there is
- * thread-local storage, where a stack protector keeps its canary.
+ * thread-local storage, which a stack protector, a split stack and a profiler all use.
  */
 #if defined(__has_attribute)
-#if __has_attribute(no_stack_protector)
+#if __has_attribute(no_stack_protector) && __has_attribute(no_split_stack) &&                      \
+    __has_attribute(no_profile_instrument_function)
 #define CAN_RUN_EARLY
-#define RUNS_EARLY __attribute__((no_stack_protector))
+#define RUNS_EARLY                                                                                 \
+    __attribute__((no_stack_protector, no_split_stack, no_profile_instrument_function,             \
+                   no_instrument_function))
 #endif
 #endif
 #if !defined(CAN_RUN_EARLY)
@@ -37,11 +40,12 @@ enum cpu_feature {
     CPU_ARM_CRC32 = 1 << 13,
     CPU_PMULL = 1 << 14,
     CPU_SHA3 = 1 << 15,
+    CPU_GFNI = 1 << 16, /* no kernel needs it, but one has a method that does */
     /* For tuning only. */
-    CPU_TRIPLE_CRC32 = 1 << 16,    /* three crc32 instructions start each cycle, not one */
-    CPU_SLOW_MULTIPLIER = 1 << 17, /* a carry-less multiply starts every other cycle */
-    CPU_WHOLE_ZMM_LOADS = 1 << 18, /* an AMD that does not load and store 512 bits in two halves */
-    CPU_ICE_LAKE = 1 << 19,        /* a Xeon that starts a 512-bit multiply every other cycle */
+    CPU_TRIPLE_CRC32 = 1 << 17,    /* three crc32 instructions start each cycle, not one */
+    CPU_SLOW_MULTIPLIER = 1 << 18, /* a carry-less multiply starts every other cycle */
+    CPU_FAST_GFNI = 1 << 19,       /* two of its 512-bit multiplies start each cycle */
+    CPU_ICE_LAKE = 1 << 20,        /* a Xeon that starts a 512-bit multiply every other cycle */
 };
 
 /* A register that was not read is zero. */

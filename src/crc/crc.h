@@ -80,7 +80,8 @@ enum {
     /* A row of weights is followed by zeros, for a 64-byte load from its last entry. */
     CRC_WEIGHT_ROW = CRC_WEIGHT_SPAN / 8 + 8,
     CRC_STREAM_LEVELS = 8,
-    CRC_FUSED_WEIGHTS = 4 * 64 + 1,
+    CRC_FUSED_WEIGHTS = 3 * 64 + 1,
+    CRC_MOST_TAPS = 4,
 };
 
 struct crc_engine;
@@ -111,6 +112,7 @@ struct crc_engine {
             uint64_t inverse[2], half_inverse[2], divisor[2], odd_mask;
             uint64_t weights[8][CRC_WEIGHT_ROW];
             uint64_t stream_weights[CRC_FUSED_WEIGHTS];
+            uint64_t matrices[CRC_MOST_TAPS];
         } fold;
         struct {
             uint64_t word[8][256], braid[8][256];
@@ -119,6 +121,8 @@ struct crc_engine {
     };
     crc_multiply_fn *multiply;
     uint64_t powers[64]; /* multiplying a state by powers[k] appends 2^k zero bytes */
+
+    unsigned ring_taps; /* not private: how many matrices long inputs go through, or 0 */
 };
 
 /* A kernel of NULL or "auto" is the best one for this CPU and model. */

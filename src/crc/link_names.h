@@ -36,6 +36,7 @@
 #define crc_sse42 crcsum_internal_crc_sse42
 #define crc_update_after_product crcsum_internal_crc_update_after_product
 #define crc_zeros crcsum_internal_crc_zeros
+#define matrices_solve crcsum_internal_matrices_solve
 #define named_engines crcsum_internal_named_engines
 #define named_extend crcsum_internal_named_extend
 #define named_general_calls crcsum_internal_named_general_calls

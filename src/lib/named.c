@@ -21,7 +21,7 @@
  * The dynamic linker can bind a call straight to the kernel's entry point, which saves a third of
  * the time for a few bytes. It asks for that before libc or a sanitizer has started, and with
  * --with-pic a static program gets this code too. So it is done only for a CPU that is asked
- * directly, and where the compiler adds no stack protector and no call of memset.
+ * directly, and where the compiler can be kept from adding code, such as a call of memset.
  */
 #if defined(PIC) && defined(__GLIBC__) && defined(__x86_64__) && defined(__OPTIMIZE__) &&          \
     defined(CAN_RUN_EARLY) && !defined(IS_SANITIZED)

@@ -258,7 +258,7 @@ static double automatic_choice(const char *model)
 static struct target {
     const char *what;
     double ratio, floor, zen3_floor;
-} targets[24];
+} targets[32];
 static size_t target_count;
 
 static void target(const char *what, double floor, double zen3_floor, double ratio)
@@ -308,6 +308,34 @@ static void measure_long_inputs(void)
     target("crcsum_combine, near 1 MB, over zlib-ng's", 3, 3, combining());
 }
 
+/* These targets are for the CPUs on which the matrix ring runs. */
+static void measure_matrix_ring(void)
+{
+    static const char *const models[] = {"crc32", "crc32c", "crc32-bzip2"};
+    static const size_t lengths[] = {8192, 16384, 65536, LONG_SIZE};
+    static struct crc_engine engine;
+    if (crc_engine_init(&engine, crc_model_find("crc32"), kernel_under_test) != CRC_OK ||
+        engine.ring_taps == 0)
+        return;
+    double at_2_kib = NAN;
+    double from_8_kib = NAN;
+    for (size_t m = 0; m < sizeof models / sizeof *models; m++) {
+        const struct match match = {.model = models[m]};
+        at_2_kib = fmin(at_2_kib, compare(LABEL_BY_SIZE, match, bench_workload(2048)));
+        for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++)
+            from_8_kib =
+                fmin(from_8_kib, compare(LABEL_BY_SIZE, match, bench_workload(lengths[i])));
+    }
+    const struct match xmodem = {.model = "crc16-xmodem", .peer_model = "crc16-t10-dif"};
+    const struct match t10_dif = {.model = "crc16-t10-dif"};
+    const struct workload workload = bench_workload(LONG_SIZE);
+    const double of_16_bits =
+        fmin(compare(LABEL_BY_SIZE, xmodem, workload), compare(LABEL_BY_SIZE, t10_dif, workload));
+    target("the ring, worst CRC-32 at 2 KiB", 1.25, 1.25, at_2_kib);
+    target("the ring, worst CRC-32 from 8 KiB up", 1.7, 1.7, from_8_kib);
+    target("the ring, worse CRC-16 at 256 KiB", 2.5, 2.5, of_16_bits);
+}
+
 static void measure_short_inputs(void)
 {
     const struct match table = {.model = "crc16-xmodem", .peer = "byte table"};
@@ -342,13 +370,14 @@ int main(int argc, char **argv)
 
     printf("\nGB/s on one core, in independent calls; the ratio is ours over the best peer's\n");
     measure_long_inputs();
+    measure_matrix_ring();
     measure_short_inputs();
     double worst = automatic_choice("crc32c");
     worst = fmin(worst, automatic_choice("crc32"));
     worst = fmin(worst, automatic_choice("crc16-xmodem"));
     target("auto over any forced kernel, worst length", 0.95, 0.95, worst);
 
-    printf("\n%-50s %6s  %-12s  %s\n", "", "ratio", "on Zen 4", "on Zen 3");
+    printf("\n%-50s %6s  %-12s  %s\n", "", "ratio", "AVX-512", "Zen 3");
     for (const struct target *t = targets; t < targets + target_count; t++)
         printf("%-50s %6.2f  %4.2f %-7s  %4.2f %s\n", t->what, t->ratio, t->floor,
                outcome(t->ratio, t->floor), t->zen3_floor, outcome(t->ratio, t->zen3_floor));

@@ -97,6 +97,21 @@ if test_case 'auto is the last runnable kernel'; then
     printed selected
 fi
 
+has_zen_5_with_gfni() {
+    grep -q AuthenticAMD /proc/cpuinfo && grep -qw gfni /proc/cpuinfo &&
+        awk '/^cpu family/ { exit $NF < 26 }' /proc/cpuinfo && crcsum -k avx512 digits
+}
+
+if test_case '--debug names the matrix ring, for a CRC that has one'; then
+    provided 'needs Zen 5, and the avx512 kernel' has_zen_5_with_gfni
+    crcsum --debug -a crc32c digits
+    printed 'e3069283  digits'
+    said 'using the avx512 kernel, with the matrix ring'
+    crcsum --debug -a crc64-nvme digits
+    printed 'ae8b14860a799888  digits'
+    said 'using the avx512 kernel crcsum'
+fi
+
 if test_case '--debug names the kernel'; then
     crcsum --debug -k portable digits
     printed 'cbf43926  digits'

@@ -3,6 +3,7 @@
 
 #include "crc/kernels/kernel.h"
 #include "suites.h"
+#include "trials.h"
 
 /* Bit numbers from the Intel SDM, volume 2, under CPUID. */
 #define BIT(n) (UINT32_C(1) << (n))
@@ -12,7 +13,13 @@
 #define AVX (WESTMERE | OSXSAVE | BIT(28))
 #define AVX2 BIT(5)
 #define AVX512 (AVX2 | BIT(8) | BIT(16) | BIT(30) | BIT(31))
+#define GFNI BIT(8)
 #define VPCLMULQDQ BIT(10)
+
+#define AMD 0x68747541
+#define INTEL 0x756e6547
+#define ZEN4 0x00a10f11
+#define ZEN5 0x00b00f21
 
 #define REGISTERS(leaf1, ebx, ecx, saved)                                                          \
     {                                                                                              \
@@ -77,19 +84,40 @@ static uint32_t features_of(uint32_t vendor, uint32_t signature)
 
 START_TEST(tuning_follows_vendor_family_and_model)
 {
-    const uint32_t amd = 0x68747541;
-    const uint32_t intel = 0x756e6547;
     const uint32_t zen3 = 0x00a00f11;
-    const uint32_t zen5 = 0x00b00f21;
     const uint32_t ice_lake = 0x000606a6;
     const uint32_t sapphire_rapids = 0x000806f8;
-    ck_assert_uint_eq(features_of(amd, zen3), CPU_SLOW_MULTIPLIER);
-    ck_assert_uint_eq(features_of(amd, zen5),
-                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | CPU_WHOLE_ZMM_LOADS);
-    ck_assert_uint_eq(features_of(intel, zen5), 0);
-    ck_assert_uint_eq(features_of(intel, ice_lake), CPU_ICE_LAKE);
-    ck_assert_uint_eq(features_of(intel, sapphire_rapids), 0);
-    ck_assert_uint_eq(features_of(amd, ice_lake), CPU_SLOW_MULTIPLIER);
+    ck_assert_uint_eq(features_of(AMD, zen3), CPU_SLOW_MULTIPLIER);
+    ck_assert_uint_eq(features_of(AMD, ZEN5),
+                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | CPU_FAST_GFNI);
+    ck_assert_uint_eq(features_of(INTEL, ZEN5), 0);
+    ck_assert_uint_eq(features_of(INTEL, ice_lake), CPU_ICE_LAKE);
+    ck_assert_uint_eq(features_of(INTEL, sapphire_rapids), 0);
+    ck_assert_uint_eq(features_of(AMD, ice_lake), CPU_SLOW_MULTIPLIER);
+}
+END_TEST
+
+static const struct {
+    uint32_t vendor, signature, gfni;
+    const char *model;
+    unsigned taps;
+} ring_choices[] = {
+    {.vendor = AMD, .signature = ZEN5, .gfni = GFNI, .model = "crc32c", .taps = 4},
+    {.vendor = AMD, .signature = ZEN5, .gfni = GFNI, .model = "crc16-xmodem", .taps = 2},
+    {.vendor = AMD, .signature = ZEN5, .gfni = GFNI, .model = "crc64-nvme", .taps = 0},
+    {.vendor = AMD, .signature = ZEN5, .gfni = 0, .model = "crc32c", .taps = 0},
+    {.vendor = AMD, .signature = ZEN4, .gfni = GFNI, .model = "crc32c", .taps = 0},
+    {.vendor = INTEL, .signature = ZEN5, .gfni = GFNI, .model = "crc32c", .taps = 0},
+};
+
+START_TEST(the_matrix_ring_is_offered_from_zen_5_on_and_only_with_gfni)
+{
+    struct cpu_x86_registers registers =
+        REGISTERS(AVX, AVX512, VPCLMULQDQ | ring_choices[_i].gfni, 0xe7);
+    registers.leaf0_ebx = ring_choices[_i].vendor;
+    registers.leaf1_eax = ring_choices[_i].signature;
+    ck_assert_int_eq(init(ring_choices[_i].model, NULL, cpu_decode_x86(&registers)), CRC_OK);
+    ck_assert_uint_eq(engine.ring_taps, ring_choices[_i].taps);
 }
 END_TEST
 
@@ -123,4 +151,9 @@ void add_cpu_tests(Suite *suite)
     }
     ADD_LOOP_TEST(tests, the_widest_runnable_kernel_is_chosen, machines);
     tcase_add_test(tests, a_forced_kernel_never_falls_back);
+    if (ring_can_run())
+        ADD_LOOP_TEST(tests, the_matrix_ring_is_offered_from_zen_5_on_and_only_with_gfni,
+                      ring_choices);
+    else
+        skip_case("the choice of the matrix ring", "it needs the avx512 kernel, and GFNI");
 }

@@ -30,6 +30,7 @@ int main(void)
     Suite *suite = suite_create("crcsum");
     add_kernel_tests(suite);
     add_algebra_tests(suite);
+    add_matrices_tests(suite);
     add_cpu_tests(suite);
     add_model_tests(suite);
     add_resources_tests(suite);

@@ -15,6 +15,7 @@ void skip_case(const char *name, const char *reason);
 
 void add_kernel_tests(Suite *suite);
 void add_algebra_tests(Suite *suite);
+void add_matrices_tests(Suite *suite);
 void add_cpu_tests(Suite *suite);
 void add_model_tests(Suite *suite);
 void add_resources_tests(Suite *suite);

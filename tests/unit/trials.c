@@ -4,6 +4,7 @@
 #include "trials.h"
 
 #include "crc/kernels/kernel.h"
+#include "crc/matrices.h"
 #include "crc/named.h"
 #include "oracle.h"
 
@@ -21,7 +22,7 @@ enum {
 };
 
 /* These select among paths that any CPU with the kernel can run. */
-#define ZEN5_TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_WHOLE_ZMM_LOADS))
+#define ZEN5_TUNING ((uint32_t)(CPU_TRIPLE_CRC32 | CPU_SLOW_MULTIPLIER | CPU_FAST_GFNI))
 #define TUNING (ZEN5_TUNING | CPU_ICE_LAKE)
 
 static const uint32_t tunings[TUNING_COUNT] = {0, CPU_ICE_LAKE, CPU_SLOW_MULTIPLIER, ZEN5_TUNING};
@@ -110,10 +111,13 @@ static const char *for_representatives(const char *kernel, void (*test)(void))
 {
     for (size_t i = 0; i < sizeof representatives / sizeof *representatives; i++) {
         const struct crc_model *model = crc_model_find(representatives[i]);
+        crc_update_fn *tested_update = NULL;
         crc_update_fn *tested_near = NULL;
         for (size_t t = 0; t < TUNING_COUNT; t++) {
-            if (start_tuned(model, kernel, tunings[t]) && (t == 0 || engine.near != tested_near))
+            if (start_tuned(model, kernel, tunings[t]) &&
+                (t == 0 || engine.near != tested_near || engine.update != tested_update))
                 test();
+            tested_update = engine.update;
             tested_near = engine.near;
         }
     }
@@ -276,6 +280,98 @@ static const char *against_guard_pages(const char *kernel)
 {
     return for_representatives(kernel, guard_pages);
 }
+
+bool ring_can_run(void)
+{
+    return cpu_features() & CPU_GFNI && crc_engine_init(&engine, crc_catalogue, "avx512") == CRC_OK;
+}
+
+/* A wrong matrix must change the CRC of a near and of a far input. */
+static void require_ring_is_taken(size_t longest)
+{
+    const size_t sizes[] = {engine.bulk_from, longest};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        bool is_changed = false;
+        for (size_t offset = 0; offset < 64 && !is_changed; offset++) {
+            const uint64_t right = crc_compute(&engine, arena() + offset, sizes[i]);
+            engine.fold.matrices[0] ^= UINT64_C(1) << offset;
+            is_changed = crc_compute(&engine, arena() + offset, sizes[i]) != right;
+            engine.fold.matrices[0] ^= UINT64_C(1) << offset;
+        }
+        compare(is_changed, true, arena(), sizes[i]);
+    }
+}
+
+/* Each side of its threshold and of its first turns, and up to a guard page. */
+static void ring_edges(void)
+{
+    const size_t turn = 64 * ring_length(engine.ring_taps == 2 ? &narrow_ring : &wide_ring);
+    const size_t from = engine.bulk_from;
+    compare_prefixes(arena() + random_below(64), from - 2, from + 2, 1);
+    for (size_t size = 2 * turn; size <= 5 * turn; size += turn)
+        compare_prefixes(arena(), size - 2, size + 2, 1);
+    compare_prefixes(arena() + random_below(64), from, 5 * turn, 128);
+    const size_t size = from + random_below(3 * turn);
+    compare_whole(arena() + ARENA_SIZE - size, size);
+    require_ring_is_taken(5 * turn);
+}
+
+/* The count is that of an independent search. */
+static const char *ring_on_the_catalogue(const char *kernel)
+{
+    size_t narrow_count = 0;
+    for (size_t i = 0; i < crc_catalogue_size; i++) {
+        if (start_tuned(&crc_catalogue[i], kernel, ZEN5_TUNING) && engine.ring_taps > 0)
+            ring_edges();
+        narrow_count += engine.ring_taps == 2;
+    }
+    compare(narrow_count, 65, NULL, 0);
+    return take_result();
+}
+
+/* A generator without a lower term would make every CRC 0. */
+static const char *ring_on_random_models(const char *kernel)
+{
+    for (unsigned i = 0; i < 4 * 32; i++) {
+        const unsigned width = i / 4 + 1;
+        const struct crc_model model = {
+            .width = width,
+            .refin = i & 1,
+            .refout = i & 2,
+            .poly = random_bits(width) | UINT64_C(1) << random_below(width),
+            .xorout = random_bits(width),
+        };
+        if (start_tuned(&model, kernel, ZEN5_TUNING) && engine.ring_taps > 0)
+            ring_edges();
+    }
+    return take_result();
+}
+
+static const char *ring_on_every_length(const char *kernel)
+{
+    static const char *const models[] = {"crc32c", "crc32-bzip2", "crc16-modbus", "crc16-xmodem"};
+    for (size_t i = 0; i < sizeof models / sizeof *models; i++) {
+        start_tuned(crc_model_find(models[i]), kernel, ZEN5_TUNING);
+        require_ring_is_taken(LONGEST_NEAR + 1);
+        const size_t from = engine.bulk_from;
+        compare_prefixes(arena() + i, from, 2 * from, 1);
+        compare_prefixes(arena() + 1, LONGEST_NEAR - 1, LONGEST_NEAR + from, 256);
+        for (size_t offset = 0; offset < 64; offset++) {
+            compare_prefixes(arena() + offset, from, 4 * from, 256);
+            const size_t size = from + offset * 131;
+            compare_whole(arena() + ARENA_SIZE - size, size);
+        }
+    }
+    return take_result();
+}
+
+const struct trial ring_trials[] = {
+    {"the catalogue", ring_on_the_catalogue},
+    {"random models", ring_on_random_models},
+    {"every length and alignment", ring_on_every_length},
+};
+
+const size_t ring_trial_count = sizeof ring_trials / sizeof *ring_trials;
 
 const struct trial trials[] = {
     {"every model and short length", every_model},

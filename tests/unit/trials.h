@@ -14,4 +14,9 @@ struct trial {
 extern const struct trial trials[];
 extern const size_t trial_count;
 
+/* These are for the matrix ring of the avx512 kernel, on any CPU that has its instructions. */
+bool ring_can_run(void);
+extern const struct trial ring_trials[];
+extern const size_t ring_trial_count;
+
 #endif

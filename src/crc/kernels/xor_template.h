@@ -8,7 +8,7 @@
  * A ring holds the last D vectors dropped. What is left is a message of D vectors.
  *
  * Clearing the ring and reducing what is left is a fixed cost, which inputs repay from the lengths
- * that each kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM. The including file also defines
+ * that a kernel gives as CCITT_XOR_FROM and CRC32_XOR_FROM. The including file also defines
  *
  *     keep_grouping(v)     v; it may keep the compiler from regrouping the XORs on either side
  */

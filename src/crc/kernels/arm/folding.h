@@ -74,8 +74,8 @@ INLINE lane add_lanes(vector v)
 #include "crc/kernels/fused_template.h"
 #include "crc/kernels/xor_template.h"
 
-DEFINE_FUSED(crc32, INSTRUCTION_CRC32, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
-DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
+DEFINE_FUSED(crc32, INSTRUCTION_CRC32)
+DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C)
 
 static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {

@@ -20,8 +20,8 @@ enum {
     FUSED_FROM = 1280,
     CCITT_XOR_FROM = 1792,
     INTERLEAVED_FROM = 40960,
-    CRC32_XOR_FROM = 40960,
 };
+#define CRC32_XOR_FROM 40960
 
 INLINE vector vector_of(uint64_t word)
 {

@@ -2,7 +2,8 @@
 #include "config.h"
 #include "crc/kernels/kernel.h"
 
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq")))
+#define INSTRUCTION_SETS "avx512f,avx512bw,avx512vl,bmi2,pclmul,vpclmulqdq"
+#define TARGET __attribute__((target(INSTRUCTION_SETS)))
 
 #if HAVE_KERNEL_AVX512
 #include "crc/kernels/x86/lane.h"
@@ -21,7 +22,6 @@ enum {
     FUSED_FROM = 5120,
     CCITT_XOR_FROM = 4096,
     INTERLEAVED_FROM = 86016, /* three turns of the ring */
-    CRC32_XOR_FROM = 98304,
 };
 
 INLINE vector vector_of(uint64_t word)
@@ -50,6 +50,47 @@ INLINE lane add_lanes(vector v)
 
 #define HAS_INTERLEAVING
 #include "crc/kernels/x86/folding.h"
+
+/* Only what follows may use GFNI, since the kernel does not need it. */
+#undef TARGET
+#define TARGET __attribute__((target(INSTRUCTION_SETS ",gfni")))
+
+/* The instruction adds this to each byte. Bochs 2.7 inverts the result, so there it must be 0xff.
+ */
+#ifndef AFFINE_CONSTANT
+#define AFFINE_CONSTANT 0
+#endif
+
+INLINE vector broadcast_word(uint64_t word)
+{
+    return _mm512_set1_epi64((long long)word);
+}
+
+INLINE vector multiply_bytes(vector v, vector matrix)
+{
+    return _mm512_gf2p8affine_epi64_epi8(v, matrix, AFFINE_CONSTANT);
+}
+
+/* The matrices need this: clang 14 gives the instruction a wrong address for one in memory. */
+INLINE vector in_register(vector v)
+{
+    __asm__("" : "+v"(v));
+    return v;
+}
+
+INLINE vector add_three(vector a, vector b, vector c)
+{
+    return _mm512_ternarylogic_epi64(a, b, c, 0x96); /* the truth table of a ^ b ^ c */
+}
+
+#include "crc/kernels/matrix_template.h"
+
+static void prepare_avx512(struct crc_engine *engine, uint32_t features)
+{
+    prepare_folding(engine, features);
+    if (features & CPU_GFNI && features & CPU_FAST_GFNI)
+        offer_matrix_ring(engine);
+}
 #endif
 
 const struct crc_kernel crc_avx512 = {
@@ -59,7 +100,7 @@ const struct crc_kernel crc_avx512 = {
                 CPU_AVX2 | CPU_VPCLMULQDQ | CPU_ZMM_STATE | CPU_AVX512F | CPU_AVX512BW |
                 CPU_AVX512VL | CPU_BMI2,
 #if HAVE_KERNEL_AVX512
-    .prepare = prepare_folding,
+    .prepare = prepare_avx512,
     .bind = bind_folding,
 #endif
 };

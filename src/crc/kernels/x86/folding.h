@@ -47,34 +47,36 @@ DEFINE_INTERLEAVED(zen, RING_STEPS, INTERLEAVED_FROM)
 DEFINE_INTERLEAVED(ice_lake, 1, 98304)
 #endif
 
-/* Three streams fill one crc32 unit. */
-DEFINE_FUSED(narrow, INSTRUCTION_CRC32C, 3, STREAM_STRIDE, INSTRUCTION_BELOW, FUSED_FROM)
+DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C)
 
-/* Four streams of 48 bytes suit three crc32 units, as measured on Zen 5. More were slower. */
-DEFINE_FUSED(wide, INSTRUCTION_CRC32C, 4, 48, 144, 2048)
+/* With three crc32 units, the instruction alone wins up to this length. Measured on Zen 5. */
+DEFINE_SHORT_PATHS(crc32c_triple, INSTRUCTION_CRC32C, 144)
 
 static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {
     use_folding(engine);
     offer_xor_ccitt(engine, CCITT_XOR_FROM);
+#ifdef CRC32_XOR_FROM
     /* Five loads and a store for each vector beat two multiplies only where those are slow. */
-    const bool loads_512_bits = VECTOR_SIZE == 64 && features & CPU_WHOLE_ZMM_LOADS;
-    if (features & CPU_SLOW_MULTIPLIER && (VECTOR_SIZE < 64 || loads_512_bits))
+    if (features & CPU_SLOW_MULTIPLIER)
         offer_xor_crc32(engine, CRC32_XOR_FROM);
+#endif
 #ifdef HAS_INTERLEAVING
-    /* This is tuned for CPUs that load 256 bits at a time. Zen 5 keeps the ring alone. */
-    if (features & CPU_SLOW_MULTIPLIER && !loads_512_bits)
+    if (features & CPU_SLOW_MULTIPLIER)
         offer_interleaved_zen(engine);
     if (features & CPU_ICE_LAKE && VECTOR_SIZE == 64)
         offer_interleaved_ice_lake(engine);
 #endif
-    if (instruction_for(&engine->model) == INSTRUCTION_CRC32C)
-        (features & CPU_TRIPLE_CRC32 ? use_fused_wide : use_fused_narrow)(engine);
+    if (instruction_for(&engine->model) != INSTRUCTION_CRC32C)
+        return;
+    use_fused_crc32c(engine);
+    if (features & CPU_TRIPLE_CRC32)
+        engine->update = update_crc32c_triple;
 }
 
 RUNS_EARLY static void bind_folding(struct crc_named_calls *calls, uint32_t features)
 {
     calls->crc32 = named_crc32;
-    calls->crc32c = features & CPU_TRIPLE_CRC32 ? named_fused_wide : named_fused_narrow;
+    calls->crc32c = features & CPU_TRIPLE_CRC32 ? named_fused_crc32c_triple : named_fused_crc32c;
     calls->crc16_xmodem = named_crc16_xmodem;
 }

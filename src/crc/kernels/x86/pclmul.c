@@ -18,8 +18,8 @@ enum {
     INSTRUCTION_BELOW = 480,
     FUSED_FROM = 480,
     CCITT_XOR_FROM = 1024,
-    CRC32_XOR_FROM = 20480,
 };
+#define CRC32_XOR_FROM 20480
 
 INLINE vector vector_of(uint64_t word)
 {
