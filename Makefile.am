@@ -89,9 +89,11 @@ src_libparts_a_SOURCES = \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
 	src/cli/options/options.h \
-	src/cli/output/hints.c src/cli/output/hints.h src/cli/output/output.c src/cli/output/output.h \
-	src/cli/output/progress.c src/cli/output/progress.h src/cli/output/quote.c \
-	src/cli/output/quote.h src/cli/output/report.c src/cli/output/report.h src/cli/output/slices.c \
+	src/cli/output/advice.c src/cli/output/advice.h src/cli/output/commands.c \
+	src/cli/output/commands.h src/cli/output/hints.c src/cli/output/hints.h \
+	src/cli/output/output.c src/cli/output/output.h src/cli/output/progress.c \
+	src/cli/output/progress.h src/cli/output/quote.c src/cli/output/quote.h \
+	src/cli/output/report.c src/cli/output/report.h src/cli/output/slices.c \
 	src/cli/output/slices.h src/cli/output/update_report.c src/cli/output/update_report.h \
 	src/cli/sources/combine.c src/cli/sources/combine.h src/cli/sources/enumerate.c \
 	src/cli/sources/enumerate.h src/cli/sources/frames.c src/cli/sources/frames.h \
@@ -201,6 +203,7 @@ tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
 
 cli_tests = \
+	tests/cli/advice.sh tests/cli/update_chains.sh tests/cli/update_may_change.sh \
 	tests/cli/algorithms.sh tests/cli/allocations.sh tests/cli/audit.sh tests/cli/bytes.sh \
 	tests/cli/captures.sh tests/cli/causes.sh tests/cli/check.sh tests/cli/cloud_drive.sh \
 	tests/cli/cloud_values.sh tests/cli/cold.sh tests/cli/columns.sh tests/cli/damaged_lists.sh \

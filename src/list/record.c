@@ -8,9 +8,13 @@
 #include <stdlib.h>
 
 static const char *const keys[NOTE_KIND_COUNT] = {
-    [NOTE_ADD_ONLY] = "add-only",    [NOTE_DEREFERENCE] = "dereference",
-    [NOTE_DIRECTORY] = "directory=", [NOTE_PATH] = "path=",
-    [NOTE_HOME] = "home=",           [NOTE_EXCLUDE] = "exclude=",
+    [NOTE_ADD_ONLY] = "add-only",
+    [NOTE_DEREFERENCE] = "dereference",
+    [NOTE_DIRECTORY] = "directory=",
+    [NOTE_PATH] = "path=",
+    [NOTE_HOME] = "home=",
+    [NOTE_EXCLUDE] = "exclude=",
+    [NOTE_MAY_CHANGE] = "may-change=",
     [NOTE_MOUNT] = "mount=",
 };
 
@@ -82,21 +86,28 @@ void record_take_note(struct record *record, struct note note)
         add_once(record, &record->homes, note);
     else if (note.kind == NOTE_EXCLUDE)
         add_once(record, &record->excludes, note);
+    else if (note.kind == NOTE_MAY_CHANGE)
+        add_once(record, &record->may_change, note);
     else if (note.kind == NOTE_DEREFERENCE)
         record->follows_links = true;
 }
 
-void record_give_notes(const struct record *record, void (*take)(void *context, struct note note),
-                       void *context)
+static void give_each(const struct string_list *values, enum note_kind kind, note_fn *take,
+                      void *context)
 {
-    if (record->directory)
+    for (size_t i = 0; i < values->count; i++)
+        take(context, (struct note){.kind = kind, .value = values->each[i]});
+}
+
+void record_give_notes(const struct record *record, note_fn *take, void *context)
+{
+    if (record->directory) {
         take(context, (struct note){.kind = NOTE_DIRECTORY, .value = record->directory});
-    for (size_t i = 0; record->directory && i < record->paths.count; i++)
-        take(context, (struct note){.kind = NOTE_PATH, .value = record->paths.each[i]});
-    for (size_t i = 0; record->directory && i < record->homes.count; i++)
-        take(context, (struct note){.kind = NOTE_HOME, .value = record->homes.each[i]});
-    for (size_t i = 0; i < record->excludes.count; i++)
-        take(context, (struct note){.kind = NOTE_EXCLUDE, .value = record->excludes.each[i]});
+        give_each(&record->paths, NOTE_PATH, take, context);
+        give_each(&record->homes, NOTE_HOME, take, context);
+    }
+    give_each(&record->excludes, NOTE_EXCLUDE, take, context);
+    give_each(&record->may_change, NOTE_MAY_CHANGE, take, context);
     if (record->follows_links)
         take(context, (struct note){.kind = NOTE_DEREFERENCE});
 }
@@ -107,5 +118,6 @@ void record_free(struct record *record)
     free(record->paths.each);
     free(record->homes.each);
     free(record->excludes.each);
+    free(record->may_change.each);
     table_free(&record->strings);
 }

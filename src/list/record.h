@@ -16,6 +16,7 @@ enum note_kind {
     NOTE_PATH,
     NOTE_HOME,
     NOTE_EXCLUDE,
+    NOTE_MAY_CHANGE,
     NOTE_MOUNT,
     NOTE_KIND_COUNT
 };
@@ -37,7 +38,7 @@ struct record {
     char *directory;          /* relative to the list's own; NULL if it has none, or several */
     struct string_list paths; /* from that directory */
     struct string_list homes; /* see verify/home.h */
-    struct string_list excludes;
+    struct string_list excludes, may_change;
     bool follows_links;
     bool has_two_directories; /* as after joining two lists */
     struct table strings;     /* holds each string of those lists once */
@@ -47,8 +48,8 @@ struct record {
 void record_take_note(struct record *record, struct note note);
 
 /* Gives the notes that make up the record. */
-void record_give_notes(const struct record *record, void (*take)(void *context, struct note note),
-                       void *context);
+typedef void note_fn(void *context, struct note note);
+void record_give_notes(const struct record *record, note_fn *take, void *context);
 
 void record_free(struct record *record);
 

@@ -16,6 +16,7 @@ struct verify_config {
     bool dry_run;
     bool accepts; /* an update may replace and drop CRCs */
     const char *list_to_update;
+    struct string_list may_change;  /* the globs on the command line */
     struct string_list audit_roots; /* none: no audit */
     struct string_list only_paths;  /* none: every entry */
     struct list_slice slice;

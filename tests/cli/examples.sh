@@ -137,10 +137,12 @@ if test_case "the guide's crontab is silent, but for the one night that reads a 
     printf abd >home/archive/photos/letters
     touch -r digits home/archive/photos/letters
     sed -E '/^[0-9]/s/^([^ ]+ +){5}//; s/\\%/%/' table >commands
+    ln -s "$(type -P crcsum)" bin/crcsum
+    sed -i "s|/usr/local/bin|$PWD/bin|" commands
     for day in {01..28}; do
         printf '#!/bin/sh\necho %s\n' "$day" >bin/date
         chmod +x bin/date
-        PATH=$PWD/bin:$PATH sh -e commands 2>/dev/null || echo 'the run failed'
+        PATH=/usr/bin:/bin sh -e commands 2>/dev/null || echo 'the run failed'
     done
     printed 'photos/letters: FAILED' 'the run failed'
 fi

@@ -48,18 +48,9 @@ if test_case 'the advice to accept a file works from where the update was run'; 
     make_backup
     rot 'my backup/tree/b' ab
     fails crcsum --update='my backup/list' >/dev/null 2>message
-    sed -i 's|FILE$|tree/b|' message
-    follow_hint 'as it is now: '
+    follow_hint 'name it: '
     printed 'tree/b: UPDATED'
     said '1 updated'
-fi
-
-if test_case 'the advice to give the paths once gives the list its record'; then
-    crcsum digits >list
-    fails update 2>message
-    sed -i 's|PATH\.\.\.$|--quiet digits|' message
-    follow_hint 'start from: '
-    update --quiet
 fi
 
 if test_case 'the advice to put a stranded list back restores it'; then

@@ -79,9 +79,28 @@ class History:
         path.write_bytes(b"X" + self.truth[path][1:])
         os.utime(path, ns=(0, time))
         if self.random.randrange(2):
-            path = self.move(path)
+            old, path = path, self.move(path)
+            if self.random.randrange(2):
+                self.write(old)
         if self.random.randrange(2):
             self.shift(path)
+
+    def rename_along(self, path: Path) -> None:
+        """Each file takes the next one's name. The last gets a new name, or that of the first."""
+        others = self.random.sample(sorted(self.settled), 2)
+        self.settled -= set(others)
+        names = [path, *others, self.fresh_path()]
+        steps = list(zip(names, names[1:]))[::-1]
+        for old, new in steps + self.random.choice([[], [(names[-1], path)]]):
+            self.truth[old.rename(new)] = self.truth.pop(old)
+
+    def change_sidecars(self) -> None:
+        """The list lets these change."""
+        for path in sorted(self.settled):
+            if path.suffix == ".xmp" and self.random.randrange(2):
+                self.settled.remove(path)
+                self.random.choice([self.write, self.delete])(path)
+        self.write(self.fresh_path().with_suffix(".xmp"))
 
     def change(self) -> None:
         if len(self.settled) < 4 or self.random.randrange(4) == 0:
@@ -89,7 +108,8 @@ class History:
             return
         path = self.random.choice(sorted(self.settled))
         self.settled.remove(path)
-        self.random.choice([self.write, self.delete, self.move, self.copy, self.shift, self.rot])(path)
+        changes = [self.write, self.delete, self.move, self.copy, self.shift, self.rot, self.rename_along]
+        self.random.choice(changes)(path)
 
     def move_everything(self) -> None:
         """New files of the same size come first in the walk."""

@@ -9,7 +9,7 @@ if test_case 'a cut file fails, even under --accept of its folder'; then
     for mode in --add-only --accept; do
         fails update --quiet "$mode" tree
         printed 'tree/b: FAILED'
-        said 'corruption.*2 bytes, but list says 3' '--accept FILE'
+        said 'corruption.*2 bytes, but list says 3' '--accept tree/b'
     done
     cmp list before
 fi
@@ -231,15 +231,15 @@ if test_case 'a value of another algorithm shows no move'; then
 fi
 
 for mode in --add-only --accept; do
-    if test_case "a path whose files have all vanished gets one message, and no change: $mode"; then
+    if test_case "a path whose files have all vanished fails as a whole, with no change: $mode"; then
         make_tree_and_list
         rm -r tree/*
         echo other >tree/other
         fails update --quiet "$mode"
-        said '^crcsum: tree/: every listed file[^:]*: crcsum --update=list --accept tree/ $'
+        said '^crcsum: tree/: every listed file[^:]*: tree/: [^:]*: crcsum --update=list --accept tree/ $'
         rm -r tree
         fails update --quiet "$mode"
-        said '^crcsum: tree: every listed file[^:]*: crcsum --update=list --accept tree $'
+        said '^crcsum: tree: every listed file[^:]*: tree: [^:]*: crcsum --update=list --accept tree $'
         cmp list before
     fi
 done

@@ -7,10 +7,12 @@ The invariants are numbered as in src/README. Every CRC here is zlib's.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zlib
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,14 +40,17 @@ READS_OF_THE_LIST = 6
 ELSEWHERE = Path("elsewhere")
 COPY = Path("../copy")
 UNPLUGGED = Path("../unplugged")
-EXCLUDES = ["--exclude=*.tmp", "--exclude=./d0/cache"]
+RULES = ["--exclude=*.tmp", "--exclude=./d0/cache", "--may-change=*.xmp"]
 
 Entries = dict[str, str]
 
 
-class Outcome(NamedTuple):
+@dataclass
+class Outcome:
     status: int
     verdicts: list[dict[str, str]]
+    messages: str = field(compare=False)
+    where: Path = field(compare=False)
 
 
 def crc_of(data: bytes) -> str:
@@ -66,14 +71,34 @@ def read_provisional_names() -> set[str]:
 
 
 def has_left(folder: Path) -> bool:
-    """Whether a listed file has gone from there. An update of that folder alone takes it as deleted."""
-    return any(folder in Path(name).parents and not Path(name).exists() for name in read_entries())
+    """Whether listed contents have left it. An update of that folder alone takes them as deleted or edited."""
+    listed = {Path(name): crc for name, crc in read_entries().items() if folder in Path(name).parents}
+    return any(not path.exists() or crc_of(path.read_bytes()) != crc for path, crc in listed.items())
 
 
 def crcsum(arguments: list[str], faults: dict[str, str], where: Path = Path()) -> Outcome:
     environment = os.environ | {"MOUNTED": MOUNT_POINT} | faults | {"LD_PRELOAD": os.environ["faults"]}
-    done = subprocess.run(["crcsum", "--json", *arguments], cwd=where, env=environment, capture_output=True)
-    return Outcome(done.returncode, [json.loads(line) | {"list": ""} for line in done.stdout.splitlines()])
+    done = subprocess.run(["crcsum", "--json", *arguments], cwd=where, env=environment, capture_output=True, text=True)
+    verdicts = [json.loads(line) | {"list": ""} for line in done.stdout.splitlines()]
+    return Outcome(done.returncode, verdicts, done.stderr, where)
+
+
+def paste_advice(outcome: Outcome, start: Path, emptied: Path | None = None) -> int:
+    """Runs each command that the messages suggest. The names of the verdicts are from `start`. Returns how many."""
+    reported = {os.path.abspath(start / verdict["name"]) for verdict in outcome.verdicts if verdict["verdict"] != "ok"}
+    commands = re.findall(r": (crcsum .*--update=.*)$", outcome.messages, re.MULTILINE)
+    text = LIST.read_bytes()
+    before = read_entries()
+    for command in commands:
+        done = subprocess.run(command, shell=True, cwd=outcome.where, capture_output=True, text=True)
+        after = read_entries()
+        assert done.returncode == 0 and after != before, ("invariant 9", command, done.stderr)
+        moved = {line.split(": MOVED to ")[0] for line in done.stdout.splitlines() if ": MOVED to " in line}
+        for name, _ in before.items() - after.items():
+            is_reported = os.path.abspath(name) in reported or emptied in Path(name).parents
+            assert is_reported or (name in moved and before[name] in after.values()), ("invariant 9", command, name)
+        LIST.write_bytes(text)
+    return len(commands)
 
 
 class Model:
@@ -84,7 +109,7 @@ class Model:
         self.roots = [str(root) for root in self.history.roots]
         LIST.parent.mkdir(exist_ok=True)
         (ELSEWHERE / ".cache").mkdir(parents=True)
-        assert crcsum([f"--update={LIST}", *EXCLUDES, *self.roots], {}).status == 0
+        assert crcsum([f"--update={LIST}", *RULES, *self.roots], {}).status == 0
 
     def spell(self, path: Path, where: Path) -> str:
         return self.random.choice([os.path.relpath(path, where), str(path.absolute())])
@@ -104,17 +129,18 @@ class Model:
             assert after == before
             return outcome
         accounted = dict(before)
+        arrivals = {verdict["to"] for verdict in outcome.verdicts if "to" in verdict}
         for verdict in outcome.verdicts:
             name, kind = verdict["name"], verdict["verdict"]
             if kind in ("added", "updated"):
                 assert after[name] == crc_of(Path(name).read_bytes()), ("invariant 2", verdict)
             if kind in ("removed", "moved"):
-                assert name not in after, ("invariant 2", verdict)
+                assert name not in after or name in arrivals, ("invariant 2", verdict)
             if kind == "moved":
                 assert name not in provisional, ("it has never had a verdict", verdict)
                 assert after[verdict["to"]] == accounted.pop(name), ("invariant 2", verdict)
             if kind in ("updated", "removed"):
-                assert self.accepts, ("invariant 5", verdict)
+                assert self.accepts or name.endswith(".xmp"), ("invariant 5", verdict)
                 assert verdict["expected"].lower() == accounted.pop(name), ("invariant 1", verdict)
         for name in (provisional & accounted.keys()) - after.keys():
             assert accounted.pop(name) in after.values(), ("invariant 1", name)
@@ -137,7 +163,7 @@ class Model:
         listed = read_entries()
         now = {path: crc_of(path.read_bytes()) for path in self.history.truth}
         changed = {path for path, crc in now.items() if listed.get(str(path), crc) != crc}
-        return len(self.history.rotten() | (set() if self.accepts else changed))
+        return len(self.history.rotten() | changed)
 
     def update_with_a_read_error(self) -> None:
         victim = self.random.choice(sorted(TREE.glob("d*/[fmw]*[0-9]")))
@@ -149,11 +175,12 @@ class Model:
     def assert_true_crcs_are_listed(self) -> None:
         entries = read_entries()
         rotten = self.history.rotten()
+        lost = {crc_of(self.history.truth[path]) for path in rotten}
         for path, data in self.history.truth.items():
             if path in rotten:
                 assert crc_of(data) in entries.values(), ("a good CRC is forgotten", path)
                 assert crc_of(path.read_bytes()) not in entries.values(), ("invariant 4", path)
-            elif self.accepts:
+            elif (self.accepts or path.suffix == ".xmp") and entries.get(str(path)) not in lost:
                 assert entries[str(path)] == crc_of(data), path
         assert not any(name.endswith(".tmp") or "cache" in name for name in entries), "an exclude is lost"
         if rotten or self.accepts:
@@ -192,7 +219,8 @@ class Model:
             check = crcsum(["-c", str(LIST)], {})
             assert check.status == 1 or check == wanted, ("invariant 7", damaged)
             update = crcsum([f"--update={LIST}", "--accept", str(TREE)], {})
-            assert update == (check.status, []) and LIST.read_bytes() == damaged, ("invariant 7", damaged)
+            assert (update.status, update.verdicts) == (check.status, []), ("invariant 7", damaged)
+            assert LIST.read_bytes() == damaged, "invariant 7"
         LIST.write_bytes(sound)
 
     def lose_a_file_of_a_copy(self) -> None:
@@ -203,7 +231,7 @@ class Model:
         assert crcsum(["-C", str(COPY), "-c", LIST.name], {}).status == (0 if is_whole else 1), "invariant 7"
         assert crcsum(["-C", ".", "-c", str(LIST)], {}).status == 0
         if is_whole:
-            (COPY / self.random.choice(sorted(self.history.truth))).unlink()
+            (COPY / self.random.choice(sorted(path for path in self.history.truth if not path.suffix))).unlink()
         for where in (Path(), COPY, ELSEWHERE):
             name = os.path.abspath(copied_list)
             assert crcsum(["-c", name], {}, where).status == 1, "invariant 7"
@@ -241,6 +269,7 @@ class Model:
         held = files if is_guarded else [path for path in files if path not in own]
         assert {str(path) for path in held} <= read_entries().keys(), ("invariant 8", place, copied)
         assert outcome.status == 1 or not held, ("an absent disk has passed", place)
+        assert paste_advice(outcome, Path(), place) > 0 or not held
 
         if has_stray:
             (place / "stray").rename(stray)
@@ -273,17 +302,21 @@ class Model:
         self.lose_a_file_of_a_copy()
         self.empty_a_place_for_a_while()
         self.history.litter()
+        self.history.change_sidecars()
         for _ in range(CHANGES_IN_A_ROUND):
             self.history.change()
         if number % 7 == 3:
             self.history.move_everything()
         old_list = LIST.read_bytes()
 
+        check = crcsum(["-c", self.spell(LIST, ELSEWHERE)], {}, ELSEWHERE)
+        paste_advice(check, ELSEWHERE)
         dry_run = self.update({}, "--dry-run")
         whole_run = self.update({})
         assert dry_run == whole_run
         new_list = LIST.read_bytes()
         self.assert_true_crcs_are_listed()
+        assert paste_advice(whole_run, Path()) > 0 or whole_run.status == 0
         assert self.update({}).status == whole_run.status
         assert LIST.read_bytes() == new_list, "invariant 4"
 

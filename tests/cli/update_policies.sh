@@ -21,12 +21,12 @@ for arguments in '' tree '--add-only tree'; do
         make_tree_and_list
         : >tree/a
         rm tree/b
-        rot tree/sub/e cut
+        rot tree/sub/e th
         for _ in 1 2; do
             fails update --quiet "${options[@]}" 2>message
             printed 'tree/a: MODIFIED' 'tree/sub/e: FAILED' 'tree/b: MISSING'
-            grep -c -e --accept message
-            printed 1
+            grep -o -e '--accept.*' message
+            printed '--accept tree/sub/e' '--accept tree/a tree/b'
         done
         cmp list before
         make_tree
@@ -39,7 +39,7 @@ for paths in '' tree; do
         make_tree_and_list
         echo >>tree/a
         rm tree/b
-        rot tree/sub/e cut
+        rot tree/sub/e th
         fails update --accept $paths
         printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
         said corruption
@@ -101,7 +101,7 @@ if test_case '--dry-run gives the verdicts and the status of an update, and writ
     make_tree_and_list
     echo >>tree/a
     rm tree/b
-    rot tree/sub/e cut
+    rot tree/sub/e th
     touch -d 2020-01-01 .
     touch -r . "$scratch/reference"
     fails update --dry-run --accept

@@ -25,12 +25,13 @@ static bool load(struct loaded *loaded, const char *name, int fd)
     static struct engine_cache engines = {.kernel = "portable"};
     static const struct read_config whole;
     static const struct walk_config walk;
+    static const struct verify_config policy;
     struct kept_list *list = &loaded->list;
     *loaded = (struct loaded){
         .file.name = name,
         .list = {.engines = &engines,
-                 .roots = &loaded->plan.scope.roots,
-                 .record = &loaded->plan.scope.record},
+                 .scope = &loaded->plan.scope,
+                 .roots = &loaded->plan.scope.roots},
     };
     list_source_init(&loaded->source, &loaded->file, &loaded->input, (struct list_options){0});
     REQUIRE(lseek(fd, 0, SEEK_SET) == 0);
@@ -45,6 +46,7 @@ static bool load(struct loaded *loaded, const char *name, int fd)
     const struct update_request request = {
         .list_directory = ".",
         .walk = &walk,
+        .policy = &policy,
         .is_sfv = list->format.layout == LAYOUT_SFV,
     };
     if (plan_make(&loaded->plan, &loaded->source, &request) != 0)

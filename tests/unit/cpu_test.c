@@ -98,8 +98,8 @@ START_TEST(tuning_follows_vendor_family_and_model)
 END_TEST
 
 static const struct {
-    uint32_t vendor, signature, gfni;
     const char *model;
+    uint32_t vendor, signature, gfni;
     unsigned taps;
 } ring_choices[] = {
     {.vendor = AMD, .signature = ZEN5, .gfni = GFNI, .model = "crc32c", .taps = 4},

@@ -97,7 +97,7 @@ static const struct {
     {ANY, STAMP_PROVISIONAL, FOUND_MATCH, TOUCHED, {ACTION_TAKE_AS_NEW, NO_VERDICT, REASON_NONE}},
 
     {NOT_BY_NAME, STAMP_GOOD, FOUND_UNOPENED, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_UNOPENED, CUT, {ACTION_KEEP, VERDICT_FAILED, REASON_SAME_TIME}},
+    {NOT_BY_NAME, STAMP_GOOD, FOUND_RESIZED, CUT, {ACTION_KEEP, VERDICT_FAILED, REASON_SAME_TIME}},
     {NOT_ACCEPT, STAMP_PROVISIONAL, FOUND_UNOPENED, AS_STAMPED,
         {ACTION_TAKE_AS_NEW, NO_VERDICT, REASON_NONE}},
     {ANY, STAMP_PROVISIONAL, FOUND_MATCH, AS_STAMPED,
@@ -150,6 +150,15 @@ static const struct {
         {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
     {NOT_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, FINISHED,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+
+    {ANY, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_MOVED, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_RESIZED, PAIRED_WITH_NONE, UNFINISHED,
+        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_MOVED, FINISHED,
+        {ACTION_REPLACE, VERDICT_MOVE_RECORDED, REASON_NONE}},
+    {NOT_BY_NAME, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_CORRUPT, FINISHED,
+        {ACTION_KEEP, VERDICT_MODIFIED, REASON_NONE}},
 
     {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, UNFINISHED,
         {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
@@ -223,6 +232,7 @@ START_TEST(an_entry_is_decided_by_its_own_file)
     const struct observation observation = {
         .finding = found_rows[_i].finding,
         .file = files[found_rows[_i].file],
+        .coverage.is_finished = true,
     };
     assert_decision(found_rows[_i].policies, found_rows[_i].stamp, observation,
                     found_rows[_i].decision);
@@ -245,7 +255,44 @@ START_TEST(what_is_gone_or_new_is_decided_by_the_whole_run)
 }
 END_TEST
 
-/* Each bit of the test's index is one fact about a move. */
+static const struct {
+    struct observation observation;
+    enum file file;
+    enum action action;
+} may_change_rows[] = {
+    {.observation = {.finding = FOUND_MISMATCH}, .file = TOUCHED, .action = ACTION_REPLACE},
+    {.observation = {.finding = FOUND_MISMATCH}, .file = EMPTIED, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_MISMATCH}, .file = SHIFTED, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_MISMATCH, .is_named = true},
+     .file = AS_STAMPED,
+     .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_MISMATCH, .holds_corrupt_file = true},
+     .file = TOUCHED,
+     .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_RESIZED}, .file = CUT, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_GONE}, .action = ACTION_DROP},
+    {.observation = {.finding = FOUND_GONE, .is_guarded = true}, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_GONE, .pairing = PAIRED_AS_CORRUPT, .is_named = true},
+     .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_GONE, .coverage.missed_something = true},
+     .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_OUTSIDE_GONE}, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_EXCLUDED}, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_NOT_REGULAR, .is_named = true}, .action = ACTION_KEEP},
+};
+
+START_TEST(a_file_that_may_change_gives_way_only_to_an_edit_or_a_deletion)
+{
+    struct observation observation = may_change_rows[_i].observation;
+    observation.file = files[may_change_rows[_i].file];
+    observation.may_change = observation.coverage.is_finished = true;
+    const struct decision decision =
+        decide(&files[AS_STAMPED], &observation, &(struct verify_config){0});
+    ck_assert_int_eq(decision.action, may_change_rows[_i].action);
+}
+END_TEST
+
+/* Each bit is one fact about a move. */
 enum {
     ENTRY_IS_GUARDED = 1 << 0,
     FILE_IS_GUARDED = 1 << 1,
@@ -317,6 +364,8 @@ void add_decide_tests(Suite *suite)
     TCase *tests = add_case(suite, "decisions of an update");
     ADD_LOOP_TEST(tests, an_entry_is_decided_by_its_own_file, found_rows);
     ADD_LOOP_TEST(tests, what_is_gone_or_new_is_decided_by_the_whole_run, waiting_rows);
+    ADD_LOOP_TEST(tests, a_file_that_may_change_gives_way_only_to_an_edit_or_a_deletion,
+                  may_change_rows);
     tcase_add_test(tests, both_ends_of_a_move_agree_in_every_combination);
     ADD_LOOP_TEST(tests, only_a_good_stamp_with_an_equal_time_spares_the_reading, reading_rows);
 }

@@ -33,6 +33,7 @@ static const struct {
     {.fates = {DROPPED_AS_MOVED, ADDED}, .is_proved = true},
     {.fates = {DROPPED_AS_MOVED, PROVISIONAL_KEPT}, .is_proved = true},
     {.fates = {DROPPED_AS_MOVED, DROPPED_AS_MOVED, ADDED, ADDED}, .is_proved = true},
+    {.fates = {REPLACED, ADDED}, .is_proved = true},
     {.fates = {DROPPED}, .is_proved = false},
     {.fates = {REPLACED}, .is_proved = false},
     {.fates = {DROPPED_AS_MOVED, LEFT_OUT}, .is_proved = false},
@@ -44,8 +45,9 @@ static const struct {
 
 static void add_entry(struct kept_list *list, enum fate fate)
 {
-    struct kept_entry *kept = kept_list_add(list, fate < ADDED ? &list->old : &list->added, "", "");
-    kept->crc = fate == ADDED_WITH_OTHER_CRC ? 1 : 2;
+    struct kept_entry *kept =
+        kept_list_add(list, fate < ADDED ? &list->old : &list->added, "00000002  x", "");
+    kept->crc = fate == ADDED_WITH_OTHER_CRC || fate == REPLACED || fate == UPDATED ? 1 : 2;
     kept->was_settled = fate < PROVISIONAL_KEPT;
     kept->has_new_crc = fate == REPLACED || fate == UPDATED;
     kept->is_listed = fate == KEPT || kept->has_new_crc || fate == PROVISIONAL_KEPT ||

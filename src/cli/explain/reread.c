@@ -4,6 +4,7 @@
 #include "cli/explain/reread.h"
 
 #include "base/sizes.h"
+#include "cli/output/commands.h"
 #include "cli/output/hints.h"
 #include "cli/output/quote.h"
 #include "read/stages/line_ends.h"
@@ -137,10 +138,10 @@ bool explain_as_line_ends(struct failure *failure)
                 failure,
                 "its line ends have been converted, and it matches with %s; to see that: %s",
                 form == ALL_LF ? "LF" : "CRLF",
-                hint_convert_and_check(failure->explainer->run->settings,
-                                       form == ALL_LF ? "s/\\r\\n/\\n/" : "s/\\r?\\n/\\r\\n/",
-                                       failure->verdict->path, &failure->engines.each[i]->model,
-                                       sums->crcs[i]));
+                command_convert_and_check(failure->explainer->run->settings,
+                                          form == ALL_LF ? "s/\\r\\n/\\n/" : "s/\\r?\\n/\\r\\n/",
+                                          failure->verdict->path, &failure->engines.each[i]->model,
+                                          sums->crcs[i]));
             return true;
         }
     }
@@ -212,7 +213,7 @@ static void hint_guess(const struct failure *failure, const struct search *searc
                             guess->little_endian != failure_is_little_endian(failure) &&
                             !is_decimal;
     const bool has_other_words = guess->scope.word_size != read->word_size;
-    const char *options = hint_options(guess, &read->range);
+    const char *options = command_options(guess, &read->range);
     if (failure_has_trailer(failure))
         failure_hint_once(failure, evidence, "its trailer fits %s", options);
     else if (guess->scope.head > 0 || guess->scope.tail > 0)

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "cli/output/advice.h"
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
@@ -40,6 +41,7 @@ struct list {
     struct entry_counts entries;
     uint64_t respelled, out_of_bounds;
     struct bad_line first_malformed, first_fatal; /* the second is no aside */
+    struct buffer first_mismatch;                 /* its path */
     bool missed_non_utf8;
 };
 
@@ -111,6 +113,13 @@ static bool has_column(struct list *list, const struct job *job)
            list_name_has_column(&list->source, job->source.name + data->base_size, rules);
 }
 
+static bool is_the_list(const struct list *list, const char *path)
+{
+    struct stat status;
+    return path_stat(AT_FDCWD, path, &status, 0) == 0 &&
+           file_id_equal(file_id_of(&status), file_id_of(&list->file.input.status));
+}
+
 static void report(void *context, const struct job *job, const struct result *result)
 {
     static const struct result no_file = {.error = ENOENT};
@@ -155,6 +164,13 @@ static void report(void *context, const struct job *job, const struct result *re
         hint_standard_input(list->file.title, "it has failed");
     else if (verdict_kind_fails(verdict.kind) && is_missing && data->lacks_name)
         hint_expect(list->file.title, &data->expected.value);
+    if (verdict_kind_is_mismatch(verdict.kind) && is_the_list(list, job_path(job, result))) {
+        warning("%s: the list names itself, and no list can hold its own CRC; delete that line",
+                quoted(list->file.title));
+        return;
+    }
+    if (verdict_kind_is_mismatch(verdict.kind) && !list->first_mismatch.data)
+        buffer_set(&list->first_mismatch, span_of(job_path(job, result)));
     explain_verdict(&list->check->explainer, &verdict, &list->candidates, job, result);
 }
 
@@ -311,24 +327,6 @@ static void remark_on_lines(const struct list *list)
                 line->text.size > 0 ? hint_excerpt(line->text.data) : "");
 }
 
-/* There is none for a check of another copy than the list's own, which --accept would not read. */
-static void advise(const struct list *list, const struct verdict_counts *counts)
-{
-    static const char *some_paths[] = {"PATH..."};
-    const struct list_source *source = &list->source;
-    if (!list->summary.is_stamped || home_is_elsewhere(source) ||
-        (source->base.way.size > 0 && !list_is_bound(source)))
-        return;
-    report_how_to_accept(
-        list->run->settings,
-        (struct accept_advice){
-            .list_name = source->base.is_named_file ? source->base.list_name : "LIST",
-            .paths = {.each = some_paths, .count = source->record.directory ? 0 : 1},
-            .edits = counts->of[VERDICT_MODIFIED],
-            .failures = counts->of[VERDICT_FAILED],
-        });
-}
-
 static void conclude(const struct list *list, const struct verdict_counts *counts)
 {
     const enum list_fault fault =
@@ -342,7 +340,8 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     remark_on_lines(list);
     report_stray_stamps(list->file.title, list->summary.stray_stamps);
     report_list_warnings(counts);
-    advise(list, counts);
+    if (list->summary.is_stamped && list->summary.seal == SEAL_FITS && list->first_mismatch.data)
+        advise_after_check(list->run->settings, &list->source, list->first_mismatch.data);
     if (fault == LIST_VERIFIED_NOTHING)
         warning("%s: no file was verified", quoted(list->file.title));
     const bool has_failed =
@@ -375,9 +374,11 @@ static bool check_entries(struct list *list)
                                list->bounds.own_directory ? "its own directory"
                                                           : "the directory of -C");
     }
-    if (list->summary.seal != SEAL_FITS)
-        run_file_error(run, list->file.title, "%s, so entries may be lost",
-                       report_seal(list->summary.seal));
+    if (list->summary.seal != SEAL_FITS) {
+        run_count_failure(run);
+        advise_on_damaged_list(run->settings, &list->source, list->summary.seal,
+                               "entries may be lost");
+    }
     return list->summary.seal == SEAL_FITS &&
            (list->entries.all > 0 || list->first_malformed.number == 0);
 }
@@ -420,6 +421,7 @@ void check_list(struct check *check, const struct source *source)
     bounds_free(&list.bounds);
     list_source_free(&list.source);
     buffer_free(&list.path);
+    buffer_free(&list.first_mismatch);
     buffer_free(&list.first_malformed.text);
     buffer_free(&list.first_fatal.text);
     input_close(&list.file.input);

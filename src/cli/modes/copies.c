@@ -3,10 +3,10 @@
 
 #include "cli/modes/copies.h"
 
-#include "cli/output/hints.h"
+#include "cli/output/advice.h"
+#include "cli/output/commands.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
-#include "cli/output/update_report.h"
 #include "os/directory.h"
 
 #include <stdlib.h>
@@ -101,8 +101,8 @@ static bool is_unambiguous(struct copies *copies)
         is_empty ? "this empty directory may be the backup that you mean" : "there is a ",
         is_empty ? "" : always_quoted(copies->last_top.data), is_empty ? "" : " here too");
     message("to check the list's own: %s",
-            hint_check_in(settings, base->recorded_directory, base->list_name));
-    message("to check those here: %s", hint_check_in(settings, copies->other, base->list_name));
+            command_check_in(settings, base->recorded_directory, base->list_name));
+    message("to check those here: %s", command_check_in(settings, copies->other, base->list_name));
     return false;
 }
 
@@ -121,7 +121,7 @@ bool copies_start_list(struct copies *copies, struct list_source *source)
 {
     if (list_is_bound(source) && source->directory_error && source->layout != LAYOUT_SFV) {
         run_count_failure(copies->run);
-        report_lost_directory(source->base.list_name, source);
+        advise_on_lost_files(copies->run->settings, source);
         return false;
     }
     free(copies->other);
@@ -157,8 +157,8 @@ void copies_end_list(struct copies *copies, bool has_failed)
     if (!is_in_other(copies))
         return;
     const char *command = list_starts_elsewhere(copies->source)
-                              ? hint_check_from_input(settings, list)
-                              : hint_check_in(settings, copies->other, list);
+                              ? command_check_from_input(settings, list)
+                              : command_check_in(settings, copies->other, list);
     if (copies->is_in_both && !copies->has_warned_of_other_copy) {
         copies->has_warned_of_other_copy = true;
         warning(

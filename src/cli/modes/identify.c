@@ -2,7 +2,7 @@
 #include "config.h"
 
 #include "cli/modes/modes.h"
-#include "cli/output/hints.h"
+#include "cli/output/commands.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/sources/frames.h"
@@ -63,7 +63,7 @@ static void print_fits(const struct run *run, const struct search *search, const
     for (size_t i = 0; i < fits->count; i++) {
         has_rivals |= i > 0 && fits->each[i]->model->width == fits->each[i - 1]->model->width;
         if (output_shows(VERBOSITY_QUIET))
-            output_printf("%s\n", hint_options(fits->each[i], &run->read.range));
+            output_printf("%s\n", command_options(fits->each[i], &run->read.range));
     }
     const struct guess *last = fits->each[fits->count - 1];
     if (identify_measure(search, last) < BITS_BEYOND_CHANCE)
@@ -99,12 +99,12 @@ static void explain_nearest_miss(const struct run *run, struct search *search)
     if (miss.guess && miss.changes_xorout)
         warning("the nearest miss is %s, which fits but for its final XOR%s: %s",
                 miss.guess->model->name, doubt,
-                hint_options_with_xor(miss.guess, miss.guess->difference, &run->read.range));
+                command_options_with_xor(miss.guess, miss.guess->difference, &run->read.range));
     else if (miss.guess)
         warning("the nearest miss is %s, which fits %" PRIu64 " of %" PRIu64
                 " samples%s; the first that it misses is %s",
-                hint_options(miss.guess, &run->read.range), miss.hits, search->sample_count, doubt,
-                quoted(buffer_string(&search->missed_names) + miss.guess->missed_name));
+                command_options(miss.guess, &run->read.range), miss.hits, search->sample_count,
+                doubt, quoted(buffer_string(&search->missed_names) + miss.guess->missed_name));
     if (miss.guess)
         name_relatives(search, miss.guess->model);
 }

@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/modes/modes.h"
 #include "cli/modes/saver.h"
+#include "cli/output/advice.h"
 #include "cli/output/hints.h"
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
@@ -24,11 +25,25 @@ struct updating {
     struct list_source source;
     struct kept_list list;
     struct string_list paths; /* as they were given, in the list's arena */
+    struct table names;       /* of the entries; it is filled when it is first needed */
     struct plan *plan;
     struct update update;
     struct saver saver;
     atomic_bool *is_cancelled;
 };
+
+static bool is_list(void *context, const char *path)
+{
+    return replacement_owns(&((struct updating *)context)->file, path);
+}
+
+static size_t count_paths_to_list(struct updating *updating)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < updating->paths.count; i++)
+        count += is_list(updating, updating->paths.each[i]);
+    return count;
+}
 
 static bool open_list(struct updating *updating, const struct source *list)
 {
@@ -39,6 +54,9 @@ static bool open_list(struct updating *updating, const struct source *list)
                         ? replacement_open_read_only(&updating->file, updating->name)
                         : replacement_lock(&updating->file, updating->name);
     if (!problem.error && updating->file.exists) {
+        /* The list's own name only accepts an edit, and says nothing of where its files are. */
+        if (count_paths_to_list(updating) == updating->paths.count)
+            updating->source.options.names_start_here = false;
         problem.error = input_borrow(&updating->input, &whole, list, updating->file.fd);
         if (!problem.error)
             problem.error = list_survey(&updating->source);
@@ -62,11 +80,6 @@ static void take_path(void *context, const struct source *source)
     string_list_add(&updating->paths, arena_copy(&updating->list.arena, span_of(source->name)));
 }
 
-static bool is_list(void *context, const char *path)
-{
-    return replacement_owns(&((struct updating *)context)->file, path);
-}
-
 /* Lost entries would be made again, from files that may have been damaged since. */
 static bool is_whole_or_accepted(struct updating *updating)
 {
@@ -75,11 +88,10 @@ static bool is_whole_or_accepted(struct updating *updating)
     const bool is_empty = updating->file.exists && list->version == 0 && list->old.count == 0;
     if (list->seal == SEAL_FITS && !is_empty)
         return true;
-    for (size_t i = 0; settings->verify.accepts && i < updating->paths.count; i++)
-        if (is_list(updating, updating->paths.each[i]))
-            return true;
+    if (settings->verify.accepts && count_paths_to_list(updating) > 0)
+        return true;
     run_count_failure(updating->run);
-    report_damaged_list(settings, list->seal);
+    advise_on_damaged_list(settings, &updating->source, list->seal, "it is left as it is");
     return false;
 }
 
@@ -88,28 +100,16 @@ static bool knows_its_files(struct updating *updating)
     struct run *run = updating->run;
     const struct list_source *source = &updating->source;
     const struct record *record = &source->record;
-    const bool is_lost = list_is_bound(source) && source->directory_error;
+    const bool is_lost = (list_is_bound(source) && source->directory_error) ||
+                         (!source->options.names_start_here && home_is_elsewhere(source));
     if (!is_lost &&
         (settings_name_inputs(run->settings) || (record->directory && record->paths.count > 0)))
         return true;
     run_count_failure(run);
     if (is_lost)
-        report_lost_directory(updating->name, source);
+        advise_on_lost_files(run->settings, source);
     else
         report_lack_of_paths(updating->name, updating->file.exists ? record : NULL);
-    return false;
-}
-
-/* The list's own name is no path here: it only accepts an edit. */
-static bool is_at_home_or_moving_in(struct updating *updating)
-{
-    for (size_t i = 0; updating->source.options.names_start_here && i < updating->paths.count; i++)
-        if (!is_list(updating, updating->paths.each[i]))
-            return true;
-    if (!home_is_elsewhere(&updating->source))
-        return true;
-    run_count_failure(updating->run);
-    report_away_from_home(updating->name);
     return false;
 }
 
@@ -140,6 +140,20 @@ static void refuse_path(void *context, const char *path, int error)
         report_path_outside(updating->run->settings, updating->plan->scope.directory, path);
 }
 
+/* Until the entries have their roots, each one's subpath is its name. */
+static bool has_entry(void *context, const char *name)
+{
+    struct updating *updating = context;
+    const struct entry_array *old = &updating->list.old;
+    const bool is_filled = updating->names.count > 0;
+    for (size_t i = 0; !is_filled && i < old->count; i++) {
+        const char *listed =
+            path_without_dots(buffer_set(&updating->list.name, old->each[i]->subpath));
+        table_add(&updating->names, listed, strlen(listed), 0);
+    }
+    return table_find(&updating->names, name, strlen(name));
+}
+
 static bool make_plan(struct updating *updating)
 {
     struct kept_list *list = &updating->list;
@@ -147,14 +161,17 @@ static bool make_plan(struct updating *updating)
         .list_directory = updating->file.directory.data,
         .paths = updating->paths,
         .walk = &updating->run->settings->walk,
+        .policy = &updating->run->settings->verify,
         .is_sfv = list->format.layout == LAYOUT_SFV,
         .is_new_list = list->old.count == 0 && !updating->source.record.directory,
         .has_paths = settings_name_inputs(updating->run->settings),
         .is_list = is_list,
+        .has_entry = has_entry,
         .refuse = refuse_path,
         .context = updating,
     };
     const int error = plan_make(updating->plan, &updating->source, &request);
+    table_free(&updating->names);
     if (error) {
         run_fail(updating->run, updating->name, error);
         return false;
@@ -207,23 +224,6 @@ static bool settle_model(struct updating *updating)
     return false;
 }
 
-static void advise(const struct updating *updating)
-{
-    const struct settings *settings = updating->run->settings;
-    const struct scope *scope = &updating->plan->scope;
-    const uint64_t *of = updating->run->counts.of;
-    const uint64_t edits = of[VERDICT_MODIFIED] + of[VERDICT_MISSING];
-    const bool is_here = strcmp(scope->directory, scope->roots.working_directory) == 0;
-    report_how_to_accept(
-        settings, (struct accept_advice){
-                      .list_name = updating->name,
-                      .directory = is_here ? NULL : scope->directory,
-                      .paths = updating->paths,
-                      .edits = settings->verify.accepts ? 0 : edits,
-                      .failures = of[VERDICT_FAILED] + (settings->verify.accepts ? edits : 0),
-                  });
-}
-
 /* A run that fails may be in the wrong place, so it does not change where the list's files are. */
 static void save_record(struct updating *updating, bool had_record)
 {
@@ -241,7 +241,7 @@ static void update_list(struct updating *updating)
     struct run *run = updating->run;
     struct saver *saver = &updating->saver;
     const struct verify_config *policy = &run->settings->verify;
-    const bool had_record = updating->list.record->directory;
+    const bool had_record = updating->plan->scope.record.directory;
     report_stray_stamps(updating->name, updating->list.stray_stamps);
     saver_start(saver);
     /* The few files that --accept names would make a poor record for a list that has others. */
@@ -266,9 +266,11 @@ static void update_list(struct updating *updating)
                        policy->dry_run ? "" : "; the next update goes on from here");
         return;
     }
-    run->counts.of[VERDICT_ERROR] += report_emptied_places(run->settings, &updating->list);
+    run->counts.of[VERDICT_ERROR] +=
+        advise_on_emptied_places(run->settings, &updating->source, &updating->list);
     save_record(updating, had_record);
-    advise(updating);
+    if (verdicts_failures(&run->counts) > 0)
+        advise_after_update(run->settings, &updating->source, &updating->update);
     report_update(&updating->update, &run->counts);
 }
 
@@ -280,8 +282,8 @@ void run_update(struct run *run)
         .run = run,
         .name = settings->verify.list_to_update,
         .list = {.engines = &run->engines,
+                 .scope = &plan.scope,
                  .roots = &plan.scope.roots,
-                 .record = &plan.scope.record,
                  .format = settings->format},
         .plan = &plan,
         .is_cancelled = interrupt_catch(),
@@ -306,8 +308,7 @@ void run_update(struct run *run)
 
     for_each_operand(run, take_path, &updating);
     if (open_list(&updating, &list) && is_whole_or_accepted(&updating) &&
-        knows_its_files(&updating) && is_at_home_or_moving_in(&updating) &&
-        is_in_right_directory(&updating) && make_plan(&updating)) {
+        knows_its_files(&updating) && is_in_right_directory(&updating) && make_plan(&updating)) {
         run_start_progress(run, &plan);
         if (settle_model(&updating))
             update_list(&updating);

@@ -54,6 +54,7 @@ enum option_id {
     OPTION_UPDATE,
     OPTION_ADD_ONLY,
     OPTION_ACCEPT,
+    OPTION_MAY_CHANGE,
     OPTION_DRY_RUN,
 
     OPTION_LINES,

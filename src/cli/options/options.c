@@ -119,7 +119,7 @@ static bool take_list_to_update(struct settings *settings, const char *text,
 }
 
 /* "a/b/" means a/b. */
-static void take_exclude(struct settings *settings, const char *text)
+static void take_glob(struct settings *settings, struct string_list *globs, const char *text)
 {
     struct buffer *all = &settings->literal_bytes;
     const char *glob = all->data + all->size;
@@ -127,7 +127,7 @@ static void take_exclude(struct settings *settings, const char *text)
     while (all->data + all->size > glob && all->data[all->size - 1] == '/')
         all->size--;
     buffer_add_char(all, '\0');
-    string_list_add(&settings->walk.excludes.globs, glob);
+    string_list_add(globs, glob);
 }
 
 static bool take_argument(struct settings *settings, struct argument argument,
@@ -136,7 +136,7 @@ static bool take_argument(struct settings *settings, struct argument argument,
     const char *text = argument.text;
     struct read_config *read = &settings->read;
     const option_set repeated = ONLY(ALGORITHM) | ONLY(PART_SIZE) | RANGE_OPTIONS | ONLY(SWAP) |
-                                ONLY(ENDIAN) | ONLY(EXCLUDE) | ONLY(SLICE);
+                                ONLY(ENDIAN) | ONLY(EXCLUDE) | ONLY(SLICE) | ONLY(MAY_CHANGE);
     if (repeated >> argument.option & 1)
         buffer_printf(&settings->repeated_options, " --%s=%s", option_specs[argument.option].name,
                       quoted(text));
@@ -146,7 +146,10 @@ static bool take_argument(struct settings *settings, struct argument argument,
     case OPTION_UPDATE:
         return take_list_to_update(settings, text, messages);
     case OPTION_EXCLUDE:
-        take_exclude(settings, text);
+        take_glob(settings, &settings->walk.excludes.globs, text);
+        return true;
+    case OPTION_MAY_CHANGE:
+        take_glob(settings, &settings->verify.may_change, text);
         return true;
     case OPTION_KERNEL:
         settings->kernel = text;
@@ -273,8 +276,7 @@ static void remark_on_composite(const struct settings *settings, struct buffer *
 /* A command that a hint suggests repeats these flags. */
 static void repeat_update_flags(struct settings *settings, option_set given)
 {
-    const option_set repeated =
-        ONLY(DEREFERENCE) | ONLY(ACCEPT) | ONLY(DRY_RUN) | ONLY(IGNORE_MISSING);
+    const option_set repeated = ONLY(DEREFERENCE) | ONLY(IGNORE_MISSING);
     for (int id = 0; id < OPTION_COUNT; id++)
         if ((given & repeated) >> id & 1)
             buffer_printf(&settings->repeated_options, " --%s", option_specs[id].name);
@@ -350,6 +352,7 @@ void options_free(struct settings *settings)
     free(settings->sources);
     free(settings->directories.each);
     free(settings->walk.excludes.globs.each);
+    free(settings->verify.may_change.each);
     free(settings->verify.audit_roots.each);
     free(settings->verify.only_paths.each);
     buffer_free(&settings->repeated_options);

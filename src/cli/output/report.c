@@ -163,16 +163,25 @@ static void report_part_size(const struct verdict *verdict)
                 quoted(verdict->path), verdict->expected.parts);
 }
 
+static const char *remedy_for(const struct settings *settings, const struct verdict *verdict)
+{
+    const char *name = verdict->path + path_directory_size(verdict->path);
+    if (verdict->error == EISDIR && settings->mode != MODE_CHECK && !settings->recursive)
+        return "; -r reads the files in it";
+    if (verdict->error == EACCES && strcmp(name, "lost+found") == 0)
+        return "; this folder is the file system's own, so add --exclude=lost+found";
+    return "";
+}
+
 void report_verdict(const struct settings *settings, const struct verdict *verdict)
 {
-    const bool could_recurse = settings->mode != MODE_CHECK && !settings->recursive;
     if (verdict->error == ERROR_PARTIAL_WORD)
         message("%s: %s: its size is %" PRIu64 ", and --swap needs a multiple of %zu",
                 quoted(verdict->path), error_text(verdict->error), verdict->size,
                 settings->read.word_size);
     else if (verdict->error)
         message("%s: %s%s", quoted(verdict->path), error_text(verdict->error),
-                verdict->error == EISDIR && could_recurse ? "; -r reads the files in it" : "");
+                remedy_for(settings, verdict));
     report_part_size(verdict);
     if (verdict->settles_model && strcmp(verdict->model->name, "crc32") != 0)
         remark("%s: the algorithm is %s", quoted(verdict->list ? verdict->list : verdict->path),
@@ -204,13 +213,6 @@ void report_audit(const struct verdict_counts *counts)
                " moved, %" PRIu64 " new",
                of[VERDICT_OK], of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_UNREADABLE],
                of[VERDICT_MISSING], of[VERDICT_MOVE_FOUND], of[VERDICT_NEW]);
-}
-
-const char *report_seal(enum seal_state seal)
-{
-    return seal == SEAL_CUT_OFF
-               ? "the list is cut short or damaged: it lacks its end line"
-               : "the list was edited or damaged: it does not match its own checksum";
 }
 
 void report_stray_stamps(const char *list, struct stray_stamps strays)

@@ -17,9 +17,6 @@ void report_mismatches(const struct verdict_counts *counts);
 
 void report_audit(const struct verdict_counts *counts);
 
-/* What is wrong with a list whose seal does not fit. */
-const char *report_seal(enum seal_state seal);
-
 void report_stray_stamps(const char *list, struct stray_stamps strays);
 
 #endif

@@ -1,4 +1,4 @@
-/* What an update says beside its verdicts. A check gives the same advice for a kept list. */
+/* What an update says beside its verdicts. */
 #ifndef CLI_OUTPUT_UPDATE_REPORT_H
 #define CLI_OUTPUT_UPDATE_REPORT_H
 
@@ -6,18 +6,10 @@
 #include "verify/update/plan.h"
 #include "verify/update/update.h"
 
-/* For a list whose recorded directory cannot be found. */
-void report_lost_directory(const char *title, const struct list_source *source);
-
 /* For a check that has been kept within a directory, which is given in words. */
 void report_entries_outside(const char *title, uint64_t count, const char *directory);
 
 /* Why an update leaves a list as it is. */
-
-void report_away_from_home(const char *list_name);
-
-/* If its seal fits, it is empty. */
-void report_damaged_list(const struct settings *settings, enum seal_state seal);
 
 /* The record is NULL if there is no list yet. */
 void report_lack_of_paths(const char *list_name, const struct record *record);
@@ -38,21 +30,8 @@ void report_path_outside(const struct settings *settings, const char *directory,
 
 void report_absolute_names(const char *list_name, const struct roots *roots);
 
-/* Names the excludes, the -L and the home that the record has gained. */
+/* Names the globs, the -L and the home that the record has gained. */
 void report_new_record(const char *list_name, const struct plan *plan);
-
-/* Names each path and mount point that a guard has protected. Returns how many. */
-uint64_t report_emptied_places(const struct settings *settings, const struct kept_list *list);
-
-struct accept_advice {
-    const char *list_name;
-    const char *directory;    /* that the verdicts' names start from; NULL for the working one */
-    struct string_list paths; /* those to accept; none for all that the list records */
-    uint64_t edits;           /* and deletions */
-    uint64_t failures;        /* which --accept takes only if they are named */
-};
-
-void report_how_to_accept(const struct settings *settings, struct accept_advice advice);
 
 void report_update(const struct update *update, const struct verdict_counts *counts);
 

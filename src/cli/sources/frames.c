@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
-#include "cli/output/hints.h"
+#include "cli/output/commands.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
 #include "cli/output/slices.h"
@@ -66,7 +66,7 @@ static void take_line(void *context, struct text_line line)
                 "data; "
                 "to take a whole dump as one input: %s",
                 quoted(frames->name),
-                hint_convert_dump(frames->run->settings, frames->name, line.text));
+                command_convert_dump(frames->run->settings, frames->name, line.text));
     frames->had_line = true;
 
     struct span group;

@@ -48,12 +48,6 @@ static struct decision for_same_contents(const struct stamp *stamp, enum action 
                                             : with_verdict(action, VERDICT_OK);
 }
 
-static struct decision for_unopened(const struct stamp *stamp, const struct stamp *file)
-{
-    return file->size == stamp->size ? for_same_contents(stamp, ACTION_KEEP)
-                                     : decide_blame(stamp, file);
-}
-
 static struct decision for_match(const struct stamp *stamp, const struct stamp *file)
 {
     const bool is_current = stamp_is_good(stamp) && file->size == stamp->size &&
@@ -61,15 +55,34 @@ static struct decision for_match(const struct stamp *stamp, const struct stamp *
     return for_same_contents(stamp, is_current ? ACTION_KEEP : ACTION_RESTAMP);
 }
 
-/* A change counts as an edit only if the file's time has changed too. */
+/* Both ends of a move ask this, and get the same answer. */
+static bool follows_move(const struct observation *observation)
+{
+    return observation->pairing == PAIRED_AS_MOVED && !observation->is_guarded &&
+           !observation->partner_is_guarded;
+}
+
+/*
+ * It waits for the end of the run, since its contents may have moved. A change counts as an edit
+ * only if the file's time has changed too.
+ */
 static struct decision for_mismatch(const struct stamp *stamp,
                                     const struct observation *observation, bool accepts)
 {
+    if (!observation->coverage.is_finished)
+        return silently(ACTION_WAIT);
+    if (follows_move(observation))
+        return with_verdict(ACTION_REPLACE, VERDICT_MOVE_RECORDED);
+    struct decision blame = decide_blame(stamp, &observation->file);
+    if (blame.verdict == VERDICT_MODIFIED && observation->holds_corrupt_file)
+        blame = because(REASON_LIKE_VANISHED, with_verdict(ACTION_KEEP, VERDICT_FAILED));
+
     const struct decision replace = with_verdict(ACTION_REPLACE, VERDICT_UPDATED);
-    const struct decision blame = decide_blame(stamp, &observation->file);
-    if (accepts && blame.verdict == VERDICT_MODIFIED)
-        return replace;
-    return accepts && observation->is_named ? because(REASON_ACCEPTED_FAILURE, replace) : blame;
+    const bool is_edit = blame.verdict == VERDICT_MODIFIED;
+    if (accepts && observation->is_named)
+        return is_edit ? replace : because(REASON_ACCEPTED_FAILURE, replace);
+    const bool takes_edit = accepts || (observation->may_change && observation->file.size > 0);
+    return is_edit && takes_edit && observation->pairing != PAIRED_AS_CORRUPT ? replace : blame;
 }
 
 static struct decision for_not_regular(const struct observation *observation, bool accepts)
@@ -87,13 +100,6 @@ static struct decision for_excluded(const struct coverage *coverage, bool accept
                                  : silently(ACTION_WAIT);
 }
 
-/* Both ends of a move ask this, and get the same answer. */
-static bool follows_move(const struct observation *observation)
-{
-    return observation->pairing == PAIRED_AS_MOVED && !observation->is_guarded &&
-           !observation->partner_is_guarded;
-}
-
 /* It waits for the end of the run, since any new file may be this one, moved or corrupted. */
 static struct decision for_gone(const struct stamp *stamp, const struct observation *observation,
                                 const struct verify_config *policy)
@@ -109,12 +115,13 @@ static struct decision for_gone(const struct stamp *stamp, const struct observat
     if (observation->finding == FOUND_OUTSIDE_GONE || policy->ignore_missing ||
         observation->is_guarded || observation->partner_is_guarded)
         return silently(ACTION_KEEP);
-    if (!policy->accepts)
+    if (!policy->accepts && !observation->may_change)
         return missing;
 
-    if (!observation->is_named && observation->pairing == PAIRED_AS_CORRUPT)
+    const bool is_accepted_by_name = policy->accepts && observation->is_named;
+    if (!is_accepted_by_name && observation->pairing == PAIRED_AS_CORRUPT)
         return silently(ACTION_KEEP); /* the corrupt file fails */
-    if (!observation->is_named && observation->coverage.missed_something)
+    if (!is_accepted_by_name && observation->coverage.missed_something)
         return because(REASON_MAY_HAVE_MOVED, missing);
     return with_verdict(ACTION_DROP, VERDICT_REMOVED);
 }
@@ -151,9 +158,12 @@ struct decision decide(const struct stamp *stamp, const struct observation *obse
     case FOUND_NEW_UNREAD:
         return silently(ACTION_WAIT);
     case FOUND_UNOPENED:
-        return for_unopened(stamp, &observation->file);
+        return for_same_contents(stamp, ACTION_KEEP);
     case FOUND_MATCH:
         return for_match(stamp, &observation->file);
+    case FOUND_RESIZED:
+        return observation->coverage.is_finished ? decide_blame(stamp, &observation->file)
+                                                 : silently(ACTION_WAIT);
     case FOUND_MISMATCH:
         return for_mismatch(stamp, observation, policy->accepts);
     case FOUND_NOT_REGULAR:
@@ -172,6 +182,7 @@ struct decision decide(const struct stamp *stamp, const struct observation *obse
     case FOUND_OUT_OF_SIGHT:
     case FOUND_OUTSIDE:
     case FOUND_OUTSIDE_PRESENT:
+    case FOUND_OUTSIDE_CHANGED:
         break;
     }
     return silently(ACTION_KEEP);

@@ -13,7 +13,8 @@ enum finding {
     FOUND_NOTHING_YET,
     FOUND_OUT_OF_SIGHT, /* in a directory that is unreadable, say */
     FOUND_DUPLICATE,    /* another entry says the same of the same file */
-    FOUND_UNOPENED,     /* decide_must_read said no */
+    FOUND_UNOPENED,     /* decide_must_read said no, and it has its stamp's size */
+    FOUND_RESIZED,      /* the same, with another size */
     FOUND_MATCH,
     FOUND_MISMATCH,
     FOUND_NOT_REGULAR,
@@ -23,6 +24,7 @@ enum finding {
     /* Of an entry outside the paths of this run. */
     FOUND_OUTSIDE, /* it has not been looked for */
     FOUND_OUTSIDE_PRESENT,
+    FOUND_OUTSIDE_CHANGED, /* by its size or time */
     FOUND_OUTSIDE_GONE,
 
     /* Of a new file. */
@@ -33,7 +35,7 @@ enum finding {
     FOUND_UNREADABLE,
 };
 
-/* Between a vanished entry and a new file. */
+/* Between an entry whose contents have left it, and a file that is new or differs. */
 enum pairing {
     PAIRED_WITH_NONE,
     PAIRED_AS_MOVED,
@@ -44,15 +46,18 @@ enum pairing {
 struct coverage {
     bool is_finished;
     bool missed_something; /* a file or directory could not be read, or a disk is not there */
-    bool may_have_moves;   /* an entry has vanished, or may yet turn out to have */
+    bool may_have_moves;   /* contents have left an entry, or may yet turn out to have */
 };
 
 struct observation {
     enum finding finding;
     struct stamp file; /* its size and time, if it was found */
     uint64_t crc;      /* if it was read */
+    int error;         /* if it could not be */
     enum pairing pairing;
-    bool is_named;                       /* the file itself is one of the update's paths */
+    bool holds_corrupt_file; /* an entry's file looks like that of another entry, corrupted */
+    bool may_change;         /* by --may-change */
+    bool is_named;           /* the file itself is one of the update's paths */
     bool is_guarded, partner_is_guarded; /* it lies where a disk may be absent: see guards.h */
     struct coverage coverage;
 };
@@ -64,8 +69,8 @@ enum action {
     ACTION_ADD,
     ACTION_ADD_PROVISIONALLY, /* and ask again */
     ACTION_RESTAMP,
-    ACTION_REPLACE,
-    ACTION_MOVE, /* the entry gives way to that of its new file */
+    ACTION_REPLACE, /* also in a chain of moves, where other contents take the entry's name */
+    ACTION_MOVE,    /* the entry gives way to that of its new file */
     ACTION_DROP,
 };
 

@@ -176,7 +176,10 @@ static bool guard(struct kept_list *list, size_t root, const struct mount_point 
     struct entry_array entries = entries_of_place(list, root, subpath);
     const bool is_one_file =
         entries.count > 0 && entries.each[0]->root == root && entries.each[0]->subpath.size == 0;
-    const bool fails = (policy->accepts || !is_one_file) && is_emptied(list, &entries) &&
+    const bool is_just_missing =
+        is_one_file && !policy->accepts &&
+        !(list->roots->each[root].is_recorded && kept_list_may_change(list, entries.each[0]));
+    const bool fails = !is_just_missing && is_emptied(list, &entries) &&
                        (!has_mostly_moved(&entries) || (point && !is_mounted(list, point))) &&
                        hold(&entries, root, policy);
     free(entries.each);

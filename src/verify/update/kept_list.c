@@ -56,7 +56,7 @@ static int by_place_and_subpath(const void *a, const void *b)
 static struct kept_entry **collect(const struct kept_list *list, bool only_new)
 {
     const size_t total = list->old.count + list->added.count;
-    struct kept_entry **all = xcalloc(total + 1, sizeof(struct kept_entry *));
+    struct kept_entry **all = xcalloc(total + list->changed.count + 1, sizeof(struct kept_entry *));
     size_t count = 0;
     for (size_t i = 0; i < total; i++) {
         struct kept_entry *kept =
@@ -65,6 +65,9 @@ static struct kept_entry **collect(const struct kept_list *list, bool only_new)
             all[count++] = kept;
     }
     kept_entries_sort(all, count, by_place_and_subpath);
+    for (size_t i = 0; only_new && i < list->changed.count; i++)
+        if (list->changed.each[i]->finding == FOUND_NEW)
+            all[count++] = list->changed.each[i];
     return all;
 }
 
@@ -183,6 +186,22 @@ const char *kept_list_line(struct kept_list *list, const struct kept_entry *kept
     return buffer_string(&list->line);
 }
 
+/* The globs see what lies below the recorded path, or the own name of one that is a file. */
+bool kept_list_may_change(struct kept_list *list, const struct kept_entry *kept)
+{
+    const struct excludes globs = {.globs = list->scope->record.may_change,
+                                   .starts = list->scope->starts};
+    if (globs.globs.count == 0 || kept->root == NO_ROOT)
+        return false;
+    const struct root *top = &list->roots->each[kept->root];
+    char *name = root_name_of(top, kept->subpath, &list->name);
+    for (const struct root *above; !top->is_recorded && (above = roots_above(list->roots, top));)
+        top = above;
+    const bool is_below = top->name.size < list->name.size;
+    const char *rest = name + (is_below ? top->name.size : path_directory_size(name));
+    return exclude_covers(&globs, name, strlen(rest + strspn(rest, "/")));
+}
+
 struct mount_point *kept_list_mount_point(struct kept_list *list, const char *name)
 {
     struct mount_point **link = &list->mount_points;
@@ -201,6 +220,7 @@ void kept_list_free(struct kept_list *list)
     arena_free(&list->arena);
     free(list->old.each);
     free(list->added.each);
+    free(list->changed.each);
     while (list->mount_points) {
         struct mount_point *first = list->mount_points;
         list->mount_points = first->next;

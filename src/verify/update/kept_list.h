@@ -6,8 +6,7 @@
 #include "list/format.h"
 #include "os/replacement.h"
 #include "read/engine_cache.h"
-#include "tree/roots.h"
-#include "verify/list_source.h"
+#include "verify/scope.h"
 #include "verify/update/decide.h"
 
 #define NO_ROOT UINT32_MAX
@@ -32,10 +31,11 @@ struct kept_entry {
     struct stamp stamp;
 
     /* What is known of it. */
-    struct kept_entry *partner; /* see pairing.h */
-    uint8_t finding;            /* an enum finding */
-    uint8_t pairing;            /* an enum pairing */
-    bool is_guarded : 1;        /* see guards.h */
+    struct kept_entry *partner;     /* see pairing.h */
+    struct kept_entry *counterpart; /* links an entry that differs with its item of `changed` */
+    uint8_t finding;                /* an enum finding */
+    uint8_t pairing;                /* an enum pairing */
+    bool is_guarded : 1;            /* see guards.h */
 
     /* What has been decided. */
     uint8_t state;           /* an enum entry_state */
@@ -51,6 +51,18 @@ struct kept_entry {
 static inline bool kept_entry_is_gone(const struct kept_entry *kept)
 {
     return kept->finding == FOUND_GONE || kept->finding == FOUND_OUTSIDE_GONE;
+}
+
+static inline bool kept_entry_differs(const struct kept_entry *kept)
+{
+    return kept->finding == FOUND_MISMATCH || kept->finding == FOUND_RESIZED;
+}
+
+/* Whether the contents that it lists have left its file. They may have moved. */
+static inline bool kept_entry_has_vanished(const struct kept_entry *kept)
+{
+    const bool differs = kept_entry_differs(kept) || kept->finding == FOUND_OUTSIDE_CHANGED;
+    return kept_entry_is_gone(kept) || (differs && kept->was_settled);
 }
 
 struct entry_array {
@@ -76,8 +88,8 @@ struct mount_point {
 
 struct kept_list {
     struct engine_cache *engines; /* it has those of all entries that are to be formatted */
-    struct roots *roots;          /* the plan's */
-    const struct record *record;  /* likewise */
+    struct scope *scope;          /* the plan's */
+    struct roots *roots;          /* the scope's */
     struct format format;         /* of new lines, but for the engine */
     const struct crc_model *model;
     unsigned width;   /* of its untagged values; 0 if it has none */
@@ -90,6 +102,7 @@ struct kept_list {
     struct arena arena;              /* of the entries, and all that they own */
     struct entry_array old;          /* those under roots come first, in the order of the walks */
     struct entry_array added;        /* the new files, in that order too */
+    struct entry_array changed;      /* what the files that differ now hold, as if those were new */
     uint32_t *places;                /* of each root */
     struct inner_root **inner_roots; /* likewise; see guards.c */
     struct mount_point *mount_points;
@@ -118,6 +131,9 @@ static inline bool kept_list_names(const struct kept_list *list, const struct ke
     return kept->subpath.size == 0 && kept->root != NO_ROOT &&
            list->roots->each[kept->root].is_named;
 }
+
+/* Whether a glob of --may-change covers the entry's file. */
+bool kept_list_may_change(struct kept_list *list, const struct kept_entry *kept);
 
 /* The entries of `ordered` that are listed. Returns an error or 0. */
 int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered,
@@ -157,7 +173,7 @@ struct mount_point *kept_list_mount_point(struct kept_list *list, const char *na
 /* Old entries and new files in their order, and then NULL. From malloc. */
 struct kept_entry **kept_list_ordered(const struct kept_list *list);
 
-/* The same for only those that have been found to be new. */
+/* The same for only the new files that have been read, and after them those of `changed`. */
 struct kept_entry **kept_list_found_new(const struct kept_list *list);
 
 void kept_list_free(struct kept_list *list);

@@ -14,9 +14,9 @@ struct observer {
     struct update *update;
     struct kept_list *list;
     const struct observer_config *config;
-    struct job_handler for_entries, for_new_files;
-    size_t root;   /* the one being walked */
-    size_t cursor; /* the first old entry that the walks have not passed */
+    struct job_handler if_changed, always; /* when they read a file */
+    size_t root;                           /* the one being walked */
+    size_t cursor;                         /* the first old entry that the walks have not passed */
     struct buffer path;
 
     /* For the entries that the walks have not met. */
@@ -52,8 +52,7 @@ static char *path_of(struct observer *observer, const struct kept_entry *kept)
 static void take_failure(const struct observer *observer, struct kept_entry *kept,
                          enum finding finding, int error)
 {
-    update_take(observer->update, kept, &(struct observation){.finding = finding},
-                &(struct verdict){.error = error});
+    update_take(observer->update, kept, &(struct observation){.finding = finding, .error = error});
 }
 
 static bool needs_reading(const struct job *job, const struct stat *status)
@@ -67,46 +66,37 @@ static void take_unopened(const struct observer *observer, struct kept_entry *ke
                           const struct result *result)
 {
     const struct observation observation = {
-        .finding = FOUND_UNOPENED,
+        .finding = result->stated_size == kept->stamp.size ? FOUND_UNOPENED : FOUND_RESIZED,
         .file = stamp_of(result->stated_size, result->mtime),
     };
-    const struct verdict verdict = {
-        .expected.size = kept->stamp.size,
-        .found.size = result->stated_size,
-    };
-    update_take(observer->update, kept, &observation, &verdict);
+    update_take(observer->update, kept, &observation);
 }
 
 /* Returns an error or 0. */
 static int take_read(const struct observer *observer, struct kept_entry *kept,
                      const struct job *job, const struct result *result)
 {
-    struct verdict verdict = {
-        .model = &job->engines->each[0]->model,
-        .expected = kept_list_value_form(observer->list, kept),
-    };
-    verdict.found = value_found(&verdict.expected, job->engines, &result->sums, 0);
-
+    const struct value expected = kept_list_value_form(observer->list, kept);
+    const struct value found = value_found(&expected, job->engines, &result->sums, 0);
     struct observation observation = {
         .finding = FOUND_MISMATCH,
         .file = stamp_of(result->sums.size, result->mtime),
-        .crc = verdict.found.crc,
+        .crc = found.crc,
     };
     if (!kept->is_listed)
         observation.finding = FOUND_NEW;
-    else if (verdict.found.crc == verdict.expected.crc &&
-             verdict.found.size == verdict.expected.size)
+    else if (found.crc == expected.crc && found.size == expected.size)
         observation.finding = FOUND_MATCH;
 
     /* The CRC of a part would be MODIFIED ever after. */
     const bool is_final = !kept->is_listed || observer->update->policy->accepts;
-    if (result->has_grown && is_final)
+    if (result->has_grown && (is_final || kept_list_may_change(observer->list, kept)))
         return ERROR_GREW;
 
     const bool may_need_line = observation.finding != FOUND_MATCH || kept->is_respelled;
     const int error = may_need_line ? kept_list_check_name(observer->list, kept) : 0;
     if (!error)
-        update_take(observer->update, kept, &observation, &verdict);
+        update_take(observer->update, kept, &observation);
     return error;
 }
 
@@ -155,7 +145,7 @@ static void submit(struct observer *observer, struct kept_entry *kept, struct so
     const struct job job = {
         .source = source,
         .engines = kept_list_engines(observer->list, kept),
-        .handler = kept->is_listed ? &observer->for_entries : &observer->for_new_files,
+        .handler = kept->finding == FOUND_NOTHING_YET ? &observer->if_changed : &observer->always,
         .data = &data,
     };
     if (job.engines) {
@@ -402,21 +392,21 @@ static void look_for_the_rest(struct observer *observer)
     observer->update->has_sought_all_entries |= !is_cancelled(observer);
 }
 
-/* Step 3: the new files. */
+/* Step 3: the files that contents may have moved to. */
 
-static void read_new_file(struct observer *observer, struct kept_entry *kept, const char *path)
+static void read_file(struct observer *observer, struct kept_entry *kept, const char *path)
 {
-    const bool may_be_link = follows_links(observer) || kept->subpath.size == 0;
+    const bool may_be_link = follows_links(observer) || kept->subpath.size == 0 || kept->is_listed;
     const enum origin origin = may_be_link ? ORIGIN_WALKED_LINK : ORIGIN_WALKED;
     submit(observer, kept, (struct source){.name = path, .origin = origin});
 }
 
-/* False if some of them are unknown. */
+/* Of the entries whose contents may have moved. False if some of them are unknown. */
 static bool collect_vanished_sizes(const struct entry_array *old, struct table *sizes)
 {
     for (size_t i = 0; i < old->count; i++) {
         const struct stamp *stamp = &old->each[i]->stamp;
-        if (old->each[i]->finding != FOUND_GONE)
+        if (!kept_entry_has_vanished(old->each[i]) && old->each[i]->finding != FOUND_OUTSIDE)
             continue;
         if (!stamp_is_good(stamp))
             return false;
@@ -434,21 +424,18 @@ static bool has_one_of_sizes(const char *path, const struct table *sizes)
     return table_find(sizes, &size, sizeof size);
 }
 
-/*
- * An emptied place may be the wrong disk, whose files are not worth reading unless a move turns up.
- * Only a file with the size of a vanished one can tell, so those are read first.
- */
-static void read_possible_moves(struct observer *observer)
+/* Of the entries with that finding, it reads those whose files have the size of a vanished one. */
+static void read_possible_moves(struct observer *observer, const struct entry_array *entries,
+                                enum finding finding)
 {
-    const struct entry_array *added = &observer->list->added;
     struct table sizes = {0};
     const bool knows_sizes = collect_vanished_sizes(&observer->list->old, &sizes);
-    for (size_t i = 0; i < added->count && !is_cancelled(observer); i++) {
-        if (added->each[i]->finding != FOUND_NEW_UNREAD)
+    for (size_t i = 0; i < entries->count && !is_cancelled(observer); i++) {
+        if (entries->each[i]->finding != finding)
             continue;
-        const char *path = path_of(observer, added->each[i]);
+        const char *path = path_of(observer, entries->each[i]);
         if (!knows_sizes || has_one_of_sizes(path, &sizes))
-            read_new_file(observer, added->each[i], path);
+            read_file(observer, entries->each[i], path);
     }
     pipeline_drain(observer->config->pipeline);
     table_free(&sizes);
@@ -457,15 +444,18 @@ static void read_possible_moves(struct observer *observer)
 static void read_new_files(struct observer *observer)
 {
     const struct kept_list *list = observer->list;
+    if (list->changed.count > 0)
+        read_possible_moves(observer, &list->old, FOUND_RESIZED);
+    /* An emptied place may be the wrong disk, whose files are not worth reading without a move. */
     if (list->added.count > 0 && update_pair(observer->update)) {
-        read_possible_moves(observer);
+        read_possible_moves(observer, &list->added, FOUND_NEW_UNREAD);
         if (!is_cancelled(observer))
             update_pair(observer->update);
     }
     for (size_t i = 0; i < list->added.count && !is_cancelled(observer); i++) {
         struct kept_entry *kept = list->added.each[i];
         if (kept->finding == FOUND_NEW_UNREAD && !kept->is_guarded)
-            read_new_file(observer, kept, path_of(observer, kept));
+            read_file(observer, kept, path_of(observer, kept));
     }
     pipeline_drain(observer->config->pipeline);
 }
@@ -477,13 +467,13 @@ uint64_t update_observe(struct update *update, const struct observer_config *con
         .list = update->list,
         .config = config,
     };
-    observer.for_new_files = (struct job_handler){
+    observer.always = (struct job_handler){
         .report = take_result,
         .context = &observer,
         .data_size = sizeof(struct job_data),
     };
-    observer.for_entries = observer.for_new_files;
-    observer.for_entries.needs_reading = needs_reading;
+    observer.if_changed = observer.always;
+    observer.if_changed.needs_reading = needs_reading;
 
     update->has_sought_all_entries = update->list->old.count == 0;
     guards_locate(update->list);

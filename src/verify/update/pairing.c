@@ -12,7 +12,7 @@ struct matching {
     struct vanished_index index;
     bool accepts;
     struct kept_entry **files; /* the new ones that are still in question, and then NULL */
-    struct table suspects;     /* by contents: an entry that explains those, or NULL */
+    struct table suspects;     /* for each size and CRC in doubt, the entry that it belongs to */
 };
 
 static void pair(struct kept_entry *kept, enum pairing pairing, struct kept_entry *partner)
@@ -24,6 +24,17 @@ static void pair(struct kept_entry *kept, enum pairing pairing, struct kept_entr
 static void unpair(struct kept_entry *kept)
 {
     pair(kept, PAIRED_WITH_NONE, NULL);
+}
+
+static void pair_as_moved(struct kept_entry *old, struct kept_entry *file)
+{
+    pair(old, PAIRED_AS_MOVED, file);
+    pair(file, PAIRED_AS_MOVED, old);
+}
+
+static bool has_moved(const struct kept_entry *kept)
+{
+    return kept && kept->pairing == PAIRED_AS_MOVED;
 }
 
 static struct kept_entry **find_suspect(struct matching *matching, const struct kept_entry *kept)
@@ -52,14 +63,25 @@ static enum outcome take_move(struct matching *matching, struct kept_entry *file
     struct kept_entry *old = vanished_take(&matching->index, file);
     if (!old)
         return STILL_OPEN;
-    pair(old, PAIRED_AS_MOVED, file);
-    pair(file, PAIRED_AS_MOVED, old);
+    pair_as_moved(old, file);
     return SETTLED;
+}
+
+/* A chain needs the entry more than a new twin does, which can simply be added. */
+static bool completes_chain(const struct kept_entry *file, const struct kept_entry *old)
+{
+    return has_moved(file->counterpart) && file->stamp.size > 0 && has_moved(old) &&
+           old->partner->partner == old && !old->partner->counterpart;
 }
 
 static enum outcome clear_as_sound(struct matching *matching, struct kept_entry *file)
 {
-    return vanished_find(&matching->index, file) ? SETTLED : STILL_OPEN;
+    struct kept_entry *old = vanished_find(&matching->index, file);
+    if (completes_chain(file, old)) {
+        unpair(old->partner);
+        pair_as_moved(old, file);
+    }
+    return old ? SETTLED : STILL_OPEN;
 }
 
 static enum outcome suspect(struct matching *matching, struct kept_entry *file)
@@ -167,8 +189,8 @@ static void clear_copies(struct matching *matching)
     const struct entry_array *entries = &matching->index.list->old;
     for (size_t i = 0; matching->suspects.count > 0 && i < entries->count; i++) {
         struct kept_entry *old = entries->each[i];
-        const bool is_present =
-            old->stamp.kind == STAMP_GOOD && old->finding != FOUND_NEW && !kept_entry_is_gone(old);
+        const bool is_present = old->stamp.kind == STAMP_GOOD && old->finding != FOUND_NEW &&
+                                !kept_entry_has_vanished(old);
         struct kept_entry **original = is_present ? find_suspect(matching, old) : NULL;
         if (original)
             *original = old;
@@ -189,6 +211,32 @@ static void blame_twins(struct matching *matching)
     }
 }
 
+/* From an entry it goes forward along a chain, and from a file backward. */
+static void cancel_moves_from(struct kept_entry *kept)
+{
+    while (has_moved(kept)) {
+        struct kept_entry *other_end = kept->partner;
+        unpair(kept);
+        unpair(other_end);
+        kept = other_end->counterpart;
+    }
+}
+
+void pairing_cancel_broken_chains(struct kept_list *list)
+{
+    for (size_t i = 0; i < list->old.count; i++) {
+        struct kept_entry *entry = list->old.each[i];
+        struct kept_entry *file = entry->counterpart;
+        if (!kept_entry_differs(entry) && entry->finding != FOUND_OUTSIDE_CHANGED)
+            continue;
+        if (has_moved(entry) && has_moved(file) && entry->partner != file &&
+            !entry->partner->is_guarded && !file->partner->is_guarded)
+            continue;
+        cancel_moves_from(entry);
+        cancel_moves_from(file);
+    }
+}
+
 void pair_files(struct kept_list *list, bool accepts)
 {
     struct matching matching = {.accepts = accepts};
@@ -199,6 +247,7 @@ void pair_files(struct kept_list *list, bool accepts)
     clear_copies(&matching);
     run_passes(&matching, blaming_passes, COUNT_OF(blaming_passes));
     blame_twins(&matching);
+    pairing_cancel_broken_chains(list);
     table_free(&matching.suspects);
     free(matching.files);
     vanished_free(&matching.index);

@@ -1,6 +1,6 @@
 /*
- * Tells which of an update's new files are those of vanished entries, moved whole or corrupted. It
- * sets each one's `pairing` and `partner`, and changes nothing else.
+ * Tells where the contents of vanished entries have arrived, whole or corrupted: in a new file, or
+ * in a listed one that differs. It sets each one's `pairing` and `partner`, and nothing else.
  */
 #ifndef VERIFY_UPDATE_PAIRING_H
 #define VERIFY_UPDATE_PAIRING_H
@@ -8,7 +8,7 @@
 #include "verify/update/kept_list.h"
 
 /*
- * A new file has moved if a vanished entry has its size and CRC. An empty one needs that entry's
+ * A file has moved if a vanished entry has its size and CRC. An empty one needs that entry's
  * name and time too.
  *
  * It has moved and is corrupt if no entry has its size and CRC, and a vanished one has its size and
@@ -18,5 +18,12 @@
  * No entry or file may be paired beforehand.
  */
 void pair_files(struct kept_list *list, bool accepts);
+
+/*
+ * A listed name that is used again links two moves into a chain. A chain is followed only whole:
+ * each such name must have given up its contents and received others, and no end may be guarded.
+ * pair_files calls this too.
+ */
+void pairing_cancel_broken_chains(struct kept_list *list);
 
 #endif

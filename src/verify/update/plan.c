@@ -4,6 +4,7 @@
 #include "verify/update/plan.h"
 
 #include "base/error.h"
+#include "base/sizes.h"
 #include "verify/home.h"
 
 #include <stdlib.h>
@@ -37,33 +38,40 @@ static bool starts_from_own_directory(const struct plan *plan, const struct upda
 }
 
 /* An absolute glob below the directory is recorded as a relative one, which holds in a copy too. */
-static void take_walk_options(struct plan *plan, const struct walk_config *walk)
+static void record_globs(struct scope *scope, enum note_kind kind, const struct string_list *globs)
 {
-    struct record *record = &plan->scope.record;
-    plan->old_exclude_count = record->excludes.count;
-    plan->is_link_rule_new = walk->follow_links && !record->follows_links;
-    record->follows_links |= walk->follow_links;
     struct buffer glob = {0};
-    for (size_t i = 0; i < walk->excludes.globs.count; i++) {
-        const char *given = walk->excludes.globs.each[i];
-        const char *rest = path_below(plan->scope.directory, given);
+    for (size_t i = 0; i < globs->count; i++) {
+        const char *rest = path_below(scope->directory, globs->each[i]);
         glob.size = 0;
-        buffer_printf(&glob, "%s%s", rest ? "./" : "", rest ? rest : given);
-        record_take_note(record,
-                         (struct note){.kind = NOTE_EXCLUDE, .value = buffer_string(&glob)});
+        buffer_printf(&glob, "%s%s", rest ? "./" : "", rest ? rest : globs->each[i]);
+        record_take_note(&scope->record,
+                         (struct note){.kind = kind, .value = buffer_string(&glob)});
     }
     buffer_free(&glob);
 }
 
+static void take_rules(struct plan *plan, const struct update_request *request)
+{
+    struct record *record = &plan->scope.record;
+    plan->old_exclude_count = record->excludes.count;
+    plan->old_may_change_count = record->may_change.count;
+    plan->is_link_rule_new = request->walk->follow_links && !record->follows_links;
+    record->follows_links |= request->walk->follow_links;
+    record_globs(&plan->scope, NOTE_EXCLUDE, &request->walk->excludes.globs);
+    record_globs(&plan->scope, NOTE_MAY_CHANGE, &request->policy->may_change);
+}
+
 /* A path of the command line, until it is a root. */
 struct given_path {
+    const char *path;
     struct buffer name; /* as the record spells it, if it lies within a recorded path */
     bool is_excluded;
 };
 
-static void locate(struct scope *scope, const char *path, struct given_path *given)
+static void locate(struct scope *scope, struct given_path *given)
 {
-    const struct root *above = scope_locate(scope, path, &given->name);
+    const struct root *above = scope_locate(scope, given->path, &given->name);
     if (!above)
         return;
     const struct excludes excludes = scope_excludes(scope, above->name.data, above->name.data);
@@ -104,8 +112,9 @@ static bool may_add_paths(const struct plan *plan, const struct list_source *sou
 }
 
 static void add_given_root(struct plan *plan, const struct update_request *request,
-                           const char *path, const struct given_path *given, bool may_add)
+                           const struct given_path *given, bool may_add)
 {
+    const char *path = given->path;
     if (!*path || path_is_stdin(path)) {
         request->refuse(request->context, path, *path ? ERROR_NOT_REGULAR : ENOENT);
         return;
@@ -127,15 +136,51 @@ static void add_given_root(struct plan *plan, const struct update_request *reque
     root->is_named = root->is_in_run = true;
 }
 
+/*
+ * An update prints names that start from the list's files. Such a name may be given back after
+ * --accept, unless the shell's meaning of it is a file or an entry.
+ */
+static const char *meant_path(struct plan *plan, const struct update_request *request,
+                              const char *path)
+{
+    const struct roots *roots = &plan->scope.roots;
+    const char *const starts[] = {roots->working_directory, roots->base, plan->scope.directory};
+    struct stat status;
+    if (!request->policy->accepts || strcmp(starts[0], starts[1]) == 0 || *path == '/' ||
+        path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return path;
+    struct buffer whole = {0};
+    struct buffer way = {0};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        buffer_set(&whole, span_of(starts[i]));
+        path_append(&whole, path_without_dots(path));
+        if (!request->has_entry(request->context,
+                                path_relative(roots->base, buffer_string(&whole), &way)))
+            continue;
+        if (i > 0) {
+            path_relative(starts[0], starts[i], &way);
+            path_append(&way, path_without_dots(path));
+            path = arena_copy(&plan->arena, buffer_span(&way));
+        }
+        break;
+    }
+    buffer_free(&whole);
+    buffer_free(&way);
+    return path;
+}
+
 /* Each is looked for among the recorded paths alone, so none is added before all are placed. */
 static void add_given_roots(struct plan *plan, const struct update_request *request, bool may_add)
 {
     const struct string_list *paths = &request->paths;
     struct given_path *given = xcalloc(paths->count + 1, sizeof *given);
-    for (size_t i = 0; plan->scope.roots.count > 0 && i < paths->count; i++)
-        locate(&plan->scope, paths->each[i], &given[i]);
     for (size_t i = 0; i < paths->count; i++) {
-        add_given_root(plan, request, paths->each[i], &given[i], may_add);
+        given[i].path = meant_path(plan, request, paths->each[i]);
+        if (plan->scope.roots.count > 0)
+            locate(&plan->scope, &given[i]);
+    }
+    for (size_t i = 0; i < paths->count; i++) {
+        add_given_root(plan, request, &given[i], may_add);
         buffer_free(&given[i].name);
     }
     free(given);
@@ -186,7 +231,7 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
     plan->is_at_home = !plan->was_away && source->records_directory && recorded &&
                        strcmp(recorded, plan->scope.directory) == 0;
 
-    take_walk_options(plan, request->walk);
+    take_rules(plan, request);
     add_given_roots(plan, request, may_add_paths(plan, source, request));
     struct roots *roots = &plan->scope.roots;
     for (struct root *root = roots->each; root < roots->each + roots->count; root++) {

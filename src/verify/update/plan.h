@@ -4,17 +4,21 @@
 
 #include "tree/lister.h"
 #include "verify/scope.h"
+#include "verify/verify_config.h"
 
 struct update_request {
-    const char *list_directory;     /* from the working directory, at the end of any links */
-    struct string_list paths;       /* the shell's */
-    const struct walk_config *walk; /* its excludes and -L are added to the record */
+    const char *list_directory;         /* from the working directory, at the end of any links */
+    struct string_list paths;           /* the shell's */
+    const struct walk_config *walk;     /* its excludes and -L are added to the record */
+    const struct verify_config *policy; /* and so are its globs of --may-change */
     bool is_sfv;
     bool is_new_list;
     bool has_paths; /* otherwise the update covers all that the list records */
 
     /* Whether the path is that of the list itself, which is never recorded. */
     bool (*is_list)(void *context, const char *path);
+    /* Whether an entry has that name, apart from any "./" before it. */
+    bool (*has_entry)(void *context, const char *name);
     /* Gets each path that is left out, and the reason. */
     void (*refuse)(void *context, const char *path, int error);
     void *context;
@@ -25,8 +29,8 @@ struct plan {
     struct scope scope;   /* its roots are the recorded paths and the given ones */
     char *list_directory; /* absolute, and without links */
     bool is_sfv;
-    size_t old_exclude_count; /* the record's later ones are new */
-    bool is_link_rule_new;    /* it did not have -L */
+    size_t old_exclude_count, old_may_change_count; /* the record's later ones are new */
+    bool is_link_rule_new;                          /* it did not have -L */
 
     /* See verify/home.h. The ways home are renewed only while the list is at home. */
     bool was_away, is_at_home;
@@ -51,7 +55,9 @@ void plan_record_directory(struct plan *plan);
 
 static inline bool plan_has_new_rules(const struct plan *plan)
 {
-    return plan->is_link_rule_new || plan->scope.record.excludes.count > plan->old_exclude_count;
+    const struct record *record = &plan->scope.record;
+    return plan->is_link_rule_new || record->excludes.count > plan->old_exclude_count ||
+           record->may_change.count > plan->old_may_change_count;
 }
 
 /* For a root's walk. Any thread may call it. */

@@ -3,6 +3,7 @@
 
 #include "verify/update/probe.h"
 
+#include "list/file_time.h"
 #include "verify/candidates.h"
 
 enum {
@@ -79,8 +80,15 @@ void probe_outside_entry(struct kept_list *list, struct kept_entry *kept)
 {
     const char *path = path_of(list, kept, buffer_set(&list->name, kept->subpath), &list->line);
     struct stat status;
-    const bool is_gone = path_stat(AT_FDCWD, path, &status, 0) != 0 && path_is_absent(errno);
-    kept->finding = is_gone ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
+    if (path_stat(AT_FDCWD, path, &status, 0) != 0) {
+        kept->finding = path_is_absent(errno) ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
+        return;
+    }
+    const struct stamp file = stamp_of((uint64_t)status.st_size, status.st_mtim);
+    const bool has_changed =
+        stamp_is_good(&kept->stamp) &&
+        (file.size != kept->stamp.size || time_compare(&kept->stamp, &file) == TIME_OTHER);
+    kept->finding = has_changed ? FOUND_OUTSIDE_CHANGED : FOUND_OUTSIDE_PRESENT;
 }
 
 void probe_outside_entries(struct kept_list *list)
@@ -91,6 +99,7 @@ void probe_outside_entries(struct kept_list *list)
     struct table numbers = {0};
     add_sizes_and_crcs(&numbers, old);
     add_sizes_and_crcs(&numbers, &list->added);
+    add_sizes_and_crcs(&numbers, &list->changed);
     for (size_t i = 0; numbers.count > 0 && i < old->count; i++) {
         struct kept_entry *kept = old->each[i];
         const uint64_t *number = stamp_is_good(&kept->stamp) ? &kept->stamp.size : &kept->crc;

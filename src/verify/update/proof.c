@@ -10,7 +10,7 @@ static bool needs_successor(const struct kept_entry *kept)
            kept->verdict != VERDICT_REMOVED;
 }
 
-bool proof_nothing_is_lost(const struct kept_list *list, struct kept_entry *const *ordered)
+bool proof_nothing_is_lost(struct kept_list *list, struct kept_entry *const *ordered)
 {
     struct table owed_by_crc = {0};
     size_t all_owed = 0;
@@ -18,14 +18,17 @@ bool proof_nothing_is_lost(const struct kept_list *list, struct kept_entry *cons
         const struct kept_entry *kept = list->old.each[i];
         if (!needs_successor(kept))
             continue;
-        size_t *owed = table_add(&owed_by_crc, &kept->crc, sizeof kept->crc, sizeof *owed);
+        const uint64_t crc = kept->has_new_crc
+                                 ? kept_list_parse(list, kept, kept->old_line).expected.value.crc
+                                 : kept->crc;
+        size_t *owed = table_add(&owed_by_crc, &crc, sizeof crc, sizeof *owed);
         ++*owed;
         all_owed++;
     }
     for (; all_owed > 0 && *ordered; ordered++) {
         const struct kept_entry *kept = *ordered;
         size_t *owed = table_find(&owed_by_crc, &kept->crc, sizeof kept->crc);
-        if (kept->is_listed && !kept->was_settled && owed && *owed > 0) {
+        if (kept->is_listed && (!kept->was_settled || kept->has_new_crc) && owed && *owed > 0) {
             --*owed;
             all_owed--;
         }

@@ -6,8 +6,8 @@
 
 /*
  * Whether each settled entry that was loaded is written as it was, has the verdict UPDATED or
- * REMOVED, or has a successor of its own: a new entry with its CRC, which is written.
+ * REMOVED, or has a successor of its own: an entry that has gained its CRC, and is written.
  */
-bool proof_nothing_is_lost(const struct kept_list *list, struct kept_entry *const *ordered);
+bool proof_nothing_is_lost(struct kept_list *list, struct kept_entry *const *ordered);
 
 #endif

@@ -65,7 +65,7 @@ static void add_header_and_notes(struct writer *writer, const struct kept_list *
     const size_t start = start_comment(writer);
     header_add(writer->out, list->model, list->format.layout == LAYOUT_DECIMAL);
     end_sealed_line(writer, start);
-    record_give_notes(list->record, add_note, writer);
+    record_give_notes(&list->scope->record, add_note, writer);
     for (const struct mount_point *point = list->mount_points; point; point = point->next)
         if (!point->is_forgotten)
             add_note(writer, (struct note){.kind = NOTE_MOUNT, .value = point->name});

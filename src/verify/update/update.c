@@ -82,34 +82,77 @@ static void decide_and_apply(struct update *update, struct kept_entry *kept,
 static bool depends_on_other_files(enum finding finding)
 {
     return finding == FOUND_NEW || finding == FOUND_GONE || finding == FOUND_OUTSIDE_GONE ||
-           finding == FOUND_EXCLUDED || finding == FOUND_DUPLICATE;
+           finding == FOUND_MISMATCH || finding == FOUND_RESIZED || finding == FOUND_EXCLUDED ||
+           finding == FOUND_DUPLICATE;
+}
+
+static void describe_difference(struct kept_list *list, const struct kept_entry *kept,
+                                struct verdict *failure)
+{
+    const struct kept_entry *file = kept->counterpart;
+    failure->size = file->stamp.size;
+    if (kept->finding == FOUND_RESIZED) {
+        failure->expected.size = kept->stamp.size;
+        failure->found.size = file->stamp.size;
+        return;
+    }
+    failure->expected = failure->found = kept_list_value_form(list, kept);
+    failure->found.crc = file->crc;
+    failure->found.size = failure->found.has_size ? file->stamp.size : 0;
+    if (failure->reason == REASON_LIKE_VANISHED)
+        failure->moved_from = kept_list_name_in_line(list, file->partner);
+}
+
+/* A file that is there and fails changes nothing in the list, so it need not wait for the save. */
+static void tell_any_failure(struct update *update, struct kept_entry *kept, int error)
+{
+    if (kept->state != ENTRY_UNTOLD || !verdict_kind_fails(kept->verdict))
+        return;
+    struct buffer name = {0};
+    struct verdict failure = {
+        .kind = kept->verdict,
+        .reason = kept->reason,
+        .path = root_name_of(&update->list->roots->each[kept->root], kept->subpath, &name),
+        .error = error,
+        .stamp = kept->stamp,
+    };
+    if (kept_entry_differs(kept))
+        describe_difference(update->list, kept, &failure);
+    kept->state = ENTRY_CLOSED;
+    give(update, failure);
+    buffer_free(&name);
+}
+
+static struct kept_entry *counterpart_of(struct kept_list *list, struct kept_entry *kept)
+{
+    if (!kept->counterpart) {
+        kept->counterpart = kept_list_add(list, &list->changed, "", "");
+        kept->counterpart->subpath = kept->subpath;
+        kept->counterpart->root = kept->root;
+        kept->counterpart->counterpart = kept;
+    }
+    return kept->counterpart;
 }
 
 void update_take(struct update *update, struct kept_entry *kept,
-                 const struct observation *observation, const struct verdict *verdict)
+                 const struct observation *observation)
 {
     kept->finding = (uint8_t)observation->finding;
     update->missed_something |= observation->finding == FOUND_UNREADABLE;
-    if (observation->finding == FOUND_NEW && !kept->is_listed) {
-        kept->crc = observation->crc;
-        kept->stamp = observation->file;
+    struct kept_entry *file = kept_entry_differs(kept) ? counterpart_of(update->list, kept) : kept;
+    if (file != kept) {
+        const bool is_comparable = !kept->model || kept->model == update->list->model;
+        file->finding =
+            kept->finding == FOUND_MISMATCH && is_comparable ? FOUND_NEW : FOUND_NEW_UNREAD;
+    }
+    if (file != kept || (observation->finding == FOUND_NEW && !kept->is_listed)) {
+        file->crc = observation->crc;
+        file->stamp = observation->file;
     }
     if (depends_on_other_files(observation->finding))
         return;
-
     decide_and_apply(update, kept, *observation);
-    if (kept->state == ENTRY_UNTOLD && verdict_kind_fails(kept->verdict)) {
-        struct verdict failure = *verdict;
-        struct buffer name = {0};
-        failure.path = root_name_of(&update->list->roots->each[kept->root], kept->subpath, &name);
-        failure.kind = kept->verdict;
-        failure.reason = kept->reason;
-        failure.size = observation->file.size;
-        failure.stamp = kept->stamp;
-        kept->state = ENTRY_CLOSED;
-        give(update, failure);
-        buffer_free(&name);
-    }
+    tell_any_failure(update, kept, observation->error);
 }
 
 static void forget_pairs_and_guards(const struct entry_array *entries)
@@ -126,9 +169,12 @@ bool update_pair(struct update *update)
     struct kept_list *list = update->list;
     forget_pairs_and_guards(&list->old);
     forget_pairs_and_guards(&list->added);
+    forget_pairs_and_guards(&list->changed);
     probe_outside_entries(list);
     pair_files(list, update->policy->accepts);
-    return guards_apply(list, update->policy);
+    const bool has_emptied_place = guards_apply(list, update->policy);
+    pairing_cancel_broken_chains(list);
+    return has_emptied_place;
 }
 
 static void decide_waiting(struct update *update, const struct entry_array *entries,
@@ -138,14 +184,21 @@ static void decide_waiting(struct update *update, const struct entry_array *entr
         struct kept_entry *kept = entries->each[i];
         if (kept->state != ENTRY_OPEN || !depends_on_other_files(kept->finding))
             continue;
+        const struct kept_entry *file = kept->counterpart ? kept->counterpart : kept;
         const struct observation observation = {
             .finding = kept->finding,
+            .file = file->stamp,
+            .crc = file->crc,
             .pairing = kept->pairing,
+            .holds_corrupt_file = file->pairing == PAIRED_AS_CORRUPT,
+            .may_change = kept->finding != FOUND_NEW && kept_list_may_change(update->list, kept),
             .is_guarded = kept->is_guarded,
             .partner_is_guarded = kept->partner && kept->partner->is_guarded,
             .coverage = coverage,
         };
         decide_and_apply(update, kept, observation);
+        if (kept_entry_differs(kept))
+            tell_any_failure(update, kept, 0);
     }
 }
 
@@ -159,7 +212,7 @@ static void decide_all_waiting(struct update *update, enum update_progress progr
         .may_have_moves = !update->has_sought_all_entries,
     };
     for (size_t i = 0; i < list->old.count; i++)
-        coverage.may_have_moves |= kept_entry_is_gone(list->old.each[i]);
+        coverage.may_have_moves |= kept_entry_has_vanished(list->old.each[i]);
     decide_waiting(update, &list->old, coverage);
     decide_waiting(update, &list->added, coverage);
 }

@@ -24,18 +24,14 @@ void update_give_error(struct update *update, const char *path, int error);
 
 void update_give_warning(struct update *update, const char *path, enum verdict_reason reason);
 
-/*
- * Decides what it can. `verdict` has what is to be said of the file if it fails, which is said at
- * once, since it changes nothing in the list.
- */
+/* Decides what it can. What depends on other files waits for a save. */
 void update_take(struct update *update, struct kept_entry *kept,
-                 const struct observation *observation, const struct verdict *verdict);
+                 const struct observation *observation);
 
-/* The same for a finding that cannot fail at once. */
 static inline void update_take_finding(struct update *update, struct kept_entry *kept,
                                        enum finding finding)
 {
-    update_take(update, kept, &(struct observation){.finding = finding}, &(struct verdict){0});
+    update_take(update, kept, &(struct observation){.finding = finding});
 }
 
 /* Pairs the new files read so far, and applies the guards. Returns whether a place is emptied. */

@@ -17,14 +17,14 @@ struct vanished_item {
     uint64_t size, crc, name_hash;
     const struct stamp *time;
     struct kept_entry *kept;
-    uint32_t list_order;   /* breaks ties in the sort */
+    uint32_t rank;         /* breaks ties in the sort */
     uint32_t next_untaken; /* its own position, or once it is taken a later one to try */
 };
 
 /* An entry with another tag has a value that no new file's can be compared with. */
 static bool is_vanished(const struct kept_list *list, const struct kept_entry *kept)
 {
-    return kept_entry_is_gone(kept) && (!kept->model || kept->model == list->model);
+    return kept_entry_has_vanished(kept) && (!kept->model || kept->model == list->model);
 }
 
 static bool is_selected(const struct kept_entry *kept, enum vanished_selection selection)
@@ -111,12 +111,20 @@ static int compare_items(const struct vanished_item *a, const struct vanished_it
     return (actual > offset) - (actual < offset);
 }
 
-static int by_item_then_list_order(const void *a, const void *b)
+static int by_item_then_rank(const void *a, const void *b)
 {
     const struct vanished_item *first = a;
     const struct vanished_item *second = b;
     const int order = compare_items(first, second, 0);
-    return order != 0 ? order : compare_numbers(first->list_order, second->list_order);
+    return order != 0 ? order : compare_numbers(first->rank, second->rank);
+}
+
+/* Entries that are gone come first, then those that differ, and the provisional ones last. */
+static uint32_t rank_of(const struct kept_list *list, size_t position)
+{
+    const struct kept_entry *old = list->old.each[position];
+    const size_t group = old->stamp.kind == STAMP_PROVISIONAL ? 2 : !kept_entry_is_gone(old);
+    return (uint32_t)(group * list->old.count + position);
 }
 
 void vanished_fill(struct vanished_index *index, const struct likeness *likeness,
@@ -129,9 +137,9 @@ void vanished_fill(struct vanished_index *index, const struct likeness *likeness
         struct kept_entry *old = list->old.each[i];
         if (is_vanished(list, old) && is_selected(old, selection) &&
             make_item(index, old, &index->items[index->count]))
-            index->items[index->count++].list_order = (uint32_t)i;
+            index->items[index->count++].rank = rank_of(list, i);
     }
-    qsort(index->items, index->count, sizeof *index->items, by_item_then_list_order);
+    qsort(index->items, index->count, sizeof *index->items, by_item_then_rank);
     for (size_t i = 0; i <= index->count; i++)
         index->items[i].next_untaken = (uint32_t)i;
 }

@@ -28,9 +28,8 @@ bool vanished_init(struct vanished_index *index, const struct kept_list *list);
 enum vanished_selection {
     ALL_VANISHED,
     NOT_MOVED,
-    /* Those, in two parts. */
-    MOVABLE_SETTLED,
-    MOVABLE_PROVISIONAL,
+    MOVABLE_SETTLED,     /* not moved, and not provisional */
+    MOVABLE_PROVISIONAL, /* not moved, and provisional */
 };
 
 /* Replaces the contents of the index. The likeness must last. */
