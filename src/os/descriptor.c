@@ -5,9 +5,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#endif
 
 enum {
     PIPE_CAPACITY = 256 * 1024 /* it counts against a quota for all of the user's pipes */
@@ -117,4 +123,23 @@ void descriptor_guard_standard(void)
         (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 #endif
     }
+}
+
+int descriptor_copy_to_memory(int fd, int *copy)
+{
+#if defined(__linux__)
+    *copy = memfd_create("crcsum", 0);
+    off_t offset = 0;
+    ssize_t count = *copy < 0 ? -1 : 1;
+    while (count > 0)
+        RETRY_AFTER_EINTR(count, sendfile(*copy, fd, &offset, INT_MAX));
+    const int error = count < 0 ? errno : 0;
+    if (error)
+        descriptor_close(copy);
+    return error;
+#else
+    (void)fd;
+    *copy = -1;
+    return ENOSYS;
+#endif
 }

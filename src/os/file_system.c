@@ -3,6 +3,23 @@
 
 #include "os/file_system.h"
 
+#include "base/number.h"
+
+#include <string.h>
+
+static bool is_numbered(const char *name, const char *prefix, size_t digits)
+{
+    const size_t size = strlen(prefix);
+    return strncmp(name, prefix, size) == 0 && strspn(name + size, HEX_DIGITS) == digits &&
+           !name[size + digits];
+}
+
+/* A server shows the names that its clients have made, so the file system's kind is no guide. */
+bool file_system_hides_deleted(const char *name)
+{
+    return *name == '.' && (is_numbered(name, ".nfs", 24) || is_numbered(name, ".fuse_hidden", 16));
+}
+
 #if defined(__linux__)
 
 #include "base/sizes.h"
@@ -32,9 +49,9 @@ static const struct {
     {.magic = 0xfe534d42, .kind = FILE_SYSTEM_SMB},
     {.magic = 0x01021994, .kind = FILE_SYSTEM_CACHING},      /* tmpfs */
     {.magic = 0x858458f6, .kind = FILE_SYSTEM_CACHING},      /* ramfs */
-    {.magic = 0x65735546, .kind = FILE_SYSTEM_CACHING},      /* FUSE */
+    {.magic = 0x65735546, .kind = FILE_SYSTEM_FUSE},
     {.magic = 0x2fc12fc1, .kind = FILE_SYSTEM_ZFS},
-    {.magic = 0x00006969, .kind = FILE_SYSTEM_CACHING},      /* NFS */
+    {.magic = 0x00006969, .kind = FILE_SYSTEM_NFS},
     {.magic = 0x0bd00bd0, .kind = FILE_SYSTEM_CACHING},      /* Lustre */
     {.magic = 0x00c36400, .kind = FILE_SYSTEM_CACHING},      /* Ceph */
     {.magic = 0x01021997, .kind = FILE_SYSTEM_CACHING},      /* 9P */

@@ -2,6 +2,7 @@
 #ifndef OS_FILE_SYSTEM_H
 #define OS_FILE_SYSTEM_H
 
+#include <stdbool.h>
 #include <sys/stat.h>
 
 enum file_system {
@@ -16,9 +17,19 @@ enum file_system {
 
     /* These live in memory, or have a cache below the page cache. */
     FILE_SYSTEM_SMB,
+    FILE_SYSTEM_NFS,
+    FILE_SYSTEM_FUSE,
     FILE_SYSTEM_ZFS,
     FILE_SYSTEM_CACHING,
 };
+
+static inline bool file_system_has_own_cache(enum file_system kind)
+{
+    return kind >= FILE_SYSTEM_SMB;
+}
+
+/* Whether NFS or FUSE has given this base name to a file that is deleted, but still open. */
+bool file_system_hides_deleted(const char *name);
 
 enum file_system file_system_at(const char *path);
 

@@ -85,7 +85,7 @@ static enum cache_bypass check_on_device(int fd, const struct stat *status, uint
         return BYPASS_PROVEN;
     if (system == FILE_SYSTEM_ZFS)
         return BYPASS_ZFS;
-    if (system == FILE_SYSTEM_SMB || system == FILE_SYSTEM_CACHING)
+    if (file_system_has_own_cache(system))
         return BYPASS_NO_DEVICE;
     if (system == FILE_SYSTEM_UNKNOWN || !storage_find_extent(fd, offset, &extent))
         return BYPASS_NO_EVIDENCE;

@@ -288,8 +288,10 @@ static int rename_into_place(struct replacement *replacement)
     if (replacement->is_on_smb && replacement->exists)
         return rename_in_two_steps(replacement);
     const char *path = replacement->path.data;
-    const int error = check_unchanged(replacement, path);
-    return error ? error : path_rename(replacement->temporary.data, path);
+    int error = check_unchanged(replacement, path);
+    if (!error)
+        error = path_rename(replacement->temporary.data, path);
+    return error == EBUSY && directory_is_mount_root(AT_FDCWD, path) ? ERROR_MOUNT_POINT : error;
 }
 
 /*

@@ -189,8 +189,10 @@ void cold_queue_add(struct cold_queue *queue, struct cold_file *file, uint64_t w
     if (file) {
         const struct input *input = &file->input;
         file->bytes = input_end(input) - input->position;
-        /* A huge file prefetches for itself. It counts as all that may be ahead, so that none
-         * competes. */
+        /*
+         * A huge file does its own read-ahead. It takes the queue's whole allowance, so that no
+         * other file is prefetched meanwhile and makes the disk seek.
+         */
         if (is_huge(file))
             file->bytes = MOST_AHEAD;
         /* Without a map of extents, use the inode number: it roughly follows the data's order. */

@@ -110,6 +110,18 @@ int input_borrow(struct input *input, const struct read_config *config, const st
     return examine(input);
 }
 
+int input_take_snapshot(struct input *input)
+{
+    int copy;
+    const int error = descriptor_copy_to_memory(input->fd, &copy);
+    if (error)
+        return error;
+    input_close(input);
+    input->fd = copy;
+    input->needs_seek = true;
+    return 0;
+}
+
 struct input input_again(const struct input *input, uint64_t start)
 {
     return (struct input){

@@ -52,7 +52,7 @@ enum fetch_method {
     METHOD_DIRECT,
 };
 
-/* This part of an input belongs to method.c. The threads that read pieces change what is atomic. */
+/* How an input is being fetched. The threads that read pieces change what is atomic. */
 struct fetch {
     _Atomic enum fetch_method method;
     uint64_t prefetched_until;
@@ -62,7 +62,7 @@ struct fetch {
     enum cache_bypass bypass; /* with the config's no_cache */
 };
 
-/* Any code may look at an input, but only input.c changes it. */
+/* Any code may look at an input. input.c changes it, and method.c and pieces.c its `fetch`. */
 struct input {
     const struct read_config *config;
     const struct source *source;
@@ -97,6 +97,9 @@ int input_open(struct input *input, const struct read_config *config, const stru
 /* For a file that is open already, and at its start. It stays the caller's: do not close this. */
 int input_borrow(struct input *input, const struct read_config *config, const struct source *source,
                  int fd);
+
+/* Makes a regular file's input read a copy in memory. Returns an error or 0. */
+int input_take_snapshot(struct input *input);
 
 /* A second reader of a seekable input, from that offset on. It does not disturb the first. */
 struct input input_again(const struct input *input, uint64_t start);

@@ -98,6 +98,12 @@ static bool step_while_hot(struct job_queue *queue, struct job_runner *runner)
     return true;
 }
 
+/* It cannot be prefetched. A large file still waits, so that only a few are read at once. */
+static bool gains_nothing_by_waiting(const struct input *input)
+{
+    return !input_is_large(input) && method_needs_order(input);
+}
+
 static void open_ahead(struct job_queue *queue, struct job_runner *runner)
 {
     struct cold_file *file = claim(queue, runner, 1) ? malloc(sizeof *file) : NULL;
@@ -110,8 +116,8 @@ static void open_ahead(struct job_queue *queue, struct job_runner *runner)
     const enum job_outcome outcome = open_first(queue, runner, &file->input);
     const uint64_t waited = wait_watch_lap(&runner->watch);
     file->number = runner->first++;
-    if (outcome != JOB_OPEN) {
-        finish(queue, file->number, outcome);
+    if (outcome != JOB_OPEN || gains_nothing_by_waiting(&file->input)) {
+        complete(queue, runner, file->number, &file->input, outcome);
         free(file);
         file = NULL;
     }

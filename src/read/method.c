@@ -6,9 +6,11 @@
 #include "base/sizes.h"
 #include "os/descriptor.h"
 #include "os/direct.h"
+#include "os/file_system.h"
 #include "os/storage.h"
 #include "read/speed.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 enum {
@@ -43,31 +45,49 @@ static bool open_direct(struct input *input)
     return input->fetch.direct_fd >= 0;
 }
 
-/* For any thread. The method changes last, since a plain read may follow at once. */
-static void give_up_direct(struct input *input)
+bool method_needs_order(const struct input *input)
 {
-    direct_stop(input->fetch.direct_fd);
+    return file_system_of(input->fd, &input->status) == FILE_SYSTEM_FUSE;
+}
+
+/* Sets the method last, since another thread may then read at once. direct_fd may be -1. */
+static int avoid_cache(struct input *input, int direct_fd)
+{
+    struct avoidance avoidance;
+    const int error = page_cache_avoid(input->fd, direct_fd, &input->status, input->position,
+                                       input_end(input) - input->position, &avoidance);
+    if (avoidance.is_evicted)
+        direct_stop(input->fetch.direct_fd);
+    input->fetch.bypass = avoidance.bypass;
+    input->fetch.method = avoidance.is_evicted ? METHOD_PREFETCHED : METHOD_DIRECT;
+    return error;
+}
+
+/* For any thread. Returns an error or 0. */
+static int give_up_direct(struct input *input)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* so that one thread evicts */
+    int error = 0;
+    pthread_mutex_lock(&mutex);
     input->fetch.was_refused = true;
-    input->fetch.method = METHOD_PREFETCHED;
+    if (!input->config->no_cache) {
+        direct_stop(input->fetch.direct_fd);
+        input->fetch.method = METHOD_PREFETCHED;
+    } else if (input->fetch.method == METHOD_DIRECT) {
+        error = avoid_cache(input, -1);
+    }
+    pthread_mutex_unlock(&mutex);
+    return error;
 }
 
 static int bypass_cache(struct input *input)
 {
-    struct fetch *fetch = &input->fetch;
-    const uint64_t size = input_end(input) - input->position;
-    fetch->bypass = input->is_seekable ? BYPASS_PROVEN : BYPASS_STREAM;
-    if (!input->is_seekable || size == 0)
+    input->fetch.bypass = input->is_seekable ? BYPASS_PROVEN : BYPASS_STREAM;
+    if (!input->is_seekable || input_end(input) == input->position)
         return 0;
     open_direct(input);
-    struct avoidance avoidance;
-    const int error = page_cache_avoid(input->fd, fetch->direct_fd, &input->status, input->position,
-                                       size, &avoidance);
-    if (avoidance.is_evicted)
-        direct_stop(fetch->direct_fd);
-    fetch->method = avoidance.is_evicted ? METHOD_PREFETCHED : METHOD_DIRECT;
-    fetch->bypass = avoidance.bypass;
     input_note_moved_offset(input);
-    return error;
+    return avoid_cache(input, input->fetch.direct_fd);
 }
 
 int method_start(struct input *input)
@@ -80,7 +100,7 @@ int method_start(struct input *input)
 
 void method_finish(struct input *input)
 {
-    struct fetch *fetch = &input->fetch;
+    const struct fetch *fetch = &input->fetch;
     /* Standard input may have other readers. */
     if (must_stay_within_requests(input))
         storage_set_read_ahead(input->fd, SYSTEM_READ_AHEAD_ON);
@@ -88,8 +108,6 @@ void method_finish(struct input *input)
         input_seek(input);
     if (is_evicted(input))
         page_cache_drop(input->fd, 0, input->position + READ_AHEAD_DISTANCE);
-    if (input->config->no_cache && fetch->was_refused && fetch->bypass == BYPASS_PROVEN)
-        fetch->bypass = BYPASS_UNSUPPORTED;
     /* What a probe has brought into the cache would make the next run take the file for cached. */
     if (fetch->method == METHOD_DIRECT && !input->config->no_cache)
         page_cache_drop(input->fd, fetch->cold_offset - fetch->cold_offset % STEP, STEP);
@@ -101,9 +119,14 @@ void method_note_cold(struct input *input, uint64_t offset)
     input->fetch.cold_offset = offset;
 }
 
+bool method_finds_uncached(const struct input *input, uint64_t offset)
+{
+    return !method_needs_order(input) && !storage_is_cached(input->fd, offset);
+}
+
 bool method_probe(struct input *input, uint64_t offset)
 {
-    if (!input_is_cold(input) && !storage_is_cached(input->fd, offset))
+    if (!input_is_cold(input) && method_finds_uncached(input, offset))
         method_note_cold(input, offset);
     return input_is_cold(input);
 }
@@ -131,7 +154,7 @@ void method_revise(struct input *input)
 static void prefetch(struct input *input, uint64_t start, uint64_t end)
 {
     const uint64_t until = input->fetch.prefetched_until;
-    if (until >= end)
+    if (until >= end || method_needs_order(input))
         return;
     input->fetch.prefetched_until = end;
     start = until > start ? until : start;
@@ -144,7 +167,7 @@ static void prefetch(struct input *input, uint64_t start, uint64_t end)
 /* On slow storage a probe would cost a request of its own, and a needless prefetch costs little. */
 void method_prepare(struct input *input)
 {
-    if (input->fetch.method == METHOD_DIRECT)
+    if (input->fetch.method == METHOD_DIRECT || method_needs_order(input))
         return;
     if (!would_gain_by_direct(input))
         input->fetch.method = METHOD_PREFETCHED;
@@ -185,8 +208,8 @@ static bool read_directly(struct input *input, struct block block, struct reques
                          request.size, bytes);
     if (*error ? !direct_is_refusal(*error) : bytes->size > 0 || request.offset >= input->size)
         return true;
-    give_up_direct(input);
-    return false;
+    *error = give_up_direct(input);
+    return *error != 0;
 }
 
 /* The read-ahead reaches further as the reading goes on. */

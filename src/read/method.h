@@ -4,8 +4,8 @@
  *     READ, MAPPED --data is not cached--> PREFETCHED --the storage is fast--> DIRECT
  *     DIRECT --the system refuses--> PREFETCHED
  *
- * With no_cache an input starts as DIRECT or, if that would not reach the device, is evicted from
- * the cache and PREFETCHED.
+ * With no_cache an input starts as DIRECT. If that would not reach the device, or is refused later,
+ * the input is evicted from the cache and PREFETCHED.
  */
 #ifndef READ_METHOD_H
 #define READ_METHOD_H
@@ -19,6 +19,15 @@ enum {
 /* Call these before and after reading. If the first returns an error, just close the input. */
 int method_start(struct input *input);
 void method_finish(struct input *input);
+
+/*
+ * Whether its bytes must be asked for strictly in order, so with no probe, prefetch or second
+ * thread. Behind FUSE any other read may start a download again.
+ */
+bool method_needs_order(const struct input *input);
+
+/* Whether a probe is allowed, and shows that the byte at that offset is not cached. */
+bool method_finds_uncached(const struct input *input, uint64_t offset);
 
 /* The byte at that offset has been found not to be cached. All that follows is taken for cold. */
 void method_note_cold(struct input *input, uint64_t offset);

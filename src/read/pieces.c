@@ -9,7 +9,6 @@
 #include "os/direct.h"
 #include "os/mapping.h"
 #include "os/resources.h"
-#include "os/storage.h"
 #include "read/method.h"
 #include "read/stages/word_swap.h"
 
@@ -217,7 +216,7 @@ static uint64_t plan_batch(struct pieces *pieces)
     for (pieces->count = 0; pieces->count < most && offset < pieces->end; pieces->count++) {
         const uint64_t data_end = pieces->data_end;
         const struct piece piece = next_piece(pieces, offset, piece_size(pieces, offset));
-        if (!was_cold && !piece.is_hole && !storage_is_cached(input->fd, offset + piece.size - 1)) {
+        if (!was_cold && !piece.is_hole && method_finds_uncached(input, offset + piece.size - 1)) {
             pieces->data_end = data_end;
             cold_offset = offset + piece.size - 1;
             break;
@@ -277,7 +276,7 @@ static int run_in_order(struct pieces *pieces)
 static size_t threads_for(const struct pieces *pieces)
 {
     struct pool *pool = pieces->owner->pool;
-    if (pieces->count <= 1)
+    if (pieces->count <= 1 || method_needs_order(pieces->input))
         return 1;
     uint64_t threads = pool_width(pool);
     if (pieces->input->fetch.method == METHOD_DIRECT && pieces->count > FEWEST_DIRECT_THREADS)
@@ -306,7 +305,7 @@ static bool may_map(const struct pieces *pieces)
     const struct input *input = pieces->input;
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
            !has_small_parts(input) && pieces->end - input->position >= TRIAL_FROM &&
-           resources_allow_mapping() && !input_is_cold(input);
+           resources_allow_mapping() && !input_is_cold(input) && !method_needs_order(input);
 }
 
 /* Which is faster depends on the kernel, the file system and how the file came to be cached. */

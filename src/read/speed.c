@@ -1,7 +1,7 @@
 /*
- * Of the bytes that have been read, all but those that were asked for before a sample began, and
- * those that were cached already, have come from the device during it. So its rate is never
- * overestimated.
+ * Measures a device's rate over a short time, called a sample. A byte counts only if it was asked
+ * for after the sample began, and was not cached. So the rate may come out too low, but never too
+ * high.
  */
 #include "config.h"
 

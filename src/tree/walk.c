@@ -4,6 +4,7 @@
 #include "tree/walk.h"
 
 #include "base/error.h"
+#include "os/file_system.h"
 #include "os/working_file.h"
 
 /* The directories that it is inside are on the heap, so depth costs no stack. */
@@ -100,7 +101,7 @@ static void visit(struct walk *walk, const char *name)
         enter(walk, name);
     else if (S_ISLNK(type))
         walk->skipped_links++;
-    else if (S_ISREG(type) && !working_file_has_name(name))
+    else if (S_ISREG(type) && !working_file_has_name(name) && !file_system_hides_deleted(name))
         walk->visitor.file(walk->visitor.context,
                            &(struct source){.name = walk->path.data, .origin = origin},
                            walk->current->directory.id);

@@ -66,13 +66,11 @@ struct audit *audit_create(const struct string_list *roots, struct pipeline *pip
     return audit;
 }
 
-void audit_ignore(struct audit *audit, int fd)
+void audit_ignore(struct audit *audit, const struct stat *status)
 {
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    const struct file_id id = file_id_of(&status);
-    table_add(&audit->ignored, &id, sizeof id, 0);
+    const struct file_id id = file_id_of(status);
+    if (S_ISREG(status->st_mode))
+        table_add(&audit->ignored, &id, sizeof id, 0);
 }
 
 static bool is_ignored(const struct audit *audit, const char *path)

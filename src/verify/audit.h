@@ -12,8 +12,8 @@ struct audit;
 struct audit *audit_create(const struct string_list *roots, struct pipeline *pipeline,
                            struct verdict_sink sink);
 
-/* The open file is a list or an output of ours, and so is never new. */
-void audit_ignore(struct audit *audit, int fd);
+/* The file is a list or an output of ours, and so is never new. */
+void audit_ignore(struct audit *audit, const struct stat *status);
 
 /* Each entry goes to one of these. The verdict on a missing one is the audit's to give. */
 void audit_add_listed(struct audit *audit, const char *path);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lists and output on a real rclone mount, which uploads a file only when it is closed.
+# A real rclone mount. It uploads a file only when that is closed, and downloads it anew at a seek.
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
 
@@ -12,7 +12,7 @@ on_drive() {
     mkdir remote drive
     {
         echo "${1:-}"
-        echo 'rclone --config= mount remote drive 2>/dev/null &'
+        echo 'rclone --config= -vv mount remote drive 2>log &'
         echo "trap 'umount drive; wait' EXIT"
         echo 'until mountpoint -q drive; do kill -0 $!; sleep 0.05; done'
         cat
@@ -53,3 +53,17 @@ if test_case 'output that cannot be uploaded fails the run'; then
     printed 'status 1'
     said 'write error'
 fi
+
+# The kernel's own read-ahead may put two requests out of order, even for cksum.
+most_seeks=2
+
+for arguments in drive/big '-j 1 drive/big' '--no-cache drive/big' '--offset=1 drive/big' '-r drive'; do
+    if test_case "a file on the drive is downloaded in order: $arguments"; then
+        on_drive 'seq 6000000 >remote/big; for n in {1..8}; do seq 800000 >remote/$n; done' \
+            <<<"crcsum $arguments >sums 2>/dev/null"
+        grep -q 'Read: len=' log
+        test "$(grep -c 'ReadFileHandle.seek from' log)" -le "$most_seeks"
+        # shellcheck disable=SC2086 # it holds several words
+        crcsum ${arguments/drive/remote} 2>/dev/null | sed s/remote/drive/ | cmp - sums
+    fi
+done

@@ -37,7 +37,7 @@ if test_case 'a new copy is read from the device, and the cache is left as it wa
     printed '2b72c422  big' 0
 fi
 
-for kind in refused ignored; do
+for kind in refused ignored revoked; do
     if test_case "where direct reads are $kind, the file is evicted and then read"; then
         needs_disk
         needs_faults
@@ -49,15 +49,6 @@ for kind in refused ignored; do
         test "$(<blocks)" -ge $((14888896 / 512))
     fi
 done
-
-if test_case 'a direct read that is refused halfway gets the message'; then
-    needs_disk
-    needs_faults
-    seq 2000000 >big
-    with_faults DIRECT=revoked crcsum --no-cache big
-    printed 'c81dfe30  big'
-    said 'may come from memory'
-fi
 
 # The call that writes a file out before it is read.
 flush=fsync

@@ -555,3 +555,12 @@ if test_case 'short runs get through a renamed folder, even behind many new file
     crcsum -c --quiet --audit=tree list
     fails grep provisional list
 fi
+
+if test_case 'a list that is a mount point is told to mount its folder'; then
+    provided 'needs a mount namespace' unshare -m true
+    make_tree_and_list
+    cp digits tree/n
+    fails unshare -m sh -c 'mount --bind before list && crcsum --update=list'
+    said 'list is a mount point; mount its folder'
+    cmp list before
+fi

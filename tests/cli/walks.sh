@@ -224,3 +224,11 @@ for kind in old0 new first lock; do
         crcsum -rc --quiet --exclude=a/list.sfv .
     fi
 done
+
+if test_case "a walk passes over NFS's and FUSE's names for deleted files, and only those"; then
+    mkdir tree
+    touch tree/.nfs00000000000a1b2c00000001 tree/.fuse_hidden0000000200000001
+    touch tree/.nfs tree/.nfs00000000000a1b2c00000001.txt tree/.fuse_hidden_notes
+    crcsum -r tree
+    printed '00000000  tree/'{.fuse_hidden_notes,.nfs,.nfs00000000000a1b2c00000001.txt}
+fi

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lists on a real Samba share, FAT and btrfs. These run in the guest of qemu.sh: .ci/run shares
+# Lists on real Samba and NFS servers, FAT and btrfs, in the guest of qemu.sh: .ci/run shares
 # shellcheck disable=SC2119 # the helpers have optional arguments
 # shellcheck source=tests/cli/kept_tree.sh
 . "${srcdir:-.}/tests/cli/kept_tree.sh"
@@ -127,6 +127,54 @@ if test_case "on a share, --no-cache says that it cannot bypass the server's cac
     crcsum --no-cache digits
     printed 'cbf43926  digits'
     said --no-cache
+fi
+
+for size in 100 5000001; do
+    if test_case "on a share, --no-cache asks the server for a file that is open here: $size"; then
+        enter one
+        on_server=/srv/share/${PWD##*/}
+        head -c "$size" /dev/zero >"$on_server/file"
+        touch -d 2020-01-01 "$on_server/file"
+        crcsum -C "$on_server" file >"$on_server/sums"
+        exec 7<file
+        cat file >/dev/null
+        printf X 1<>"$on_server/file"
+        touch -d 2020-01-01 "$on_server/file"
+        fails crcsum -c --no-cache sums
+        printed 'file: FAILED'
+        said 'did NOT match'
+    fi
+done
+
+# The comments make the list longer than the check has read when it is held.
+if test_case 'on NFS, a check outlasts an update by another client'; then
+    enter nfs1
+    make_tree_and_list
+    seq -f '# a comment of the user, number %g' 30000 >>list
+    start_held -c --audit=tree list
+    crcsum -C "/mnt/nfs2/${PWD##*/}" --quiet --update=list digits
+    sleep 2
+    finish_held
+fi
+
+if test_case 'on NFS, a second update is refused while the first runs'; then
+    enter nfs1
+    make_tree_and_list
+    touch -d 2021-01-01 tree/b
+    start_held --update=list
+    fails crcsum -C "/mnt/nfs2/${PWD##*/}" --update=list digits
+    said 'another update'
+    finish_held
+fi
+
+if test_case 'on NFS, a deleted file that is still open is not added'; then
+    enter nfs1
+    exec 7<letters
+    rm letters
+    test -f .nfs0*
+    crcsum --update=list . 7<&-
+    printed './digits: ADDED'
+    said '1 added'
 fi
 
 for mount in one vfat exfat; do

@@ -3,7 +3,8 @@
 # without a network, copies DIRECTORY into it, and runs COMMAND there as root. The output and the
 # exit status are the command's. Timings mean nothing in a guest.
 #
-# The guest's packages are unpacked once, below ~/.cache/crcsum, and are not installed.
+# The guest's packages are unpacked once for each version of a runner, below
+# ~/.cache/crcsum, and are not installed.
 set -euo pipefail
 
 if (($# != 2)); then
@@ -13,7 +14,7 @@ fi
 payload=$(realpath "$1")
 command=$2
 here=$(realpath "$(dirname "$0")")
-packages=${XDG_CACHE_HOME:-$HOME/.cache}/crcsum/$(basename "$0" .sh)
+packages=${XDG_CACHE_HOME:-$HOME/.cache}/crcsum/$(basename "$0" .sh)-$(cksum <"$0" | tr ' ' -)
 : "${GUEST_SECONDS:=600}"
 # shellcheck disable=SC2034 # the runners use it
 kernel_options='console=ttyS0,115200 loglevel=1 panic=-1 mitigations=off cryptomgr.notests'

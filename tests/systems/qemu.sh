@@ -7,6 +7,7 @@
 #
 #     /srv                                 ext4
 #     /mnt/one, /mnt/two                   two clients of Samba, which serves /srv/share as `user`
+#     /mnt/nfs1, /mnt/nfs2                 two clients of NFS version 3, for /srv/export
 #     /mnt/vfat, /mnt/exfat, /mnt/btrfs    empty
 #
 # It needs Debian's qemu-system-x86, kmod, e2fsprogs and cpio.
@@ -30,10 +31,15 @@ copy_modules() {
 make_etc() {
     mkdir -p root/etc/samba
     cp -a /etc/alternatives root/etc
+    local name
+    for name in netconfig protocols rpc services; do
+        cp "$packages/etc/$name" root/etc 2>/dev/null || cp "/etc/$name" root/etc
+    done
     echo '127.0.0.1 localhost guest' >root/etc/hosts
     cat >root/etc/passwd <<'END'
 root:x:0:0::/:/bin/sh
 user:x:1000:1000::/:/bin/sh
+_rpc:x:1001:65534::/:/bin/sh
 nobody:x:65534:65534::/:/bin/sh
 END
     cat >root/etc/group <<'END'
@@ -55,7 +61,8 @@ END
 }
 
 if [[ ! -d $packages ]]; then
-    not_installed samba cifs-utils btrfs-progs dosfstools exfatprogs acl strace >names
+    not_installed samba cifs-utils nfs-kernel-server netbase \
+        btrfs-progs dosfstools exfatprogs acl strace >names
     mapfile -t names <names
     unpack linux-image-amd64 "${names[@]}"
     depmod --basedir unpacked "$(ls unpacked/lib/modules)"

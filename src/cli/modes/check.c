@@ -31,8 +31,10 @@ static void name_failed_lists(const struct check *check)
 static void finish_audit(const struct check *check)
 {
     struct run *run = check->run;
-    audit_ignore(check->audit, STDOUT_FILENO);
-    audit_ignore(check->audit, STDERR_FILENO);
+    struct stat output;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fstat(fd, &output) == 0)
+            audit_ignore(check->audit, &output);
     if (check->lists_are_whole)
         run->skipped_links += audit_walk(check->audit, &run->settings->walk);
     const bool covers_an_entry = audit_covers_an_entry(check->audit);

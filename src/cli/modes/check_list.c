@@ -259,7 +259,7 @@ static bool take_line(void *context, const struct list_line *line)
 {
     struct list *list = context;
     /* A list on standard input cannot have standard input as an entry. */
-    const bool names_the_list = line->kind == LINE_ENTRY && list->file.input.fd == STDIN_FILENO &&
+    const bool names_the_list = line->kind == LINE_ENTRY && source_is_stdin(&list->file.source) &&
                                 path_is_stdin(line->entry.name);
     if (line_is_malformed(line->kind) || names_the_list)
         take_malformed(list, line->number, line->kind, line->text);
@@ -408,7 +408,7 @@ void check_list(struct check *check, const struct source *source)
     const bool is_whole =
         !error && copies_start_list(&check->copies, &list.source) && check_entries(&list);
     if (check->audit) {
-        audit_ignore(check->audit, list.file.input.fd);
+        audit_ignore(check->audit, &list.file.input.status);
         audit_end_list(check->audit, &list.candidates);
         error = is_whole ? audit_obey_record(check->audit, &list.source) : error;
     }

@@ -6,8 +6,10 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "cli/output/output.h"
+#include "os/file_system.h"
 #include "read/stream.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 enum {
@@ -47,6 +49,19 @@ static void report_before_waiting(void *context)
     output_flush();
 }
 
+/* A list is read all through a check, but on NFS it turns stale once another machine replaces it.
+ */
+static int open_list(struct list_file *file)
+{
+    struct input *input = &file->input;
+    int error = input_open(input, &file->config, &file->source);
+    if (!error && file_system_of(input->fd, &input->status) == FILE_SYSTEM_NFS)
+        error = input_take_snapshot(input);
+    if (error)
+        input_close(input);
+    return error;
+}
+
 bool list_file_open(struct list_file *file, struct run *run, const char *name)
 {
     output_flush();
@@ -55,11 +70,11 @@ bool list_file_open(struct list_file *file, struct run *run, const char *name)
         .source = {.name = name},
         .config = {.before_wait = report_before_waiting, .wait_context = run},
     };
-    const int error = input_open(&file->input, &file->config, &file->source);
-    if (error) {
-        input_close(&file->input);
+    int error = open_list(file);
+    if (error == ESTALE) /* it was replaced just then */
+        error = open_list(file);
+    if (error)
         run_file_error(run, file->title, "%s", error_text(error));
-    }
     return !error;
 }
 
