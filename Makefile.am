@@ -80,11 +80,11 @@ src_libparts_a_SOURCES = \
 	src/cli/explain/causes.c src/cli/explain/causes.h src/cli/explain/explainer.c \
 	src/cli/explain/explainer.h src/cli/explain/reread.c src/cli/explain/reread.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
-	src/cli/modes/check_list.c src/cli/modes/check_list.h src/cli/modes/copies.c \
-	src/cli/modes/copies.h src/cli/modes/embedded.c src/cli/modes/expect.c \
-	src/cli/modes/identify.c src/cli/modes/lines.c src/cli/modes/modes.h src/cli/modes/run.c \
-	src/cli/modes/run.h src/cli/modes/saver.c src/cli/modes/saver.h src/cli/modes/sum.c \
-	src/cli/modes/update.c \
+	src/cli/modes/check_entry.c src/cli/modes/check_entry.h src/cli/modes/check_list.c \
+	src/cli/modes/check_list.h src/cli/modes/copies.c src/cli/modes/copies.h \
+	src/cli/modes/embedded.c src/cli/modes/expect.c src/cli/modes/identify.c src/cli/modes/lines.c \
+	src/cli/modes/modes.h src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/saver.c \
+	src/cli/modes/saver.h src/cli/modes/sum.c src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -100,12 +100,14 @@ src_libparts_a_SOURCES = \
 	src/cli/sources/inputs.c src/cli/sources/inputs.h src/cli/sources/total.c \
 	src/cli/sources/total.h \
 	src/lib/named.c \
-	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/file_time.c \
-	src/list/file_time.h src/list/format.c src/list/format.h src/list/hex.c src/list/hex.h \
-	src/list/keys.c src/list/keys.h src/list/layout.c src/list/layout.h src/list/parse.c \
-	src/list/parse.h src/list/pasted.c src/list/pasted.h src/list/record.c src/list/record.h \
-	src/list/records.c src/list/records.h src/list/seal.c src/list/seal.h src/list/stamp.c \
-	src/list/stamp.h src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
+	src/list/decoder.c src/list/decoder.h src/list/escape.c src/list/escape.h src/list/format.c \
+	src/list/format.h src/list/hex.c src/list/hex.h src/list/keys.c src/list/keys.h \
+	src/list/label.c src/list/label.h src/list/layout.c src/list/layout.h src/list/parse.c \
+	src/list/parse.h src/list/pasted.c src/list/pasted.h src/list/records.c src/list/records.h \
+	src/list/text.c src/list/text.h src/list/value.c src/list/value.h \
+	src/list/kept/file_time.c src/list/kept/file_time.h src/list/kept/record.c \
+	src/list/kept/record.h src/list/kept/seal.c src/list/kept/seal.h src/list/kept/stamp.c \
+	src/list/kept/stamp.h \
 	src/list/reader/classifier.c src/list/reader/classifier.h src/list/reader/reader.c \
 	src/list/reader/reader.h src/list/reader/vote.c src/list/reader/vote.h \
 	src/os/descriptor.c src/os/descriptor.h src/os/direct.c src/os/direct.h src/os/directory.c \
@@ -139,9 +141,11 @@ src_libparts_a_SOURCES = \
 	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/guards.c \
 	src/verify/update/guards.h src/verify/update/kept_list.c src/verify/update/kept_list.h \
 	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
-	src/verify/update/pairing.c src/verify/update/pairing.h src/verify/update/plan.c \
-	src/verify/update/plan.h src/verify/update/probe.c src/verify/update/probe.h \
-	src/verify/update/proof.c src/verify/update/proof.h src/verify/update/store.c \
+	src/verify/update/observer.c src/verify/update/observer.h src/verify/update/outside.c \
+	src/verify/update/outside.h src/verify/update/pairing.c src/verify/update/pairing.h \
+	src/verify/update/plan.c src/verify/update/plan.h src/verify/update/probe.c \
+	src/verify/update/probe.h src/verify/update/proof.c src/verify/update/proof.h \
+	src/verify/update/store.c src/verify/update/unwalked.c src/verify/update/unwalked.h \
 	src/verify/update/update.c src/verify/update/update.h src/verify/update/vanished.c \
 	src/verify/update/vanished.h
 

@@ -8,6 +8,10 @@
 #include <ctype.h>
 #include <strings.h>
 
+enum {
+    LONGEST_NUMBER_IN_PROSE = 4 /* digits, as a year has */
+};
+
 static bool is_blank(char c)
 {
     return c == ' ' || c == '\t';
@@ -46,7 +50,7 @@ static const struct crc_model *model_of_tag(struct parser *parser, struct span t
     if (memcmp(parser->last_tag, tag.data, tag.size) != 0 || parser->last_tag[tag.size]) {
         memcpy(parser->last_tag, tag.data, tag.size);
         parser->last_tag[tag.size] = '\0';
-        parser->last_tagged = model_of_label(parser->last_tag);
+        parser->last_tagged = find_tagged_model(parser->last_tag);
     }
     return parser->last_tagged;
 }
@@ -82,14 +86,14 @@ static struct span parse_tagged(struct parser *parser, const char *line,
     return expected->model && read_expected(parser, parts.value, expected) ? parts.name : no_name;
 }
 
-/* Nine or ten digits, or a sign, cannot be the hex of 32 bits. Fewer follow the lines before. */
+/* Nine or ten digits, or a sign, cannot be the hex of 32 bits. Fewer follow the list's radix. */
 static bool read_decimal_crc32(const struct parser *parser, struct span text,
                                struct expected_crc *expected)
 {
     const bool may_have_32_bits =
         expected->model ? expected->model->width == 32 : parser->last_width != 64;
     const bool is_clear = *text.data == '-' || text.size == 9 || text.size == 10;
-    return may_have_32_bits && (is_clear || (parser->is_in_decimals && text.size < 9)) &&
+    return may_have_32_bits && (is_clear || (parser->radix == RADIX_DECIMAL && text.size < 9)) &&
            value_read_decimal(text, 32, &expected->value);
 }
 
@@ -149,14 +153,18 @@ static struct span parse_digest_first(struct parser *parser, const char *line, s
     if (!read_first_value(parser, text, &entry->expected))
         return no_name;
     const size_t mark_size = (*name == ' ' || *name == '*') && name[1] ? 1 : tag_size;
-    const bool is_no_word = mark_size > 0 && text.size > 4 && has_any(text, HEX_LETTERS) &&
-                            has_any(text, DECIMAL_DIGITS);
+    const bool is_long = text.size > LONGEST_NUMBER_IN_PROSE;
+    const bool is_no_word =
+        mark_size > 0 && is_long && has_any(text, HEX_LETTERS) && has_any(text, DECIMAL_DIGITS);
     const bool is_decimal = value->notation == NOTATION_DECIMAL;
-    const bool may_be_any_number = is_decimal && (mark_size == 0 || text.size <= 4);
+    const bool may_be_any_number = is_decimal && (mark_size == 0 || !is_long);
     entry->may_be_prose = (value->dropped_zeros > 1 && !is_no_word) || may_be_any_number;
     entry->is_distinctive = is_distinctive(text, value);
-    if (entry->is_distinctive || (is_decimal && !may_be_any_number))
-        parser->is_in_decimals = is_decimal;
+    const bool is_all_digits = strspn(text.data, DECIMAL_DIGITS) == text.size;
+    const bool shows_radix = is_decimal ? is_long : !is_all_digits && !entry->may_be_prose;
+    if (parser->radix == RADIX_UNDECIDED && shows_radix)
+        parser->radix = is_decimal ? RADIX_DECIMAL : RADIX_HEX;
+    entry->is_long_decimal = is_decimal && is_long && parser->radix == RADIX_DECIMAL;
     const struct span whole = span_of(name + mark_size);
     if (line[text.size] != '\t')
         return whole;
@@ -249,8 +257,13 @@ bool parse_has_shape_of_entry(const char *line)
     const char *gap = line + strcspn(line, BLANKS "*");
     const bool has_mark = *gap == '*' ? gap > line : *gap && (gap[1] == '*' || is_blank(gap[1]));
     const struct span digits = span_at(line, strspn(line, HEX_DIGITS));
+    const struct span number =
+        span_at(line + (*line == '-'), (size_t)(gap - line) - (*line == '-'));
+    const bool has_value = *gap && number.size > LONGEST_NUMBER_IN_PROSE &&
+                           strspn(number.data, HEX_DIGITS) == number.size &&
+                           has_any(number, DECIMAL_DIGITS);
     struct tagged parts;
-    return has_mark || (digits.size >= 8 && has_any(digits, HEX_LETTERS)) ||
+    return has_mark || has_value || (digits.size >= 8 && has_any(digits, HEX_LETTERS)) ||
            split_tagged(line, &parts);
 }
 

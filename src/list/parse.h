@@ -16,11 +16,19 @@ struct expected_crc {
 struct entry {
     const char *name; /* lasts until the parser's next call */
     struct expected_crc expected;
-    bool may_be_prose;   /* as "Backup 2024" may; it is an entry only if its file exists */
-    bool is_distinctive; /* its value is hex, of full width, and has a letter */
+    bool may_be_prose;    /* as "Backup 2024" may; it is an entry only if its file exists */
+    bool is_distinctive;  /* its value is hex, of full width, and has a letter */
+    bool is_long_decimal; /* in a decimal list; it is no prose, unless the layout is in doubt */
     bool is_tagged;
     bool lacks_name;              /* the line has none, so the name is implied */
     struct span name_with_column; /* within the line, if a last column was cut off; else empty */
+};
+
+/* Of digest-first values that could be either. The first that can be only one decides. */
+enum radix {
+    RADIX_UNDECIDED, /* then they are hex */
+    RADIX_HEX,
+    RADIX_DECIMAL,
 };
 
 /* Set the first two members, and zero the rest. */
@@ -30,8 +38,8 @@ struct parser {
     bool had_header; /* then crcsum wrote the list */
     struct buffer name;
     unsigned last_width; /* of the latest digest-first value that had all its digits */
-    bool is_in_decimals; /* the latest that could not be both hex and decimal was decimal */
-    char last_tag[32];   /* cached, since finding a model takes as long as a small file */
+    enum radix radix;
+    char last_tag[32]; /* cached, since finding a model takes as long as a small file */
     const struct crc_model *last_tagged;
 };
 

@@ -5,29 +5,36 @@
 
 #include "base/sizes.h"
 #include "list/hex.h"
+#include "list/label.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
 enum {
-    LONGEST_NAME = 31,
     MD5_DIGITS = 32,
     MOST_LABELS = 16, /* each may cost a copy of the text */
+    /* Where a number is not clearly a field of its own, a shorter one may be a count or a year. */
+    SHORTEST_LOOSE_DECIMAL = 7,
 };
 
-/* Quotes and no-break spaces become spaces, and those at either end go. */
-static char *tidy(char *text)
+/* Quotes and no-break spaces become spaces. */
+static char *with_plain_blanks(char *text)
 {
-    static const char *const blanks[] = {"\"",     "'",      "`",      "\t",     "\r",
-                                         "\n",     "\u00a0", "\u202f", "\u2018", "\u2019",
-                                         "\u201c", "\u201d", "\ufeff"};
+    static const char *const blanks[] = {"\"",     "'",      "`",      "\t",
+                                         "\r",     "\u00a0", "\u202f", "\u2018",
+                                         "\u2019", "\u201c", "\u201d", "\ufeff"};
     for (size_t i = 0; i < COUNT_OF(blanks); i++)
         for (char *at = text; (at = strstr(at, blanks[i]));)
             memset(at, ' ', strlen(blanks[i]));
-    for (char *end = text + strlen(text); end > text && end[-1] == ' ';)
+    return text;
+}
+
+static char *trimmed(char *text)
+{
+    for (char *end = text + strlen(text); end > text && strchr(" \n", end[-1]);)
         *--end = '\0';
-    return text + strspn(text, " ");
+    return text + strspn(text, " \n");
 }
 
 /* Drops the U and L that end a number in C or Java. */
@@ -70,90 +77,132 @@ static bool read_value(const char *text, unsigned width, bool little_endian, str
     return is_value || read_bytes(text, width, little_endian, value);
 }
 
-static bool read_part(struct span part, bool little_endian, struct expected_crc *expected)
+static bool read_part(struct span part, const struct label *label, struct value *value)
 {
     struct buffer copy = {0};
-    char *text = tidy(buffer_set(&copy, part));
+    char *text = trimmed(buffer_set(&copy, part));
     drop_suffix(text);
-    const unsigned width = expected->model ? expected->model->width : 0;
-    const bool is_value = read_value(text, width, little_endian, &expected->value);
+    const bool is_value =
+        (label->is_decimal && value_read_decimal(span_of(text), label->width, value)) ||
+        read_value(text, label->width, label->little_endian, value);
     buffer_free(&copy);
     return is_value;
 }
 
-/* As in "crc32c_hash" and "CRC32Checksum". The slash of "CRC-32/OTHER" is no end. */
-static bool is_end_of_word(const char *at)
+static bool is_short_decimal(const struct value *value, size_t size)
 {
-    if (isupper((unsigned char)*at))
-        return islower((unsigned char)at[1]);
-    return !isalnum((unsigned char)*at) && *at != '/';
+    return value->notation == NOTATION_DECIMAL && size < SHORTEST_LOOSE_DECIMAL;
 }
 
-/* Takes the longest name of a CRC off the start of the text. NULL if there is none. */
-static const struct crc_model *take_name(const char **text)
+/* The value is the rest of the line, or a member of an object or of a header, or one word. */
+static bool read_field(const char *text, const struct label *label, struct value *value)
 {
-    char name[LONGEST_NAME + 1];
-    size_t size = 0;
-    for (const char *at = *text;
-         size < LONGEST_NAME && *at && (isalnum((unsigned char)*at) || strchr("-_/", *at)); at++)
-        name[size++] = *at;
-    for (; size > 0; size--) {
-        name[size] = '\0';
-        const struct crc_model *model = is_end_of_word(*text + size) ? model_of_label(name) : NULL;
-        if (model) {
-            *text += size;
-            return model;
-        }
+    static const char *const ends[] = {"<\n", "<\n,}", "<\n,} "};
+    text += strspn(text, " \n");
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const size_t size = strcspn(text, ends[i]);
+        const bool goes_on = i > 0 && text[size] && isalnum((unsigned char)text[size + 1]);
+        if (read_part(span_at(text, size), label, value))
+            return !goes_on || !is_short_decimal(value, size);
     }
-    return NULL;
-}
-
-/* The value is all the rest, or a member of an object or of a header, or one word. */
-static bool read_field(const char *text, bool little_endian, struct expected_crc *expected)
-{
-    static const char *const ends[] = {"", ",}", ",} "};
-    text += strspn(text, " ");
-    for (size_t i = 0; i < COUNT_OF(ends); i++)
-        if (read_part(span_at(text, strcspn(text, ends[i])), little_endian, expected))
-            return true;
     return false;
 }
 
-/* The label goes on to a colon or an equals sign, or else ends with the name of the CRC. */
-static bool read_after_name(const char *rest, bool little_endian, struct expected_crc *expected)
+/* For a label with only blanks after it. Many a word is base64 without its padding. */
+static bool read_next_word(const char *text, const struct label *label, struct value *value)
 {
-    const char *end = rest + strcspn(rest, ":=,{}");
-    return ((*end == ':' || *end == '=') && read_field(end + 1, little_endian, expected)) ||
-           (*rest == ' ' && read_field(rest, little_endian, expected));
+    const char *word = text + strspn(text, " ");
+    const size_t size = strcspn(word, " \n");
+    return word > text && size > 0 && read_field(word, label, value) &&
+           !is_short_decimal(value, size) &&
+           (value->notation != NOTATION_BASE64 || memchr(word, '=', size));
 }
 
-/*
- * Within a label only a name that starts with "crc" is sure, since "x25" may be a part of anything.
- */
-static bool read_labelled(const char *text, bool little_endian, struct expected_crc *expected)
+struct finding {
+    struct label label;
+    struct value value;
+};
+
+/* Both readings of "crc32 1234abcd for size: 9" count, so that it is seen to be unclear. */
+static size_t read_after_label(const struct label *label, const char **rest, struct finding *found)
 {
+    size_t count = 0;
+    found[0].label = found[1].label = *label;
+    count += read_next_word(*rest, label, &found[count].value);
+    const char *field = label_find_field(*rest);
+    count += field && read_field(field, label, &found[count].value);
+    *rest = field ? field : *rest;
+    return count;
+}
+
+static bool contradict(const struct finding *a, const struct finding *b)
+{
+    return a->label.model == b->label.model && a->label.width == b->label.width &&
+           (a->value.crc != b->value.crc || a->value.parts != b->value.parts);
+}
+
+/* 0 for a value that cannot be used. Of the others the first with the highest rank is taken. */
+static int rank_of(const struct label *label, const struct crc_model *chosen)
+{
+    if (label->model)
+        return !chosen || label->model == chosen ? 2 : 1;
+    const bool has_usual_crcs = label->width == 16 || label->width == 32 || label->width == 64;
+    return (chosen ? label->width == chosen->width : has_usual_crcs) ? 2 : 0;
+}
+
+static enum pasted choose(const struct finding *found, size_t count, struct expected_crc *expected)
+{
+    const struct finding *best = NULL;
+    int best_rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int rank = rank_of(&found[i].label, expected->model);
+        best = rank > best_rank ? &found[i] : best;
+        best_rank = rank > best_rank ? rank : best_rank;
+    }
+    if (!best)
+        return PASTED_NOTHING;
+    for (size_t i = 0; i < count; i++)
+        if (contradict(best, &found[i]))
+            return PASTED_SEVERAL;
+    expected->value = best->value;
+    expected->model = best->label.model ? best->label.model : expected->model;
+    return PASTED_VALUE;
+}
+
+static enum pasted read_labelled(const char *text, bool little_endian,
+                                 struct expected_crc *expected)
+{
+    struct finding found[2 * MOST_LABELS];
+    size_t count = 0;
+    const struct crc_model *named = NULL;
+    struct label label;
     size_t labels = 0;
-    for (const char *at = text; *at && labels < MOST_LABELS; at++) {
-        const char *rest = at;
-        const struct crc_model *model =
-            at == text || strncasecmp(at, "crc", strlen("crc")) == 0 ? take_name(&rest) : NULL;
-        if (!model)
-            continue;
-        labels++;
-        expected->model = model;
-        if (read_after_name(rest, little_endian, expected))
-            return true;
+    for (const char *rest = text; label_find(text, &rest, &label); labels++) {
+        if (labels == MOST_LABELS)
+            return PASTED_SEVERAL;
+        label.little_endian |= little_endian;
+        named = label.model ? label.model : named;
+        count += read_after_label(&label, &rest, found + count);
     }
-    return false;
+    const enum pasted result = choose(found, count, expected);
+    if (result == PASTED_NOTHING && named)
+        expected->model = named;
+    return result;
 }
 
-bool pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
+enum pasted pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
 {
     char *copy = xstrdup(text);
-    const bool is_value = read_part(span_of(text), little_endian, expected) ||
-                          read_labelled(tidy(copy), little_endian, expected);
+    const char *plain = trimmed(with_plain_blanks(copy));
+    const struct label none = {
+        .width = expected->model ? expected->model->width : 0,
+        .little_endian = little_endian,
+    };
+    const enum pasted result = read_part(span_of(plain), &none, &expected->value)
+                                   ? PASTED_VALUE
+                                   : read_labelled(plain, little_endian, expected);
     free(copy);
-    return is_value;
+    return result;
 }
 
 bool pasted_has_md5(const char *text)

@@ -4,11 +4,18 @@
 
 #include "list/parse.h"
 
+enum pasted {
+    PASTED_VALUE,
+    PASTED_NOTHING,
+    PASTED_SEVERAL, /* different values for one CRC, or too many labels to tell */
+};
+
 /*
  * Sets the value, for the model that is set already or NULL. A label that names a CRC, as in
- * "Hash (crc32c): VALUE", sets the model too. Digits that could be hex are hex.
+ * "Hash (crc32c): VALUE", sets the model too, even if no value follows. One that names only a
+ * width, as "CRC64" does, leaves the model as it is. Digits that could be hex are hex.
  */
-bool pasted_read(const char *text, bool little_endian, struct expected_crc *expected);
+enum pasted pasted_read(const char *text, bool little_endian, struct expected_crc *expected);
 
 /* For a text that has no CRC: whether it has an MD5 digest, or an ETag. */
 bool pasted_has_md5(const char *text);

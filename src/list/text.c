@@ -26,17 +26,18 @@ enum text_status text_give_line(struct text *text, struct span record, enum line
     if (record.size > text->limit)
         return TEXT_LINE_TOO_LONG;
     char *line = buffer_set(&text->line, record);
-    for (char *nul = line + strlen(line); nul < line + record.size; nul += strlen(nul)) {
+    char *nul = line + strlen(line);
+    const bool has_nul = nul < line + record.size;
+    for (; nul < line + record.size; nul += strlen(nul))
         *nul = '\r';
-        is_damaged = true;
-    }
-    is_damaged |= end == '\r' && strchr(line, '\n');
+    is_damaged |= has_nul || (end == '\r' && strchr(line, '\n'));
     text->count++;
     if (is_damaged || *line > ' ' || line[strspn(line, " \t\r" CTRL_Z)])
         text->take(text->context,
                    (struct text_line){.number = text->count,
                                       .text = line,
                                       .size = record.size,
+                                      .has_nul = has_nul,
                                       .is_damaged = is_damaged,
                                       .is_unterminated = ending == LINE_UNTERMINATED});
     return TEXT_OK;

@@ -11,7 +11,8 @@ struct text_line {
     uint64_t number;
     const char *text;
     size_t size;
-    bool is_damaged;      /* it held NULs, which are now CRs, or another kind of line end */
+    bool has_nul;         /* each is now a CR */
+    bool is_damaged;      /* it has NULs, or another kind of line end */
     bool is_unterminated; /* it is the last, and may have been cut */
 };
 

@@ -68,9 +68,9 @@ void model_add(struct buffer *out, const struct crc_model *model)
                       model->refout ? "true" : "false", model->xorout);
 }
 
-const struct crc_model *model_of_label(const char *label)
+const struct crc_model *find_tagged_model(const char *tag)
 {
-    return crc_model_find(strcasecmp(label, "CRC64") == 0 ? "crc64-xz" : label);
+    return crc_model_find(strcasecmp(tag, "CRC64") == 0 ? "crc64-xz" : tag);
 }
 
 bool models_equal(const struct crc_model *a, const struct crc_model *b)

@@ -49,8 +49,8 @@ void value_add_json(struct buffer *out, const char *name, struct value value);
 /* As -a takes it, in one word: the name, or else the parameters. */
 void model_add(struct buffer *out, const struct crc_model *model);
 
-/* Like crc_model_find, for a name that another program has written. 7-Zip's CRC64 is xz's. */
-const struct crc_model *model_of_label(const char *label);
+/* Like crc_model_find, for the tag of a line. 7-Zip's CRC64 is xz's. */
+const struct crc_model *find_tagged_model(const char *tag);
 
 bool models_equal(const struct crc_model *a, const struct crc_model *b);
 

@@ -147,8 +147,6 @@ static void root_free(struct root *root)
 {
     free(root->path);
     free(root->real);
-    buffer_free(&root->name);
-    buffer_free(&root->prefix);
 }
 
 struct root *roots_add(struct roots *roots, const char *path)
@@ -219,11 +217,6 @@ static struct root *locate_in(struct roots *roots, struct located_directory *dir
     return itself ? itself : directory->root;
 }
 
-static bool is_idle(const struct root *root)
-{
-    return !root || (root->was_recorded && !root->is_in_run);
-}
-
 /* Links are resolved only if the text leads to no root that matters, since that asks the disk. */
 struct root *roots_locate(struct roots *roots, const char *name, const char **subpath)
 {
@@ -239,7 +232,7 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
         resolved->is_known = false;
     }
     struct root *root = locate_in(roots, written, base_name, subpath);
-    if (!is_idle(root))
+    if (root && !root->is_idle)
         return root;
 
     if (!resolved->is_known) {
@@ -252,7 +245,7 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
     }
     const char *real_subpath = NULL;
     struct root *real_root = locate_in(roots, resolved, base_name, &real_subpath);
-    if (!real_root || (root && is_idle(real_root)))
+    if (!real_root || (root && real_root->is_idle))
         return root;
     *subpath = real_subpath;
     return real_root;
@@ -268,33 +261,13 @@ struct root *roots_above(struct roots *roots, const struct root *root)
     return above && strlen(above->real) < strlen(root->real) ? above : NULL;
 }
 
-void root_learn_spelling(struct root *root, const char *name, const char *subpath)
-{
-    const size_t size = strlen(name) - strlen(subpath);
-    const bool ends_in_subpath =
-        strlen(name) >= strlen(subpath) && strcmp(name + size, subpath) == 0;
-    if (ends_in_subpath && (*subpath || !root->is_directory))
-        buffer_set(&root->prefix, span_at(name, size));
-    root->has_entries = true;
-}
-
-static char *join(struct span start, struct span subpath, struct buffer *path)
+char *root_join(struct span start, struct span subpath, struct buffer *path)
 {
     buffer_set(path, start);
     if (subpath.size > 0)
         path_append(path, "");
     buffer_add(path, subpath.data, subpath.size);
     return buffer_string(path);
-}
-
-char *root_path_to(const struct root *root, struct span subpath, struct buffer *path)
-{
-    return join(span_of(root->path), subpath, path);
-}
-
-char *root_name_of(const struct root *root, struct span subpath, struct buffer *name)
-{
-    return join(buffer_span(&root->name), subpath, name);
 }
 
 void roots_free(struct roots *roots)

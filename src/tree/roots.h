@@ -16,17 +16,8 @@ struct root {
     bool is_directory;
     struct file_id id; /* zeros unless it is the only name of its file, apart from case */
     bool has_entries;
-
-    /* The rest is for --update. */
-    struct buffer name;   /* as the record spells it, or would */
-    struct buffer prefix; /* as the entries do; a listed name is this and a subpath */
-    bool is_recorded;     /* or is to be, if it exists */
-    bool was_recorded;
-    bool is_named;     /* on the command line */
-    bool is_in_run;    /* otherwise its entries are left alone, unless their files have moved */
-    bool is_excluded;  /* by the record, which has a path above it */
-    bool is_emptied;   /* its guard fails the run */
-    bool is_abandoned; /* it is absent, and the update has left it no entry */
+    bool is_idle; /* then a name that a link leads to another root belongs to that one */
+    void *data;   /* the owner's */
 };
 
 /* One absolute path of a directory, and where it lies among the roots. */
@@ -75,14 +66,14 @@ struct root *roots_locate(struct roots *roots, const char *name, const char **su
 /* The innermost other root that this one lies under, or NULL. */
 struct root *roots_above(struct roots *roots, const struct root *root);
 
-/* Makes the root's prefix that of its first entry, whose name and subpath these are. */
-void root_learn_spelling(struct root *root, const char *name, const char *subpath);
+/* Puts a root's path or name, and a subpath, in the buffer. Returns that. */
+char *root_join(struct span start, struct span subpath, struct buffer *path);
 
-/* Puts the path from the working directory in the buffer, and returns it. */
-char *root_path_to(const struct root *root, struct span subpath, struct buffer *path);
-
-/* The same for the path as the record spells it. */
-char *root_name_of(const struct root *root, struct span subpath, struct buffer *name);
+/* From the working directory. */
+static inline char *root_path_to(const struct root *root, struct span subpath, struct buffer *path)
+{
+    return root_join(span_of(root->path), subpath, path);
+}
 
 void roots_free(struct roots *roots);
 

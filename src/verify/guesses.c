@@ -24,14 +24,15 @@ static bool read_expected(const char *text, const struct crc_model *model, bool 
                           struct value *value)
 {
     struct expected_crc expected = {.model = model};
-    if (!pasted_read(text, little_endian, &expected)) {
+    if (pasted_read(text, little_endian, &expected) != PASTED_VALUE) {
         expected.model = NULL;
-        if (little_endian || !pasted_read(text, little_endian, &expected) ||
+        if (little_endian || pasted_read(text, little_endian, &expected) != PASTED_VALUE ||
             expected.value.width < model->width || expected.value.crc > crc_mask(model->width))
             return false;
     }
     *value = expected.value;
-    return (!expected.model || expected.model == model) && expected.value.parts == 0;
+    return (!expected.model || expected.model == model) && expected.value.parts == 0 &&
+           (little_endian || !expected.value.little_endian);
 }
 
 static struct reading make_reading(const struct search_config *config,
@@ -73,8 +74,9 @@ bool search_init(struct search *search, struct engine_cache *cache, struct searc
     for (size_t i = 0; i < crc_catalogue_size; i++)
         search->is_inverse_named[i] = is_inverse_named(&crc_catalogue[i]);
     search->guesses = xmalloc(MOST_GUESSES * sizeof *search->guesses);
-    const size_t word_sizes[MOST_WORD_ORDERS] = {config.word_size, 4};
-    return all_crcs_init(&search->crcs, cache, word_sizes, config.word_size > 0 ? 1 : 2);
+    const size_t word_sizes[MOST_WORD_ORDERS] = {config.word_size, 4, 2};
+    return all_crcs_init(&search->crcs, cache, word_sizes,
+                         config.word_size > 0 ? 1 : MOST_WORD_ORDERS);
 }
 
 static void add_byte_orders(struct search *search, struct guess guess)

@@ -36,7 +36,7 @@ static inline bool guess_is_plain(const struct guess *guess)
 
 struct search_config {
     const char *expected_text; /* NULL: the samples have trailers */
-    size_t word_size;          /* 0: try the bytes as they are, and in swapped words of 4 */
+    size_t word_size;          /* 0: try the bytes as they are, and in swapped words of 4 and 2 */
     bool skips_big_endian, skips_little_endian;
 };
 

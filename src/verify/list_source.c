@@ -58,6 +58,7 @@ static struct list_context context_of(struct list_source *source)
         .options = source->options,
         .was_walked = source->was_walked,
         .is_plain = source->is_plain,
+        .radix = source->radix,
         .exists = exists,
         .exists_context = source,
     };
@@ -130,6 +131,7 @@ int list_survey(struct list_source *source)
         return 0;
     const struct list_result result = scan(source, SCAN_NOTES, survey_line, source);
     source->layout = result.summary.layout;
+    source->radix = result.summary.radix;
     source->is_plain = result.summary.is_plain;
     return result.problem.error;
 }
@@ -202,4 +204,13 @@ bool list_name_has_column(struct list_source *source, const char *name, struct n
         return false;
     return is_unlisted_file(source, span_of(second), rules) ||
            is_unlisted_file(source, without_last_word(span_of(first)), rules);
+}
+
+const char *list_find_base_name(struct list_source *source, const char *name,
+                                struct name_rules rules)
+{
+    const char *base = name + strlen(name);
+    while (base > name && !strchr("/\\", base[-1]))
+        base--;
+    return base > name && *base && is_unlisted_file(source, span_of(base), rules) ? base : NULL;
 }

@@ -16,6 +16,7 @@ struct list_source {
 
     /* From list_survey. */
     enum layout layout;
+    enum radix radix;
     uint64_t format; /* the latest that a header names, or 0 */
     bool is_plain;
     struct record record;
@@ -77,6 +78,10 @@ int list_gather_names(struct list_source *source);
  * be a column of a layout that is not known here, unless the file has an entry of its own.
  */
 bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules);
+
+/* The last part of a listed path, if a file without an entry has just that name; else NULL. */
+const char *list_find_base_name(struct list_source *source, const char *name,
+                                struct name_rules rules);
 
 /*
  * Calls `take` with each entry's path and listed name, until that returns false. It leaves the

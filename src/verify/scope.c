@@ -5,15 +5,25 @@
 
 #include <stdlib.h>
 
+struct root *scope_add_root(struct scope *scope, const char *path)
+{
+    struct root *root = roots_add(&scope->roots, path);
+    if (!root->data)
+        root->data = xcalloc(1, sizeof(struct root_role));
+    return root;
+}
+
 static void add_recorded_root(struct scope *scope, struct span way, const char *name)
 {
     struct buffer path = {0};
     buffer_add(&path, way.data, way.size);
     path_append(&path, name);
-    struct root *root = roots_add(&scope->roots, buffer_string(&path));
-    if (!root->was_recorded)
-        buffer_set(&root->name, span_of(name));
-    root->was_recorded = root->is_recorded = true;
+    struct root *root = scope_add_root(scope, buffer_string(&path));
+    struct root_role *role = role_of(root);
+    if (!role->was_recorded)
+        buffer_set(&role->name, span_of(name));
+    role->was_recorded = role->is_recorded = true;
+    root->is_idle = true; /* until an update takes it into its run */
     string_list_add(&scope->starts, name);
     buffer_free(&path);
 }
@@ -47,7 +57,7 @@ const struct root *scope_locate(struct scope *scope, const char *path, struct bu
     if (!root && (!real || scope->record.follows_links))
         root = roots_locate(&scope->roots, buffer_string(&absolute), &subpath);
     if (root)
-        buffer_set(name, buffer_span(&root->name));
+        buffer_set(name, buffer_span(&role_of(root)->name));
     if (root && *subpath)
         path_append(name, subpath);
     free(real);
@@ -59,6 +69,12 @@ void scope_free(struct scope *scope)
 {
     record_free(&scope->record);
     free(scope->directory);
+    for (size_t i = 0; i < scope->roots.count; i++) {
+        struct root_role *role = role_of(&scope->roots.each[i]);
+        buffer_free(&role->name);
+        buffer_free(&role->prefix);
+        free(role);
+    }
     roots_free(&scope->roots);
     free(scope->starts.each);
 }

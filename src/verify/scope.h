@@ -6,6 +6,30 @@
 #include "tree/roots.h"
 #include "verify/list_source.h"
 
+/* What a root is to a kept list. It is the root's `data`. */
+struct root_role {
+    struct buffer name;   /* as the record spells it, or would */
+    struct buffer prefix; /* as the entries do; a listed name is this and a subpath */
+    bool is_recorded;     /* or is to be, if it exists */
+    bool was_recorded;
+    bool is_named;     /* on the command line */
+    bool is_in_run;    /* otherwise its entries are left alone, unless their files have moved */
+    bool is_excluded;  /* by the record, which has a path above it */
+    bool is_emptied;   /* its guard fails the run */
+    bool is_abandoned; /* it is absent, and the update has left it no entry */
+};
+
+static inline struct root_role *role_of(const struct root *root)
+{
+    return root->data;
+}
+
+/* As root_path_to, but as the record spells it. */
+static inline char *root_name_of(const struct root *root, struct span subpath, struct buffer *name)
+{
+    return root_join(buffer_span(&role_of(root)->name), subpath, name);
+}
+
 struct scope {
     struct record record;
     char *directory;           /* that the record's paths start from; absolute, and without links */
@@ -18,6 +42,9 @@ struct scope {
  * working directory. Returns an error or 0. Free it in any case.
  */
 int scope_start(struct scope *scope, struct list_source *source, const char *base);
+
+/* Like roots_add, and gives the root its role. */
+struct root *scope_add_root(struct scope *scope, const char *path);
 
 /*
  * The recorded root that a path of the shell's lies at or below, or NULL. If there is one, the

@@ -2,7 +2,7 @@
 #ifndef VERIFY_VERDICT_H
 #define VERIFY_VERDICT_H
 
-#include "list/stamp.h"
+#include "list/kept/stamp.h"
 #include "verify/verify_config.h"
 
 enum verdict_kind {

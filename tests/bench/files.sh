@@ -178,7 +178,7 @@ sync
 crcsum --quiet --update=few.kept few
 crcsum --quiet --update=many.kept many
 rounds=21
-compare '200,000 unchanged, --update, over find' 1.4 'crcsum --quiet --update=many.kept many' \
+compare '200,000 unchanged, --update, over find' 1.1 'crcsum --quiet --update=many.kept many' \
     "find many -printf '%s %T@\\n'"
 compare '  without paths' - 'crcsum --quiet --update=many.kept' "find many -printf '%s %T@\\n'"
 if [ -n "${BASELINE:-}" ]; then

@@ -51,13 +51,53 @@ for line in 'CBF43926             9  digits' $'cbf43926\t9\tdigits' 'cbf43926  d
         said 'may be a column'
     fi
 
-    if test_case "a list with a column is not updated: $line"; then
+    if test_case "a column stops an update under --ignore-missing, and else gets a hint: $line"; then
         echo "$line" | tee list >before
-        fails update -a crc32 digits
+        cp letters digits
+        fails update -a crc32 --ignore-missing digits
         said '^crcsum: list:1: .*column'
         cmp list before
+        fails update -a crc32 .
+        ignore_output
+        said 'may be a column'
     fi
 done
+
+if test_case 'a track that has lost its number has moved, for an audit and an update'; then
+    mkdir album
+    cp digits album/Intro.mp3
+    cd album
+    echo 'cbf43926  01 Intro.mp3' >../list
+    fails crcsum -c --audit=. ../list 2>../messages
+    printed '01 Intro.mp3: MOVED to Intro.mp3'
+    crcsum -a crc32 --update=../list . 2>>../messages
+    printed '01 Intro.mp3: MOVED to Intro.mp3'
+    fails grep column ../messages
+fi
+
+for line in 'cbf43926  /build/out/digits' 'CRC32C (out/digits) = e3069283' \
+    '3421780262  C:\out\digits' '930766865 9 out/digits'; do
+    if test_case "a list with the builder's paths gets a command for the file here: $line"; then
+        echo "$line" >list
+        fails crcsum -c list >/dev/null 2>message
+        follow_hint 'base name; to check it: '
+        printed 'digits: OK'
+        ignore_messages
+    fi
+done
+
+if test_case 'a base name that has an entry of its own gets no such command'; then
+    printf '%s\n' '352441c2  old/digits' 'cbf43926  digits' >list
+    fails crcsum -c list >/dev/null 2>message
+    fails grep -e --expect message
+fi
+
+if test_case 'UTF-16 that is joined to a list is named as the cause'; then
+    echo 'cbf43926  digits' >list
+    echo '352441c2  letters' | iconv -t UTF-16LE >>list
+    fails crcsum -c --quiet list
+    said 'line 2 has NUL bytes.*UTF-16'
+fi
 
 if test_case 'a word is no column if the shorter name has an entry of its own'; then
     printf '%s\n' '00000001  old digits' 'cbf43926  digits' >list

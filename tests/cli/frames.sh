@@ -259,6 +259,15 @@ if test_case 'a trailer is not swapped'; then
     printed 'image: OK'
 fi
 
+if test_case 'the hint and --identify find swapped pairs of bytes'; then
+    printf 21436587 >swapped
+    fails crcsum --expect=9ae0daaf swapped
+    printed 'swapped: FAILED'
+    said 'hint: -a crc32 --swap=2 gives'
+    crcsum --identify --expect=9ae0daaf swapped
+    printed '-a crc32 --endian=big --swap=2'
+fi
+
 if test_case 'the hint finds a swap'; then
     ln "$big" big
     fails crcsum --expect=13c807a4 big

@@ -243,3 +243,16 @@ for text in 'empty 0000000000000000' 'empty 0000000000000000\n; crcsum format=2 
         cmp list.sfv before
     fi
 done
+
+for edit in 's/tree\/a $/tree\/a/' 's/tree\/b$/& /'; do
+    if test_case "blanks at the end of an entry's name count for the seal: $edit"; then
+        make_tree
+        mv tree/a 'tree/a '
+        make_list
+        crcsum -c --quiet list
+        cp 'tree/a ' tree/a
+        sed -i "$edit" list
+        fails crcsum -c --quiet list
+        said 'edited or damaged|damaged or edited|seal'
+    fi
+done

@@ -151,3 +151,17 @@ if test_case '--json gives an object for what an update adds'; then
     printed '{"name":"digits","verdict":"added","list":"list.sfv"}'
     said '1 added'
 fi
+
+# By zlib, the crc32s of "digits" and "letters" leave 0 and 1 when they are divided by 2.
+for kind in sfv kept; do
+    if test_case "an entry's share does not depend on the working directory: $kind"; then
+        mkdir -p one/two elsewhere
+        mv digits letters one/two
+        crcsum -C one/two --quiet --update="list.$kind" digits letters
+        touch elsewhere/file
+        for way in one/two:. one:two .:one/two elsewhere:../one/two; do
+            (cd "${way%:*}" && crcsum -c --slice=1/2 "${way#*:}/list.$kind") | sed 's|.*/||'
+            printed 'digits: OK'
+        done
+    fi
+done

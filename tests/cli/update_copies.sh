@@ -26,3 +26,19 @@ if test_case 'a copy that is saved before its original is met is ADDED, and not 
     said '0 moved'
     crcsum -c --quiet --audit=tree list
 fi
+
+for lists in 'first/list second/list' 'second/list first/list' 'first/list first/list'; do
+    if test_case "each list of a run is judged ambiguous or not by itself: $lists"; then
+        make_tree
+        mkdir first second
+        cp -pR tree first
+        cp digits second/only
+        crcsum -C first --quiet --update=list tree
+        crcsum -C second --quiet --update=list only
+        # shellcheck disable=SC2086 # it holds two names
+        fails crcsum -c $lists >verdicts 2>messages
+        test "$(grep -c 'first/list: .*say which to check' messages)" = "$(grep -o first <<<"$lists" | wc -l)"
+        test "$(grep -c . verdicts)" = "$(grep -c second <<<"$lists")"
+        fails grep -v 'second/only: OK' verdicts
+    fi
+done

@@ -408,3 +408,32 @@ if test_case 'an update fails on a file whose tag its kernel cannot compute'; th
     fails update -k sse42 digits
     said 'kernel sse42 cannot be used'
 fi
+
+if test_case 'an absolute path that is added to a list is stored as a relative one, if below it'; then
+    mkdir archive outside
+    cp digits outside/y
+    cd archive
+    cp ../digits ../letters .
+    make_tree_and_list
+    mkdir more
+    cp digits more/x
+    update --quiet "$PWD/more" "${PWD%/*}/outside"
+    ignore_messages
+    record
+    printed directory=./ path=tree/ path=more/ "path=${PWD%/*}/outside/"
+    entries | tail -n 2
+    printed 'cbf43926  more/x' "cbf43926  ${PWD%/*}/outside/y"
+fi
+
+if test_case 'a linked directory that is named under a recorded -L is part of its recorded path'; then
+    make_tree
+    mkdir elsewhere
+    ln -s ../elsewhere tree/link
+    make_list -L
+    cp digits elsewhere/x
+    update tree/link
+    printed 'tree/link/x: ADDED'
+    said '1 added'
+    record
+    printed directory=./ path=tree/ dereference
+fi

@@ -14,19 +14,57 @@ for value in 3421780262 -873187034 3808858755; do
     fi
 done
 
-if test_case 'eight digits after a decimal line are decimal, and after a hex one hex'; then
+# The crc32 of "5" and a line feed is 54344023 in decimal.
+for gap in ' ' $'\t'; do
+    if test_case "a list is decimal or hex as a whole, whichever line shows that: '$gap'"; then
+        echo 5 >f
+        printf "%s$gap%s\n" 54344023 f 891568578 letters >list
+        crcsum -c --quiet list
+        crcsum -c --quiet < <(cat list)
+        printf "%s$gap%s\n" 54344023 f cbf43926 digits 891568578 letters >list
+        fails crcsum -c --quiet list
+        printed 'f: FAILED'
+        said 'did NOT match'
+    fi
+done
+
+if test_case 'a file is decimal even if only its last line of many shows that'; then
     echo 5 >f
-    printf '%s\n' '891568578  letters' '54344023  f' 'cbf43926  digits' '033d3957  f' |
-        crcsum -c --quiet
-    printf '%s\n' '891568578  letters' 'cbf43926  digits' '54344023  f' | fails crcsum -c --status
+    for _ in {1..100}; do
+        echo '54344023  f'
+    done >list
+    echo '891568578  letters' >>list
+    crcsum -c --quiet list
 fi
 
-if test_case 'a decimal entry whose file is missing fails, but a number in prose is no entry'; then
-    printf '%s\n' '891568578  letters' '3421780262  gone' | fails crcsum -c --status
-    said 'gone: No such file'
-    printf '%s\n' '1700000000 was the time' '891568578  letters' | crcsum -c --status
-    printf '%s\n' '891568578  letters' '4294967296  digits' | fails crcsum -c --status --strict
-fi
+for value in 1700000000 -873187034 12345; do
+    if test_case "a missing file's decimal entry is no heading, wherever it stands: $value"; then
+        printf '%s\n' "$value was the time" '891568578 letters' "$value gone" >list
+        fails crcsum -c --quiet list
+        printed 'was the time: FAILED open or read' 'gone: FAILED open or read'
+        said '2 listed files could not be read'
+        fails crcsum -c --status < <(cat list)
+        said 'was the time.: No such file'
+        crcsum -c --quiet --ignore-missing list
+    fi
+done
+
+for row in '1:12345 gone' '1:a6216d gone' '1:4294967296 gone' '0:24 photos' '0:faded photos'; do
+    if test_case "a heading has no number of five digits in the place of a value: $row"; then
+        printf '%s\n' "${row#*:}" 'cbf43926  digits' >list
+        exits "${row%%:*}" crcsum -c --status list
+    fi
+done
+
+for row in crc32:93357803 crc24-openpgp:123456; do
+    if test_case "a line with two blanks is never cksum's, whichever files exist: $row"; then
+        cp digits Intro.mp3
+        echo "${row#*:}  01 Intro.mp3" >list
+        fails crcsum -a "${row%:*}" -c list
+        printed '01 Intro.mp3: FAILED open or read'
+        said 'No such file'
+    fi
+done
 
 if test_case 'a list of decimal values is not updated'; then
     echo '891568578  letters' >list
@@ -212,6 +250,51 @@ CRC32: CBF43926
 CRC32_CHECKSUM=CBF43926
 CRC-32/BZIP2 (digits) = fc891918
 CRC32 y/Q5Jg==
+CRC32 (a, b: (c) = d) = cbf43926
+CRC32: E3069283
+CRC64: ae8b14860a799888
+x-ms-content-crc64: iJh5CoYUi64=
+x-oss-hash-crc64ecma: 11051210869376104954
+x-cos-hash-crc64ecma: 11051210869376104954
+<Checksum><ChecksumCRC32C>4waSgw==</ChecksumCRC32C></Checksum>
+crc32 for 82000000 ... 82000008 ==> cbf43926
+crc32_offset: 0x10\ncrc32: cbf43926
+END
+
+for options in '' -scrcCRC64 '-scrc*'; do
+    if test_case "--expect takes the whole report of 7-Zip: $options"; then
+        needs 7zz
+        7zz h ${options:+"$options"} digits >report
+        crcsum --quiet --expect="$(<report)" digits
+        fails crcsum --status --expect="$(<report)" letters
+    fi
+done
+
+if test_case 'a label that names only a width leaves the choice to -a'; then
+    crcsum --quiet -a modbus --expect='CRC16: 4b37' digits
+    crcsum --quiet -a crc8-maxim-dow --expect='crc8=a1' digits
+    crcsum --quiet -a crc64-go-iso --expect='CRC-64: b90956c775a41001' digits
+    fails crcsum --status -a crc64-nvme --expect='CRC64: 995DC9BBDF1939FA' digits
+fi
+
+if test_case 'of the values of several CRCs, that of -a is taken'; then
+    crcsum --quiet -a crc64-nvme --expect='crc32c=4waSgw==, crc64nvme=rosUhgp5mIg=' digits
+fi
+
+while IFS= read -r text; do
+    if test_case "a text without a certain value is refused: $text"; then
+        fails crcsum --expect="$(printf '%b' "$text")" digits
+        said '^crcsum: --expect: '
+    fi
+done <<'END'
+CRC32  Size  Name\nSize: 9
+crc32 size: 1234567
+crc32_init=0xffffffff
+CRC32 window
+CRC32 2024
+CRC32: 3,421,780,262
+crc8=a1
+crc32c: 4waSgw==\ncrc32c: y/Q5Jg==
 END
 
 if test_case "a label's CRC is the only one that counts"; then

@@ -37,7 +37,8 @@ static bool load(struct loaded *loaded, const char *name, int fd)
     REQUIRE(lseek(fd, 0, SEEK_SET) == 0);
     REQUIRE(input_borrow(&loaded->input, &whole, &loaded->file, fd) == 0);
     REQUIRE(list_survey(&loaded->source) == 0);
-    if (is_problem(kept_list_read(list, &loaded->source)))
+    const bool ignores_missing = true;
+    if (is_problem(kept_list_read(list, &loaded->source, ignores_missing)))
         return false;
     for (size_t i = 0; i < list->old.count; i++) {
         const struct kept_entry *kept = list->old.each[i];

@@ -1,8 +1,8 @@
 /* Stamps as text, and which times count as equal. The checksums are those of Python's zlib. */
 #include "config.h"
 
-#include "list/file_time.h"
-#include "list/record.h"
+#include "list/kept/file_time.h"
+#include "list/kept/record.h"
 #include "suites.h"
 
 enum {

@@ -223,9 +223,11 @@ static void hint_guess(const struct failure *failure, const struct search *searc
     else if (is_swapped)
         failure_hint_once(failure, evidence, "%s gives that value with its bytes swapped; give %s",
                           model->name, options);
+    else if (has_other_words)
+        failure_hint_once(failure, evidence, "-a %s --swap=%d gives that value", model->name,
+                          guess->scope.word_size);
     else
-        failure_hint_once(failure, evidence, "-a %s%s gives that value", model->name,
-                          has_other_words ? " --swap=4" : "");
+        failure_hint_once(failure, evidence, "-a %s gives that value", model->name);
 }
 
 bool explain_as_other_crc(struct failure *failure)

@@ -61,7 +61,8 @@ static bool open_list(struct updating *updating, const struct source *list)
         if (!problem.error)
             problem.error = list_survey(&updating->source);
         if (!problem.error)
-            problem = kept_list_read(&updating->list, &updating->source);
+            problem = kept_list_read(&updating->list, &updating->source,
+                                     updating->run->settings->verify.ignore_missing);
     }
 
     if (problem.error) {
@@ -269,6 +270,7 @@ static void update_list(struct updating *updating)
     run->counts.of[VERDICT_ERROR] +=
         advise_on_emptied_places(run->settings, &updating->source, &updating->list);
     save_record(updating, had_record);
+    hint_column(&updating->list);
     if (verdicts_failures(&run->counts) > 0)
         advise_after_update(run->settings, &updating->source, &updating->update);
     report_update(&updating->update, &run->counts);

@@ -132,13 +132,16 @@ bool argument_expected(const char *text, bool little_endian, struct expected_crc
                        struct buffer *messages)
 {
     const struct crc_model *chosen = expected->model;
-    const bool is_value = pasted_read(text, little_endian, expected);
+    const enum pasted found = pasted_read(text, little_endian, expected);
     const struct crc_model *model = expected->model;
     if (chosen && model != chosen)
         return refuse(messages, "--expect: %s is a value of %s, but the --algorithm is %s",
                       always_quoted(text), model->name, model_title(chosen));
-    if (is_value)
+    if (found == PASTED_VALUE)
         return true;
+    if (found == PASTED_SEVERAL)
+        return refuse(messages,
+                      "--expect: the text has several values; give only that of the file");
     if (model == chosen && pasted_has_md5(text))
         return refuse(messages,
                       "--expect: %s is no CRC, but an MD5, as an ETag usually is; use md5sum, or "

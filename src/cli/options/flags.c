@@ -128,6 +128,15 @@ static bool check_combinations(const struct flags *flags, struct buffer *message
     return true;
 }
 
+/* Like getopt_long, but musl's takes a lone "-" for the end of the options. */
+static int next_code(int argc, char **argv, const char *letters, const struct option *longs)
+{
+    if (*letters == '+' || optind >= argc || strcmp(argv[optind], "-") != 0)
+        return getopt_long(argc, argv, letters, longs, NULL);
+    optarg = argv[optind++];
+    return OPERAND_CODE;
+}
+
 bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messages)
 {
     struct option longs[OPTION_COUNT + 1] = {0};
@@ -136,7 +145,7 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messa
 
     *flags = (struct flags){.arguments = xcalloc((size_t)argc + 1, sizeof *flags->arguments),
                             .operands = argv + 1};
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int code; (code = next_code(argc, argv, letters, longs)) != -1;) {
         if (code == OPERAND_CODE) {
             flags->operands[flags->operand_count++] = optarg;
             continue;

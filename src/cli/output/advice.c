@@ -6,7 +6,7 @@
 #include "cli/output/commands.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
-#include "list/file_time.h"
+#include "list/kept/file_time.h"
 #include "os/directory.h"
 #include "verify/home.h"
 
@@ -147,7 +147,7 @@ static void advise_on_emptied_root(const struct settings *settings,
 {
     const char *directory = list->scope->directory;
     const bool is_here = strcmp(directory, list->roots->working_directory) == 0;
-    const char *command = is_here ? NULL : command_to_move_in(settings, root->name.data);
+    const char *command = is_here ? NULL : command_to_move_in(settings, role_of(root)->name.data);
     struct buffer path = {0};
     if (!command && may_search && find_renamed(list, root, &path)) {
         const char *name = buffer_string(&path);
@@ -168,10 +168,11 @@ uint64_t advise_on_emptied_places(const struct settings *settings, const struct 
     const struct roots *roots = list->roots;
     uint64_t count = 0;
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++) {
-        if (root->is_emptied)
+        const struct root_role *role = role_of(root);
+        if (role->is_emptied)
             advise_on_emptied_root(settings, source, list, root, count++ < MOST_NAMED);
-        else if (root->was_recorded && root->is_in_run && path_is_absent(root->error) &&
-                 !root->has_entries && !root->is_abandoned)
+        else if (role->was_recorded && role->is_in_run && path_is_absent(root->error) &&
+                 !root->has_entries && !role->is_abandoned)
             warning("%s: the list records this path; to drop it: %s", quoted(root->path),
                     accept_one(settings, source, root->path));
     }

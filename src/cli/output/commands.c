@@ -203,6 +203,28 @@ const char *command_accept(const struct settings *settings, const struct list_so
     return buffer_string(command);
 }
 
+/* A decimal value is padded, so that it cannot be taken for hex. */
+const char *command_expect(const struct settings *settings, const struct expected_crc *expected,
+                           const char *path)
+{
+    static struct buffer command;
+    buffer_set(&command, span_of("crcsum"));
+    add_directory(&command, settings, "");
+    if (expected->model) {
+        buffer_add_string(&command, " -a ");
+        model_add(&command, expected->model);
+    }
+    struct value value = expected->value;
+    value.little_endian = false;
+    buffer_add_string(&command, " --expect=");
+    if (value.notation == NOTATION_DECIMAL)
+        buffer_printf(&command, "%0*" PRIu64, value.width > 32 ? LONGEST_DECIMAL : 10, value.crc);
+    else
+        value_add(&command, &value);
+    add_operand(&command, path);
+    return buffer_string(&command);
+}
+
 const char *command_compare_trees(const struct settings *settings, const char *one,
                                   const char *other)
 {

@@ -31,6 +31,10 @@ const char *command_update_in(const struct settings *settings, const char *direc
 const char *command_accept(const struct settings *settings, const struct list_source *list,
                            const struct string_list *paths);
 
+/* The check of one file by an entry's value. */
+const char *command_expect(const struct settings *settings, const struct expected_crc *expected,
+                           const char *path);
+
 const char *command_compare_trees(const struct settings *settings, const char *one,
                                   const char *other);
 

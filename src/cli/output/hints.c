@@ -96,6 +96,18 @@ void hint_directories(const struct settings *settings)
             command_compare_trees(settings, trees[0], trees[1]));
 }
 
+void hint_column(struct kept_list *list)
+{
+    for (size_t i = 0; i < list->old.count; i++) {
+        const struct kept_entry *kept = list->old.each[i];
+        if (kept->may_have_column && kept->is_listed) {
+            warning("%s: %s", quoted(kept_list_name_in_line(list, kept)),
+                    error_text(ERROR_EXTRA_COLUMN));
+            return;
+        }
+    }
+}
+
 void hint_layouts(const char *title, const char *first_line)
 {
     warning("%s: its first line is %s, but the layouts are 'CRC  name', 'name CRC', "

@@ -3,7 +3,7 @@
 #define CLI_OUTPUT_HINTS_H
 
 #include "cli/settings.h"
-#include "os/replacement.h"
+#include "verify/update/kept_list.h"
 
 /* After an error with a kept list: what to do about a working file, if one is the cause. */
 void hint_working_file(const struct replacement *list, int error);
@@ -25,6 +25,9 @@ void hint_standard_input(const char *title, const char *event);
 
 /* For a check that has failed: if it was given directories for lists, what was probably meant. */
 void hint_directories(const struct settings *settings);
+
+/* After an update: for the first entry that has not moved, and whose name may hold a column. */
+void hint_column(struct kept_list *list);
 
 /* For a list in which no line fits. */
 void hint_layouts(const char *title, const char *first_line);

@@ -71,7 +71,7 @@ void report_absolute_names(const char *list_name, const struct roots *roots)
 {
     bool has_any = false;
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
-        has_any |= root->is_recorded && *root->name.data == '/';
+        has_any |= role_of(root)->is_recorded && *role_of(root)->name.data == '/';
     if (has_any)
         warning("%s: the new list gets absolute names, so it can never check a copy of the files; "
                 "to avoid that, give -C and relative paths",

@@ -131,7 +131,7 @@ static void add_planned(struct total *total, struct enumeration enumeration)
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++) {
         const struct walk_config walk = plan_walk_config(total->plan, root);
         enumeration.walk = &walk;
-        if (root->is_in_run && !root->error)
+        if (role_of(root)->is_in_run && !root->error)
             enumerate_source(&enumeration, &(struct source){.name = root->path});
     }
 }

@@ -15,7 +15,9 @@ void classifier_start(struct classifier *classifier, struct list_context list, e
     *classifier = (struct classifier){
         .list = list,
         .layout = layout,
-        .parser = {.model = list.options.model, .little_endian = list.options.little_endian},
+        .parser = {.model = list.options.model,
+                   .little_endian = list.options.little_endian,
+                   .radix = list.radix},
     };
     const char *name = list.name + path_directory_size(list.name);
     enum layout usual;
@@ -34,6 +36,7 @@ void classifier_free(struct classifier *classifier)
 void classifier_take_header(struct classifier *classifier, const struct list_header *header)
 {
     classifier->parser.had_header = true;
+    classifier->parser.radix = RADIX_HEX;
     if (!classifier->list.options.model)
         classifier->parser.model = header->model;
 }
@@ -47,8 +50,10 @@ bool classifier_has_file(const struct classifier *classifier, const struct entry
 bool classifier_fits(struct classifier *classifier, enum layout layout, const char *text,
                      struct entry *entry)
 {
-    return layout != LAYOUT_UNDECIDED && parse_line(&classifier->parser, layout, text, entry) &&
-           (!entry->may_be_prose || classifier_has_file(classifier, entry, layout));
+    if (layout == LAYOUT_UNDECIDED || !parse_line(&classifier->parser, layout, text, entry))
+        return false;
+    return !entry->may_be_prose || (entry->is_long_decimal && layout == classifier->layout) ||
+           classifier_has_file(classifier, entry, layout);
 }
 
 static bool is_entry(struct classifier *classifier, const char *text, struct entry *entry)

@@ -2,8 +2,8 @@
 #ifndef LIST_READER_CLASSIFIER_H
 #define LIST_READER_CLASSIFIER_H
 
+#include "list/kept/stamp.h"
 #include "list/parse.h"
-#include "list/stamp.h"
 #include "list/text.h"
 
 enum line_kind {
@@ -32,8 +32,9 @@ struct list_options {
 struct list_context {
     const char *name; /* it must last */
     struct list_options options;
-    bool was_walked; /* then standard input is no entry's file */
-    bool is_plain;   /* a survey has found no header, note or end line, so it has no seal */
+    bool was_walked;  /* then standard input is no entry's file */
+    bool is_plain;    /* a survey has found no header, note or end line, so it has no seal */
+    enum radix radix; /* as a survey has found it */
     /* Whether the name is a file's, in a list of that layout. */
     bool (*exists)(void *context, const char *name, enum layout layout);
     void *exists_context;

@@ -85,6 +85,7 @@ static void pass_on(struct reader *reader, struct text_line text)
         .number = text.number,
         .text = text.text,
         .layout = reader->classifier.layout,
+        .has_nul = text.has_nul,
     };
     if (!read_header_or_note(reader, text.text, &line))
         line.kind = classify(&reader->classifier, text, reader->is_at_end, &line.entry);
@@ -164,10 +165,15 @@ static void skim_line(void *context, struct text_line text)
     }
     if (reader->classifier.layout == LAYOUT_UNDECIDED) {
         vote_add(&reader->vote, text);
-    } else {
-        vote_take_header(&reader->vote, text.text); /* in a sorted list it comes late */
-        reader->text.take_many = skim_many;
+        return;
     }
+    vote_take_header(&reader->vote, text.text); /* in a sorted list it comes late */
+    struct classifier *classifier = &reader->classifier;
+    struct entry entry;
+    if (classifier->layout == LAYOUT_DIGEST_FIRST && classifier->parser.radix == RADIX_UNDECIDED)
+        parse_line(&classifier->parser, LAYOUT_DIGEST_FIRST, text.text, &entry);
+    else
+        reader->text.take_many = skim_many;
 }
 
 void reader_skim(struct reader *reader)
@@ -195,6 +201,7 @@ struct list_summary reader_finish(struct reader *reader)
 {
     struct list_summary summary = reader->summary;
     summary.layout = reader->classifier.layout;
+    summary.radix = reader->classifier.parser.radix;
     summary.line_end = reader->text.records.end;
     summary.seal = seal_state(&reader->seal);
     summary.overlooked_entry = summary.layout == LAYOUT_SFV ? reader->first_hash_comment : 0;

@@ -2,9 +2,9 @@
 #ifndef LIST_READER_READER_H
 #define LIST_READER_READER_H
 
+#include "list/kept/record.h"
+#include "list/kept/seal.h"
 #include "list/reader/vote.h"
-#include "list/record.h"
-#include "list/seal.h"
 
 struct list_line {
     uint64_t number;
@@ -15,6 +15,7 @@ struct list_line {
     struct stamp stamp;        /* the entry's, if it has one */
     struct list_header header; /* for LINE_HEADER */
     struct note note;          /* for LINE_NOTE */
+    bool has_nul;
     bool is_cut_off; /* the list is cut short within this line, or just before its line end */
 };
 
@@ -32,6 +33,7 @@ struct stray_stamps {
 /* What is known of a list as a whole, once it has been read. */
 struct list_summary {
     enum layout layout; /* of the untagged lines; undecided if there are none */
+    enum radix radix;
     char line_end;
     bool is_binary;  /* by its first block */
     bool is_stamped; /* it has a header, a stamp or a directory note */
@@ -73,7 +75,8 @@ struct reader {
 void reader_start(struct reader *reader, struct list_context list, enum layout layout,
                   list_line_fn *take, void *context);
 
-/* Makes it find only the layout, and give only the headers and notes. That is ten times as fast. */
+/* Makes it find only the layout and radix, and give only the headers and notes. That is ten times
+ * as fast. */
 void reader_skim(struct reader *reader);
 
 /* An empty block is the end. Nothing may follow that, or an error. */

@@ -3,6 +3,8 @@
 
 #include "list/reader/vote.h"
 
+#include <ctype.h>
+
 void vote_start(struct vote *vote, struct classifier *classifier)
 {
     *vote = (struct vote){.classifier = classifier, .preferred = LAYOUT_DIGEST_FIRST};
@@ -10,17 +12,20 @@ void vote_start(struct vote *vote, struct classifier *classifier)
 }
 
 /* crcsum's own line "93357803  01 Intro.mp3" also fits cksum's layout, but for its two blanks. */
-static bool has_own_separator(const char *text)
+static bool has_own_separator(const struct vote *vote, const char *text)
 {
     const size_t digits = strspn(text, HEX_DIGITS);
-    return (digits == 4 || digits == 8) && strncmp(text + digits, "  ", 2) == 0;
+    const struct crc_model *model = vote->classifier->parser.model;
+    const bool is_whole =
+        model ? digits == value_hex_digits(model->width) : digits == 4 || digits == 8;
+    return is_whole && strncmp(text + digits, "  ", 2) == 0;
 }
 
 /* Before format 5, a header with '#' says only that the list is no SFV. */
 static bool may_have_layout(const struct vote *vote, enum layout layout, const char *text)
 {
     return layout == LAYOUT_SFV ? !vote->classifier->parser.had_header
-                                : layout != LAYOUT_DECIMAL || !has_own_separator(text);
+                                : layout != LAYOUT_DECIMAL || !has_own_separator(vote, text);
 }
 
 static void count(struct vote *vote, struct text_line line)
@@ -63,9 +68,14 @@ static enum layout leader(const struct vote *vote)
 static bool is_clear(struct vote *vote, struct text_line line)
 {
     const enum layout best = leader(vote);
+    const enum radix radix = vote->classifier->parser.radix;
     struct entry entry;
+    if (best == LAYOUT_DIGEST_FIRST && radix == RADIX_UNDECIDED &&
+        !has_own_separator(vote, line.text))
+        return false;
     if (best == LAYOUT_UNDECIDED)
         return !is_comment_line(line.text) &&
+               !isdigit((unsigned char)line.text[*line.text == '-']) &&
                !classifier_is_lone_value(vote->classifier, line.text, &entry);
     for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
         if (layout != best && !is_ahead_of(vote->tallies[best], vote->tallies[layout]))

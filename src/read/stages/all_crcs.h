@@ -10,7 +10,7 @@
 #include "read/stages/word_swap.h"
 
 enum {
-    MOST_WORD_ORDERS = 2,
+    MOST_WORD_ORDERS = 3,
     MOST_LEFT_OUT = 8, /* bytes at each end, beside a trailer */
 };
 

@@ -3,7 +3,7 @@
 
 #include "verify/update/decide.h"
 
-#include "list/file_time.h"
+#include "list/kept/file_time.h"
 
 static struct decision with_verdict(enum action action, enum verdict_kind verdict)
 {

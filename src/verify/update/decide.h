@@ -5,7 +5,7 @@
 #ifndef VERIFY_UPDATE_DECIDE_H
 #define VERIFY_UPDATE_DECIDE_H
 
-#include "list/stamp.h"
+#include "list/kept/stamp.h"
 #include "verify/verdict.h"
 
 enum finding {

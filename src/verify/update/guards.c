@@ -4,7 +4,7 @@
 #include "verify/update/guards.h"
 
 #include "os/directory.h"
-#include "verify/update/probe.h"
+#include "verify/update/outside.h"
 
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@ static void find_inner_roots(struct kept_list *list)
     list->inner_roots = arena_take(&list->arena, (roots->count + 1) * sizeof(struct inner_root *));
     for (size_t i = 0; i < roots->count; i++) {
         const struct root *above = &roots->each[i];
-        while (!above->is_recorded && (above = roots_above(roots, above))) {
+        while (!role_of(above)->is_recorded && (above = roots_above(roots, above))) {
             struct inner_root **first = &list->inner_roots[above - roots->each];
             struct inner_root *inner = arena_take(&list->arena, sizeof *inner);
             *inner = (struct inner_root){.next = *first, .root = i};
@@ -113,7 +113,7 @@ static bool is_emptied(struct kept_list *list, const struct entry_array *entries
     for (size_t i = 0; has_vanished && i < entries->count; i++) {
         struct kept_entry *kept = entries->each[i];
         if (kept->finding == FOUND_OUTSIDE)
-            probe_outside_entry(list, kept);
+            outside_look_at(list, kept);
         if (counts_for_its_place(kept) && !kept_entry_is_gone(kept))
             return false;
     }
@@ -137,7 +137,7 @@ static bool has_mostly_moved(const struct entry_array *entries)
 static bool is_mounted(struct kept_list *list, const struct mount_point *point)
 {
     const struct root *root = &list->roots->each[point->root];
-    if (root->is_in_run)
+    if (role_of(root)->is_in_run)
         return point->is_mounted;
     const char *path = root_path_to(root, span_of(point->subpath), &list->name);
     struct stat status;
@@ -171,14 +171,14 @@ static bool guard(struct kept_list *list, size_t root, const struct mount_point 
                   const struct verify_config *policy)
 {
     const char *subpath = point ? point->subpath : "";
-    if (policy->accepts && !*subpath && list->roots->each[root].is_named)
+    if (policy->accepts && !*subpath && role_of(&list->roots->each[root])->is_named)
         return false;
     struct entry_array entries = entries_of_place(list, root, subpath);
     const bool is_one_file =
         entries.count > 0 && entries.each[0]->root == root && entries.each[0]->subpath.size == 0;
-    const bool is_just_missing =
-        is_one_file && !policy->accepts &&
-        !(list->roots->each[root].is_recorded && kept_list_may_change(list, entries.each[0]));
+    const bool is_just_missing = is_one_file && !policy->accepts &&
+                                 !(role_of(&list->roots->each[root])->is_recorded &&
+                                   kept_list_may_change(list, entries.each[0]));
     const bool fails = !is_just_missing && is_emptied(list, &entries) &&
                        (!has_mostly_moved(&entries) || (point && !is_mounted(list, point))) &&
                        hold(&entries, root, policy);
@@ -190,8 +190,8 @@ bool guards_apply(struct kept_list *list, const struct verify_config *policy)
 {
     bool has_emptied = false;
     for (size_t i = 0; i < list->roots->count; i++) {
-        list->roots->each[i].is_emptied = guard(list, i, NULL, policy);
-        has_emptied |= list->roots->each[i].is_emptied;
+        role_of(&list->roots->each[i])->is_emptied = guard(list, i, NULL, policy);
+        has_emptied |= role_of(&list->roots->each[i])->is_emptied;
     }
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
         point->is_emptied = point->subpath && guard(list, point->root, point, policy);
@@ -214,12 +214,13 @@ void guards_release(struct kept_list *list, bool accepts)
 {
     for (size_t i = 0; i < list->roots->count; i++) {
         struct root *root = &list->roots->each[i];
-        root->is_abandoned =
+        struct root_role *role = role_of(root);
+        role->is_abandoned =
             root->error && root_may_be_gone(root, accepts) && !has_entries(list, i, "");
     }
     for (struct mount_point *point = list->mount_points; point; point = point->next) {
         const struct root *root = point->subpath ? &list->roots->each[point->root] : NULL;
-        point->is_forgotten = root && (root->is_in_run || root->is_abandoned) &&
+        point->is_forgotten = root && (role_of(root)->is_in_run || role_of(root)->is_abandoned) &&
                               !point->is_mounted && !has_entries(list, point->root, point->subpath);
     }
 }

@@ -27,7 +27,7 @@ bool guards_apply(struct kept_list *list, const struct verify_config *policy);
  */
 static inline bool root_may_be_gone(const struct root *root, bool accepts)
 {
-    const bool is_dropped = accepts && root->was_recorded && root->is_in_run;
+    const bool is_dropped = accepts && role_of(root)->was_recorded && role_of(root)->is_in_run;
     return (path_is_absent(root->error) || root->error == ERROR_NOT_REGULAR) &&
            (root->has_entries || is_dropped);
 }

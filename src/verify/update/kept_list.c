@@ -111,12 +111,22 @@ struct entry kept_list_parse(struct kept_list *list, const struct kept_entry *ke
 
 const char *kept_list_name(struct kept_list *list, size_t root, struct span subpath)
 {
-    const struct buffer *prefix = &list->roots->each[root].prefix;
+    const struct buffer *prefix = &role_of(&list->roots->each[root])->prefix;
     buffer_set(&list->name, span_of(""));
     buffer_add(&list->name, prefix->data, prefix->size);
     buffer_add(&list->name, subpath.data, subpath.size);
     const char *name = buffer_string(&list->name);
     return path_is_stdin(name) ? buffer_set(&list->name, span_of("./-")) : name;
+}
+
+const char *kept_list_path(const struct kept_list *list, const struct kept_entry *kept,
+                           const char *name, struct buffer *path)
+{
+    if (kept->root != NO_ROOT)
+        return root_path_to(&list->roots->each[kept->root], kept->subpath, path);
+    buffer_set(path, span_of(list->roots->base));
+    path_append(path, name);
+    return buffer_string(path);
 }
 
 int kept_list_check_name(struct kept_list *list, const struct kept_entry *kept)
@@ -195,10 +205,11 @@ bool kept_list_may_change(struct kept_list *list, const struct kept_entry *kept)
         return false;
     const struct root *top = &list->roots->each[kept->root];
     char *name = root_name_of(top, kept->subpath, &list->name);
-    for (const struct root *above; !top->is_recorded && (above = roots_above(list->roots, top));)
+    for (const struct root *above;
+         !role_of(top)->is_recorded && (above = roots_above(list->roots, top));)
         top = above;
-    const bool is_below = top->name.size < list->name.size;
-    const char *rest = name + (is_below ? top->name.size : path_directory_size(name));
+    const bool is_below = role_of(top)->name.size < list->name.size;
+    const char *rest = name + (is_below ? role_of(top)->name.size : path_directory_size(name));
     return exclude_covers(&globs, name, strlen(rest + strspn(rest, "/")));
 }
 

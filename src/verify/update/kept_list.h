@@ -43,9 +43,10 @@ struct kept_entry {
     bool is_listed : 1;
     bool has_new_crc : 1;
 
-    bool was_settled : 1;  /* it was loaded, and is neither provisional nor a duplicate */
-    bool is_respelled : 1; /* its line spells the name otherwise than the disk does */
-    char old_line[];       /* as it was read; empty for a new file */
+    bool was_settled : 1;     /* it was loaded, and is neither provisional nor a duplicate */
+    bool is_respelled : 1;    /* its line spells the name otherwise than the disk does */
+    bool may_have_column : 1; /* see list_name_has_column */
+    char old_line[];          /* as it was read; empty for a new file */
 };
 
 static inline bool kept_entry_is_gone(const struct kept_entry *kept)
@@ -113,7 +114,8 @@ struct kept_list {
 };
 
 /* First. It changes the format, unless the list has no entries. */
-struct problem kept_list_read(struct kept_list *list, struct list_source *source);
+struct problem kept_list_read(struct kept_list *list, struct list_source *source,
+                              bool ignores_missing);
 
 /* Adds to one of the list's arrays, with copies of the line and the subpath. */
 struct kept_entry *kept_list_add(struct kept_list *list, struct entry_array *array,
@@ -129,7 +131,7 @@ void kept_list_sort(struct kept_list *list);
 static inline bool kept_list_names(const struct kept_list *list, const struct kept_entry *kept)
 {
     return kept->subpath.size == 0 && kept->root != NO_ROOT &&
-           list->roots->each[kept->root].is_named;
+           role_of(&list->roots->each[kept->root])->is_named;
 }
 
 /* Whether a glob of --may-change covers the entry's file. */
@@ -152,6 +154,10 @@ const char *kept_list_line(struct kept_list *list, const struct kept_entry *kept
 
 /* The name in that line. */
 const char *kept_list_name_in_line(struct kept_list *list, const struct kept_entry *kept);
+
+/* Puts the path of the entry's file in the buffer. `name` is its name, for lack of a root. */
+const char *kept_list_path(const struct kept_list *list, const struct kept_entry *kept,
+                           const char *name, struct buffer *path);
 
 /* The line is one of the entry's, old or new. */
 struct entry kept_list_parse(struct kept_list *list, const struct kept_entry *kept,

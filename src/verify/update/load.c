@@ -4,13 +4,14 @@
 #include "verify/update/kept_list.h"
 
 #include "base/utf8.h"
-#include "list/file_time.h"
+#include "list/kept/file_time.h"
 
 #include <stdlib.h>
 
 struct loading {
     struct kept_list *list;
     struct list_source *source;
+    bool ignores_missing;
     struct problem problem;
 };
 
@@ -23,8 +24,17 @@ static void take_style(struct format *format, const struct list_line *line)
     format->binary_mark = blank && blank[1] == '*';
 }
 
-static void keep_entry(struct kept_list *list, const struct list_line *line)
+/* A kept list has no columns. */
+static bool has_column(const struct loading *loading, const struct list_line *line)
 {
+    return loading->list->version == 0 && line->stamp.kind == STAMP_NONE &&
+           list_name_has_column(loading->source, line->entry.name,
+                                list_rules_for(loading->source, line->layout, &line->entry));
+}
+
+static void keep_entry(const struct loading *loading, const struct list_line *line)
+{
+    struct kept_list *list = loading->list;
     struct kept_entry *kept = kept_list_add(list, &list->old, line->text, line->entry.name);
     kept->root = NO_ROOT;
     kept->place = (uint32_t)list->old.count;
@@ -32,6 +42,7 @@ static void keep_entry(struct kept_list *list, const struct list_line *line)
     kept->crc = line->entry.expected.value.crc;
     kept->stamp = line->stamp;
     kept->is_listed = true;
+    kept->may_have_column = has_column(loading, line);
     kept->was_settled = line->stamp.kind != STAMP_PROVISIONAL;
     if (list->old.count == 1)
         take_style(&list->format, line);
@@ -73,10 +84,9 @@ static const char *objection_to(struct loading *loading, const struct list_line 
     if (!line->entry.is_tagged && loading->list->width > 0 &&
         expected->value.width != loading->list->width)
         return "the value has another width than those before it";
-    if (loading->list->version == 0 && line->stamp.kind == STAMP_NONE &&
-        list_name_has_column(loading->source, line->entry.name,
-                             list_rules_for(loading->source, line->layout, &line->entry)))
-        return error_text(ERROR_EXTRA_COLUMN);
+    if (loading->ignores_missing && has_column(loading, line))
+        return error_text(
+            ERROR_EXTRA_COLUMN); /* the file that is meant would be added unverified */
     loading->list->width = line->entry.is_tagged ? loading->list->width : expected->value.width;
     return NULL;
 }
@@ -99,14 +109,15 @@ static bool take_line(void *context, const struct list_line *line)
     } else if (line->kind == LINE_COMMENT) {
         keep_comment(list, line->text);
     } else if (line->kind == LINE_ENTRY) {
-        keep_entry(list, line);
+        keep_entry(loading, line);
     }
     return true;
 }
 
-struct problem kept_list_read(struct kept_list *list, struct list_source *source)
+struct problem kept_list_read(struct kept_list *list, struct list_source *source,
+                              bool ignores_missing)
 {
-    struct loading loading = {.list = list, .source = source};
+    struct loading loading = {.list = list, .source = source, .ignores_missing = ignores_missing};
     const struct list_result result = list_read(source, take_line, &loading);
     const struct list_summary *summary = &result.summary;
     if (list->width > 0 || summary->layout == LAYOUT_SFV || summary->layout == LAYOUT_DECIMAL)
@@ -150,6 +161,17 @@ static void set_subpath(struct kept_list *list, struct kept_entry *kept, struct 
                               : span_at(arena_copy(&list->arena, subpath), subpath.size);
 }
 
+/* Makes the root's prefix that of its first entry, whose name and subpath these are. */
+static void learn_spelling(struct root *root, const char *name, const char *subpath)
+{
+    const size_t size = strlen(name) - strlen(subpath);
+    const bool ends_in_subpath =
+        strlen(name) >= strlen(subpath) && strcmp(name + size, subpath) == 0;
+    if (ends_in_subpath && (*subpath || !root->is_directory))
+        buffer_set(&role_of(root)->prefix, span_at(name, size));
+    root->has_entries = true;
+}
+
 static void assign_root(struct kept_list *list, struct list_source *source, struct kept_entry *kept)
 {
     const char *name = buffer_set(&list->name, kept->subpath);
@@ -159,12 +181,12 @@ static void assign_root(struct kept_list *list, struct list_source *source, stru
 
     const char *subpath = "";
     struct root *root = path_is_stdin(name) ? NULL : roots_locate(list->roots, name, &subpath);
-    kept->finding = root && root->is_in_run ? FOUND_NOTHING_YET : FOUND_OUTSIDE;
+    kept->finding = root && role_of(root)->is_in_run ? FOUND_NOTHING_YET : FOUND_OUTSIDE;
     list->has_outsiders |= kept->finding == FOUND_OUTSIDE;
     if (root) {
         kept->root = (uint32_t)(root - list->roots->each);
         if (!root->has_entries) {
-            root_learn_spelling(root, name, subpath);
+            learn_spelling(root, name, subpath);
             list->places[kept->root] = kept->place;
         }
         kept->is_respelled = respelled;

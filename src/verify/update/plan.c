@@ -74,28 +74,30 @@ static void locate(struct scope *scope, struct given_path *given)
     const struct root *above = scope_locate(scope, given->path, &given->name);
     if (!above)
         return;
-    const struct excludes excludes = scope_excludes(scope, above->name.data, above->name.data);
-    const char *subpath = buffer_string(&given->name) + above->name.size;
+    const struct excludes excludes =
+        scope_excludes(scope, role_of(above)->name.data, role_of(above)->name.data);
+    const char *subpath = buffer_string(&given->name) + role_of(above)->name.size;
     given->is_excluded =
         exclude_covers(&excludes, given->name.data, strlen(subpath) - (*subpath == '/'));
 }
 
 static void name_new_root(const struct plan *plan, struct root *root)
 {
+    struct root_role *role = role_of(root);
     const struct scope *scope = &plan->scope;
     const char *rest = path_below(plan->list_directory, root->path);
     const bool is_from_here = strcmp(scope->directory, scope->roots.working_directory) == 0;
     if (rest) {
-        if (strcmp(path_relative(scope->directory, plan->list_directory, &root->name), ".") == 0 &&
+        if (strcmp(path_relative(scope->directory, plan->list_directory, &role->name), ".") == 0 &&
             *rest)
-            root->name.size = 0;
-        path_append(&root->name, rest);
+            role->name.size = 0;
+        path_append(&role->name, rest);
     } else if (*root->path == '/' ? !plan->is_sfv : is_from_here) {
-        buffer_set(&root->name, span_of(root->path));
+        buffer_set(&role->name, span_of(root->path));
     } else {
-        path_relative(scope->directory, *root->real ? root->real : "/", &root->name);
+        path_relative(scope->directory, *root->real ? root->real : "/", &role->name);
     }
-    root->name.size = path_trimmed(buffer_string(&root->name)).size;
+    role->name.size = path_trimmed(buffer_string(&role->name)).size;
 }
 
 /*
@@ -121,19 +123,20 @@ static void add_given_root(struct plan *plan, const struct update_request *reque
     }
     const bool is_list = request->is_list(request->context, path);
     const bool is_outside = given->name.size == 0;
-    struct root *root = roots_add(&plan->scope.roots, path);
-    if (root->name.size == 0 && is_outside)
+    struct root *root = scope_add_root(&plan->scope, path);
+    struct root_role *role = role_of(root);
+    if (role->name.size == 0 && is_outside)
         name_new_root(plan, root);
-    else if (root->name.size == 0)
-        buffer_set(&root->name, buffer_span(&given->name));
-    if (is_outside && !may_add && !is_list && !root->was_recorded) {
+    else if (role->name.size == 0)
+        buffer_set(&role->name, buffer_span(&given->name));
+    if (is_outside && !may_add && !is_list && !role->was_recorded) {
         request->refuse(request->context, path,
                         path_is_absent(root->error) ? root->error : ERROR_OUTSIDE_RECORD);
         return;
     }
-    root->is_recorded |= is_outside && !is_list;
-    root->is_excluded = given->is_excluded && !root->was_recorded;
-    root->is_named = root->is_in_run = true;
+    role->is_recorded |= is_outside && !is_list;
+    role->is_excluded = given->is_excluded && !role->was_recorded;
+    role->is_named = role->is_in_run = true;
 }
 
 /*
@@ -188,7 +191,7 @@ static void add_given_roots(struct plan *plan, const struct update_request *requ
 
 static bool lies_within_named_root(struct roots *roots, const struct root *root)
 {
-    while (root && !root->is_named)
+    while (root && !role_of(root)->is_named)
         root = roots_above(roots, root);
     return root;
 }
@@ -196,14 +199,15 @@ static bool lies_within_named_root(struct roots *roots, const struct root *root)
 /* An SFV's names start from its own directory, and not from the record's. */
 static void set_prefix(const struct plan *plan, struct root *root)
 {
+    struct root_role *role = role_of(root);
     if (!plan->is_sfv)
-        buffer_set(&root->prefix, buffer_span(&root->name));
+        buffer_set(&role->prefix, buffer_span(&role->name));
     else if (strcmp(path_relative(plan->scope.roots.base, *root->real ? root->real : "/",
-                                  &root->prefix),
+                                  &role->prefix),
                     ".") == 0)
-        root->prefix.size = 0;
+        role->prefix.size = 0;
     if (root->is_directory)
-        path_append(&root->prefix, "");
+        path_append(&role->prefix, "");
 }
 
 int plan_make(struct plan *plan, struct list_source *source, const struct update_request *request)
@@ -235,8 +239,10 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
     add_given_roots(plan, request, may_add_paths(plan, source, request));
     struct roots *roots = &plan->scope.roots;
     for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
-        if (root->was_recorded)
-            root->is_in_run = !request->has_paths || lies_within_named_root(roots, root);
+        struct root_role *role = role_of(root);
+        if (role->was_recorded)
+            role->is_in_run = !request->has_paths || lies_within_named_root(roots, root);
+        root->is_idle = role->was_recorded && !role->is_in_run;
         set_prefix(plan, root);
     }
     return 0;
@@ -247,16 +253,17 @@ void plan_take_spellings(struct plan *plan)
 {
     const struct roots *roots = &plan->scope.roots;
     for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
-        const bool is_new = root->is_recorded && !root->was_recorded;
+        struct root_role *role = role_of(root);
+        const bool is_new = role->is_recorded && !role->was_recorded;
         if (is_new && root->has_entries && !plan->is_sfv)
-            buffer_set(&root->name, root->prefix.size > 0
-                                        ? path_trimmed(buffer_string(&root->prefix))
+            buffer_set(&role->name, role->prefix.size > 0
+                                        ? path_trimmed(buffer_string(&role->prefix))
                                         : span_of("."));
-        buffer_string(&root->name);
+        buffer_string(&role->name);
         if (is_new)
-            string_list_add(&plan->scope.starts, root->name.data);
+            string_list_add(&plan->scope.starts, role->name.data);
         /* A path that cannot be read, and has no entries, may be mistyped. */
-        root->is_recorded &= root->was_recorded || root->has_entries || !root->error;
+        role->is_recorded &= role->was_recorded || root->has_entries || !root->error;
     }
 }
 
@@ -264,9 +271,9 @@ void plan_take_spellings(struct plan *plan)
 static bool lies_plainly_below(const char *directory, const struct root *root)
 {
     struct buffer way = {0};
-    const bool is_plain = !root->error && !path_may_lead_out(root->name.data) &&
+    const bool is_plain = !root->error && !path_may_lead_out(role_of(root)->name.data) &&
                           strcmp(path_relative(directory, *root->real ? root->real : "/", &way),
-                                 path_without_dots(root->name.data)) == 0 &&
+                                 path_without_dots(role_of(root)->name.data)) == 0 &&
                           (root->is_directory || !path_is_link(root->path));
     buffer_free(&way);
     return is_plain;
@@ -285,8 +292,9 @@ static void record_ways_home(struct plan *plan)
         home_add_note(&notes, ".");
     const struct roots *roots = &scope->roots;
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
-        if (root->is_recorded && !root->is_abandoned && !lies_plainly_below(scope->directory, root))
-            home_add_note(&notes, root->name.data);
+        if (role_of(root)->is_recorded && !role_of(root)->is_abandoned &&
+            !lies_plainly_below(scope->directory, root))
+            home_add_note(&notes, role_of(root)->name.data);
     if (plan->unrecorded_place)
         home_add_note(&notes, plan->unrecorded_place);
     table_free(&notes.old_by_place);
@@ -310,8 +318,9 @@ void plan_record_paths(struct plan *plan)
     free(paths->each);
     *paths = (struct string_list){0};
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
-        if (root->is_recorded && !root->is_abandoned)
-            string_list_add(paths, path_is_stdin(root->name.data) ? "./-" : root->name.data);
+        if (role_of(root)->is_recorded && !role_of(root)->is_abandoned)
+            string_list_add(
+                paths, path_is_stdin(role_of(root)->name.data) ? "./-" : role_of(root)->name.data);
     if (plan->is_at_home)
         record_ways_home(plan);
 }
@@ -331,6 +340,6 @@ struct walk_config plan_walk_config(const struct plan *plan, const struct root *
 {
     return (struct walk_config){
         .follow_links = plan->scope.record.follows_links,
-        .excludes = scope_excludes(&plan->scope, root->path, root->name.data),
+        .excludes = scope_excludes(&plan->scope, root->path, role_of(root)->name.data),
     };
 }

@@ -1,9 +1,8 @@
-/* What an update must find out from a list's files before it may change the list. */
+/* Tries a sample of a list's files. */
 #include "config.h"
 
 #include "verify/update/probe.h"
 
-#include "list/file_time.h"
 #include "verify/candidates.h"
 
 enum {
@@ -49,64 +48,10 @@ static void judge(void *context, const struct job *job, const struct result *res
         detection->probe.model = crc_model_find(verdict.model->name);
 }
 
-static const char *path_of(const struct kept_list *list, const struct kept_entry *kept,
-                           const char *name, struct buffer *path)
-{
-    if (kept->root != NO_ROOT)
-        return root_path_to(&list->roots->each[kept->root], kept->subpath, path);
-    buffer_set(path, span_of(list->roots->base));
-    path_append(path, name);
-    return buffer_string(path);
-}
-
 static bool is_regular_file(const char *path)
 {
     struct stat status;
     return path_stat(AT_FDCWD, path, &status, 0) == 0 && S_ISREG(status.st_mode);
-}
-
-/* One table holds both, since a size that equals a CRC by chance costs only a look. */
-static void add_sizes_and_crcs(struct table *numbers, const struct entry_array *entries)
-{
-    for (size_t i = 0; i < entries->count; i++) {
-        if (entries->each[i]->finding == FOUND_NEW) {
-            table_add(numbers, &entries->each[i]->stamp.size, sizeof(uint64_t), 0);
-            table_add(numbers, &entries->each[i]->crc, sizeof(uint64_t), 0);
-        }
-    }
-}
-
-void probe_outside_entry(struct kept_list *list, struct kept_entry *kept)
-{
-    const char *path = path_of(list, kept, buffer_set(&list->name, kept->subpath), &list->line);
-    struct stat status;
-    if (path_stat(AT_FDCWD, path, &status, 0) != 0) {
-        kept->finding = path_is_absent(errno) ? FOUND_OUTSIDE_GONE : FOUND_OUTSIDE_PRESENT;
-        return;
-    }
-    const struct stamp file = stamp_of((uint64_t)status.st_size, status.st_mtim);
-    const bool has_changed =
-        stamp_is_good(&kept->stamp) &&
-        (file.size != kept->stamp.size || time_compare(&kept->stamp, &file) == TIME_OTHER);
-    kept->finding = has_changed ? FOUND_OUTSIDE_CHANGED : FOUND_OUTSIDE_PRESENT;
-}
-
-void probe_outside_entries(struct kept_list *list)
-{
-    const struct entry_array *old = &list->old;
-    if (!list->has_outsiders)
-        return;
-    struct table numbers = {0};
-    add_sizes_and_crcs(&numbers, old);
-    add_sizes_and_crcs(&numbers, &list->added);
-    add_sizes_and_crcs(&numbers, &list->changed);
-    for (size_t i = 0; numbers.count > 0 && i < old->count; i++) {
-        struct kept_entry *kept = old->each[i];
-        const uint64_t *number = stamp_is_good(&kept->stamp) ? &kept->stamp.size : &kept->crc;
-        if (kept->finding == FOUND_OUTSIDE && table_find(&numbers, number, sizeof *number))
-            probe_outside_entry(list, kept);
-    }
-    table_free(&numbers);
 }
 
 struct model_probe probe_model(struct kept_list *list, struct pipeline *pipeline)
@@ -125,7 +70,7 @@ struct model_probe probe_model(struct kept_list *list, struct pipeline *pipeline
             break;
         detection.expected = entry.expected;
         const struct job job = {
-            .source = {.name = path_of(list, kept, entry.name, &path),
+            .source = {.name = kept_list_path(list, kept, entry.name, &path),
                        .origin = ORIGIN_WALKED_LINK},
             .engines = candidates_engines(&detection.candidates, &entry.expected),
             .handler = &handler,

@@ -1,4 +1,4 @@
-/* What an update must find out from a list's files before it may change the list. */
+/* What a plain list does not say, and its files must tell: its directory and its algorithm. */
 #ifndef VERIFY_UPDATE_PROBE_H
 #define VERIFY_UPDATE_PROBE_H
 
@@ -7,12 +7,6 @@
 
 /* Whether its entries lie in that directory, rather than where their names lead from here. */
 bool probe_lies_in(struct kept_list *list, struct list_base *base, struct span directory);
-
-/* Looks for the file of an entry outside the paths of this run. */
-void probe_outside_entry(struct kept_list *list, struct kept_entry *kept);
-
-/* The same for each such entry that a new file may be a copy of. */
-void probe_outside_entries(struct kept_list *list);
 
 struct model_probe {
     const struct crc_model *model; /* the one that a file has confirmed, or NULL */

@@ -4,8 +4,8 @@
 #include "verify/update/update.h"
 
 #include "verify/update/guards.h"
+#include "verify/update/outside.h"
 #include "verify/update/pairing.h"
-#include "verify/update/probe.h"
 
 static void give(const struct update *update, struct verdict verdict)
 {
@@ -170,7 +170,7 @@ bool update_pair(struct update *update)
     forget_pairs_and_guards(&list->old);
     forget_pairs_and_guards(&list->added);
     forget_pairs_and_guards(&list->changed);
-    probe_outside_entries(list);
+    outside_look_at_originals(list);
     pair_files(list, update->policy->accepts);
     const bool has_emptied_place = guards_apply(list, update->policy);
     pairing_cancel_broken_chains(list);

@@ -6,7 +6,7 @@
 
 #include "verify/update/vanished.h"
 
-#include "list/file_time.h"
+#include "list/kept/file_time.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Compares a file's time with its stamp's, allowing for what copying does to times. */
-#ifndef LIST_FILE_TIME_H
-#define LIST_FILE_TIME_H
+#ifndef LIST_KEPT_FILE_TIME_H
+#define LIST_KEPT_FILE_TIME_H
 
-#include "list/stamp.h"
+#include "list/kept/stamp.h"
 
 enum time_relation {
     TIME_EQUAL,   /* as far as the precision of an archive or a file system shows */

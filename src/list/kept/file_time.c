@@ -1,7 +1,7 @@
 /* Works out which times a copy may have rounded, cut off or shifted to a file's time. */
 #include "config.h"
 
-#include "list/file_time.h"
+#include "list/kept/file_time.h"
 
 #include "base/clock.h"
 #include "base/sizes.h"

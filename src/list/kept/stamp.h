@@ -1,6 +1,6 @@
 /* Two of the comments that --update writes: the header, and a stamp before each entry. */
-#ifndef LIST_STAMP_H
-#define LIST_STAMP_H
+#ifndef LIST_KEPT_STAMP_H
+#define LIST_KEPT_STAMP_H
 
 #include "list/value.h"
 

@@ -1,6 +1,6 @@
 /* The notes in which a kept list records where its files are, and which they are. */
-#ifndef LIST_RECORD_H
-#define LIST_RECORD_H
+#ifndef LIST_KEPT_RECORD_H
+#define LIST_KEPT_RECORD_H
 
 #include "base/buffer.h"
 #include "base/table.h"

@@ -1,7 +1,7 @@
 /* Writes and reads headers and stamps. crcsum(5) has their format. */
 #include "config.h"
 
-#include "list/stamp.h"
+#include "list/kept/stamp.h"
 
 #include "base/clock.h"
 #include "lib/crcsum.h"

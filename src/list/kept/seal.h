@@ -2,10 +2,10 @@
  * The last line of a kept list, which holds the sum of the crc32s of all the other lines that
  * --update has written. A sum ignores order, and the sums of joined lists add up.
  */
-#ifndef LIST_SEAL_H
-#define LIST_SEAL_H
+#ifndef LIST_KEPT_SEAL_H
+#define LIST_KEPT_SEAL_H
 
-#include "list/stamp.h"
+#include "list/kept/stamp.h"
 
 /* All zeros is that of a list without lines. */
 struct seal {

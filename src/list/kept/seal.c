@@ -1,7 +1,7 @@
 /* Sums the lines of a kept list, and writes and reads its end line. */
 #include "config.h"
 
-#include "list/seal.h"
+#include "list/kept/seal.h"
 
 #include "lib/crcsum.h"
 

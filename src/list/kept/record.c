@@ -1,7 +1,7 @@
 /* Text -> notes -> a record, and back. crcsum(5) has the format. */
 #include "config.h"
 
-#include "list/record.h"
+#include "list/kept/record.h"
 
 #include "list/escape.h"
 
