@@ -57,6 +57,7 @@ fi
 # The kernel's own read-ahead may put two requests out of order, even for cksum.
 most_seeks=2
 
+# shellcheck disable=SC2016 # the steps are expanded in the namespace
 for arguments in drive/big '-j 1 drive/big' '--no-cache drive/big' '--offset=1 drive/big' '-r drive'; do
     if test_case "a file on the drive is downloaded in order: $arguments"; then
         on_drive 'seq 6000000 >remote/big; for n in {1..8}; do seq 800000 >remote/$n; done' \
