@@ -28,7 +28,7 @@ const char *error_text(int error)
         [-ERROR_EXTRA_COLUMN] =
             "a file has this name but for its first or last word, which may be a column to cut out",
         [-ERROR_WOULD_LOSE] = "it would lose a CRC, which is a bug in crcsum",
-        [-ERROR_MOUNT_POINT] = "the list is a mount point; mount its folder instead",
+        [-ERROR_BUSY] = "it is busy; if the list is a mount point, mount its folder instead",
     };
     return error < 0 ? texts[-error] : strerror(error);
 }

@@ -26,7 +26,7 @@ enum {
     ERROR_LEFT_OVER = -18,
     ERROR_EXTRA_COLUMN = -19,
     ERROR_WOULD_LOSE = -20,
-    ERROR_MOUNT_POINT = -21,
+    ERROR_BUSY = -21,
 };
 
 /* What is wrong with a file: an error code, or else a message about the file or one line of it. */

@@ -19,7 +19,9 @@ static const struct {
     bool little_endian, is_decimal;
 } vendor_labels[] = {
     {.text = "content-crc64", .algorithm = "crc64-nvme", .little_endian = true}, /* Azure */
+    {.text = "ContentCrc64", .algorithm = "crc64-nvme", .little_endian = true},
     {.text = "crc64ecma", .algorithm = "crc64-xz", .is_decimal = true}, /* Alibaba, Tencent */
+    {.text = "crc64-ecma", .algorithm = "crc64-xz", .is_decimal = true},
 };
 
 /* As in "crc32c_hash" and "CRC32Checksum". The slash of "CRC-32/OTHER" is no end. */
@@ -119,9 +121,9 @@ static const char *after_tagged_name(const char *open)
 
 const char *label_find_field(const char *rest)
 {
-    static const char *const words_for_value[] = {"checksum", "code", "digest", "hash",
-                                                  "result",   "sum",  "value",  "base64",
-                                                  "hex",      "is",   NULL};
+    static const char *const words_for_value[] = {
+        "calculated", "computed", "expected", "stored", "checksum", "code", "digest", "hash",
+        "result",     "sum",      "value",    "base64", "hex",      "is",   NULL};
     static const char *const words_before_subject[] = {"for", "of", NULL};
     do
         rest += strspn(rest, " _-)]");

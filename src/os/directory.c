@@ -87,23 +87,16 @@ static bool parent_has_another_device(int base, const char *path, struct file_id
     return is_known && file_id_of(&parent).device != id.device;
 }
 
-bool directory_is_mount_root(int base, const char *path)
-{
-#if defined(STATX_ATTR_MOUNT_ROOT)
-    struct statx status;
-    return statx(base, path, AT_STATX_DONT_SYNC, 0, &status) == 0 &&
-           status.stx_attributes & STATX_ATTR_MOUNT_ROOT;
-#else
-    (void)base, (void)path;
-    return false;
-#endif
-}
-
 bool directory_is_mount_point(int base, const char *path, struct file_id id,
                               const struct file_id *parent)
 {
-    return directory_is_mount_root(base, path) ||
-           (parent ? parent->device != id.device : parent_has_another_device(base, path, id));
+#if defined(STATX_ATTR_MOUNT_ROOT)
+    struct statx status;
+    if (statx(base, path, AT_STATX_DONT_SYNC, 0, &status) == 0 &&
+        status.stx_attributes & STATX_ATTR_MOUNT_ROOT)
+        return true;
+#endif
+    return parent ? parent->device != id.device : parent_has_another_device(base, path, id);
 }
 
 void directory_free(struct directory *directory)

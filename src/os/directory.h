@@ -19,9 +19,6 @@ struct directory {
 int directory_read(struct directory *directory, int base, const char *path, int flags,
                    size_t most_bytes);
 
-/* Whether the system itself says that something is mounted there. It may be a single file. */
-bool directory_is_mount_root(int base, const char *path);
-
 void directory_free(struct directory *directory);
 
 bool directory_has(const struct directory *directory, const char *name);

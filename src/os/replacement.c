@@ -291,7 +291,7 @@ static int rename_into_place(struct replacement *replacement)
     int error = check_unchanged(replacement, path);
     if (!error)
         error = path_rename(replacement->temporary.data, path);
-    return error == EBUSY && directory_is_mount_root(AT_FDCWD, path) ? ERROR_MOUNT_POINT : error;
+    return error == EBUSY && is_present(path) ? ERROR_BUSY : error;
 }
 
 /*

@@ -561,6 +561,6 @@ if test_case 'a list that is a mount point is told to mount its folder'; then
     make_tree_and_list
     cp digits tree/n
     fails unshare -m sh -c 'mount --bind before list && crcsum --update=list'
-    said 'list is a mount point; mount its folder'
+    said 'list is a mount point, mount its folder'
     cmp list before
 fi

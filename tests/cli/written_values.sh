@@ -254,6 +254,11 @@ CRC32 (a, b: (c) = d) = cbf43926
 CRC32: E3069283
 CRC64: ae8b14860a799888
 x-ms-content-crc64: iJh5CoYUi64=
+"ContentCrc64": "iJh5CoYUi64="
+CRC64-ECMA     : 11051210869376104954
+CRC-64/ECMA-182: 6c40df5f0b497347
+crc64ecma182=6c40df5f0b497347
+crc32 stored: cbf43926
 x-oss-hash-crc64ecma: 11051210869376104954
 x-cos-hash-crc64ecma: 11051210869376104954
 <Checksum><ChecksumCRC32C>4waSgw==</ChecksumCRC32C></Checksum>
