@@ -564,3 +564,14 @@ if test_case 'a list that is a mount point is told to mount its folder'; then
     said 'list is a mount point, mount its folder'
     cmp list before
 fi
+
+if test_case 'an update whose reader has gone fails with a message, and leaves no working file'; then
+    make_tree
+    mkfifo pipe
+    exec 7<>pipe
+    exec 8>pipe 7<&-
+    fails update tree >&8
+    said 'write error: Broken pipe'
+    find . -name '*.crcsum-*'
+    printed
+fi

@@ -306,7 +306,9 @@ void run_update(struct run *run)
     const struct source list = {.name = updating.name};
     list_source_init(&updating.source, &list, &updating.input, settings_list_options(settings));
     run->read.is_cancelled = updating.is_cancelled;
-    signal(SIGXFSZ, SIG_IGN); /* a write then fails, and the temporary file is removed */
+    /* A write then fails, and the working files are removed. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
 
     for_each_operand(run, take_path, &updating);
     if (open_list(&updating, &list) && is_whole_or_accepted(&updating) &&
