@@ -21,8 +21,10 @@ enum text_status text_give_line(struct text *text, struct span record, enum line
 {
     const char end = text->records.end;
     bool is_damaged = record.size == 0 && end == '\0';
-    /* A CRLF that was written in text mode has become CR CR LF. */
-    record = records_without_cr(records_without_cr(without_mark(record), end), end);
+    record = without_mark(record);
+    /* A CRLF gains another CR each time that it is written in text mode. */
+    while (records_without_cr(record, end).size < record.size)
+        record.size--;
     if (record.size > text->limit)
         return TEXT_LINE_TOO_LONG;
     char *line = buffer_set(&text->line, record);

@@ -93,3 +93,24 @@ if test_case 'a list that a full disk has cut within its last line fails, wherev
         done
     done
 fi
+
+if test_case 'a comment that holds a line end never becomes an entry by being saved'; then
+    printf 'CRC32 (digits) = cbf43926\0; note\n6220C2 *a\0' >list
+    crcsum --quiet --update=list digits
+    crcsum -c --quiet list
+    grep -zc 'note 6220C2' list
+    printed 1
+fi
+
+if test_case "an SFV's comment with a hash never becomes an entry by being saved"; then
+    printf '%s\n' 'digits CBF43926' '# total: CBF43926' '# plain words' >list.sfv
+    crcsum --quiet --update=list.sfv digits
+    crcsum -c --quiet list.sfv
+    grep '#' list.sfv
+    printed '; # total: CBF43926' '# plain words'
+fi
+
+if test_case 'no CR before a line feed is part of a name, however many there are'; then
+    printf 'cbf43926  digits\r\r\r\r\n' >list
+    crcsum -c --quiet list
+fi

@@ -32,11 +32,45 @@ static void end_sealed_line(struct writer *writer, size_t start)
     buffer_add_char(writer->out, writer->line_end);
 }
 
+/* Whether a part of it, between stray line ends, has the form of an entry under the new header. */
+static bool may_pass_for_entry(const struct kept_list *list, const char *comment)
+{
+    struct parser parser = {.model = list->model, .had_header = true};
+    struct buffer part = {0};
+    struct entry entry;
+    bool fits = false;
+    for (const char *at = comment; *at && !fits; at += strspn(at, "\r\n")) {
+        const char *text = buffer_set(&part, span_at(at, strcspn(at, "\r\n")));
+        at += part.size;
+        if (is_semicolon_line(text) || (is_hash_line(text) && list->format.layout != LAYOUT_SFV))
+            continue;
+        for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
+            fits |= parse_line(&parser, layout, text, &entry);
+    }
+    buffer_free(&part);
+    parser_free(&parser);
+    return fits;
+}
+
+/* Such a comment goes behind a semicolon and on one line, where it can be nothing else. */
+static void add_comment(struct writer *writer, const struct kept_list *list, const char *comment)
+{
+    if (!may_pass_for_entry(list, comment)) {
+        add_line(writer, span_of(comment));
+        return;
+    }
+    const size_t start = writer->out->size;
+    buffer_printf(writer->out, "; %.*s", LIST_LINE_LIMIT - 2, comment);
+    for (char *at = buffer_string(writer->out) + start; (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
+    buffer_add_char(writer->out, writer->line_end);
+}
+
 /* Each has a NUL after it, and one more NUL ends them all. */
-static void add_comments(struct writer *writer, const char *comments)
+static void add_comments(struct writer *writer, const struct kept_list *list, const char *comments)
 {
     for (; comments && *comments; comments += strlen(comments) + 1)
-        add_line(writer, span_of(comments));
+        add_comment(writer, list, comments);
 }
 
 static struct writer writer_for(const struct kept_list *list, struct buffer *out)
@@ -102,17 +136,17 @@ int kept_list_write(struct kept_list *list, struct kept_entry *const *ordered,
     struct buffer out = {0};
     struct writer writer = writer_for(list, &out);
     add_header_and_notes(&writer, list);
-    add_comments(&writer, buffer_string(&list->head));
+    add_comments(&writer, list, buffer_string(&list->head));
 
     int error = 0;
     for (; !error && *ordered; ordered++) {
-        add_comments(&writer, (*ordered)->comments);
+        add_comments(&writer, list, (*ordered)->comments);
         if ((*ordered)->is_listed)
             add_entry(&writer, list, *ordered);
         if (out.size >= CHUNK_SIZE)
             error = flush(&out, file);
     }
-    add_comments(&writer, buffer_string(&list->tail));
+    add_comments(&writer, list, buffer_string(&list->tail));
     start_comment(&writer);
     seal_add_end(&out, &writer.seal);
     buffer_add_char(&out, writer.line_end);
