@@ -141,21 +141,27 @@ static bool contradict(const struct finding *a, const struct finding *b)
            (a->value.crc != b->value.crc || a->value.parts != b->value.parts);
 }
 
-/* 0 for a value that cannot be used. Of the others the first with the highest rank is taken. */
-static int rank_of(const struct label *label, const struct crc_model *chosen)
+/* The first value with the highest rank is taken. */
+enum rank {
+    RANK_UNUSABLE,
+    RANK_OF_OTHER_CRC, /* than the chosen one; the caller refuses it by its name */
+    RANK_USABLE,
+};
+
+static enum rank rank_of(const struct label *label, const struct crc_model *chosen)
 {
     if (label->model)
-        return !chosen || label->model == chosen ? 2 : 1;
+        return !chosen || label->model == chosen ? RANK_USABLE : RANK_OF_OTHER_CRC;
     const bool has_usual_crcs = label->width == 16 || label->width == 32 || label->width == 64;
-    return (chosen ? label->width == chosen->width : has_usual_crcs) ? 2 : 0;
+    return (chosen ? label->width == chosen->width : has_usual_crcs) ? RANK_USABLE : RANK_UNUSABLE;
 }
 
 static enum pasted choose(const struct finding *found, size_t count, struct expected_crc *expected)
 {
     const struct finding *best = NULL;
-    int best_rank = 0;
+    enum rank best_rank = RANK_UNUSABLE;
     for (size_t i = 0; i < count; i++) {
-        const int rank = rank_of(&found[i].label, expected->model);
+        const enum rank rank = rank_of(&found[i].label, expected->model);
         best = rank > best_rank ? &found[i] : best;
         best_rank = rank > best_rank ? rank : best_rank;
     }

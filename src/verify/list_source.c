@@ -206,11 +206,18 @@ bool list_name_has_column(struct list_source *source, const char *name, struct n
            is_unlisted_file(source, without_last_word(span_of(first)), rules);
 }
 
+struct span listed_base_name(struct span name)
+{
+    size_t start = name.size;
+    while (start > 0 && !strchr("/\\", name.data[start - 1]))
+        start--;
+    return span_after(name, start);
+}
+
 const char *list_find_base_name(struct list_source *source, const char *name,
                                 struct name_rules rules)
 {
-    const char *base = name + strlen(name);
-    while (base > name && !strchr("/\\", base[-1]))
-        base--;
-    return base > name && *base && is_unlisted_file(source, span_of(base), rules) ? base : NULL;
+    const struct span base = listed_base_name(span_of(name));
+    const bool is_a_part = base.data > name && base.size > 0;
+    return is_a_part && is_unlisted_file(source, base, rules) ? base.data : NULL;
 }

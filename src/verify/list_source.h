@@ -79,6 +79,9 @@ int list_gather_names(struct list_source *source);
  */
 bool list_name_has_column(struct list_source *source, const char *name, struct name_rules rules);
 
+/* What follows the last slash, or the last backslash of a list from Windows. */
+struct span listed_base_name(struct span name);
+
 /* The last part of a listed path, if a file without an entry has just that name; else NULL. */
 const char *list_find_base_name(struct list_source *source, const char *name,
                                 struct name_rules rules);

@@ -58,7 +58,7 @@ bool classifier_fits(struct classifier *classifier, enum layout layout, const ch
 
 static bool is_entry(struct classifier *classifier, const char *text, struct entry *entry)
 {
-    if (is_semicolon_line(text) || (is_hash_line(text) && classifier->layout != LAYOUT_SFV))
+    if (is_sure_comment(text, classifier->layout))
         return false;
     return classifier_fits(classifier, LAYOUT_TAGGED, text, entry) ||
            classifier_fits(classifier, classifier->layout, text, entry);

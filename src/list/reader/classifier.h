@@ -89,4 +89,10 @@ static inline bool is_comment_line(const char *text)
     return is_hash_line(text) || is_semicolon_line(text);
 }
 
+/* Whether the line is a comment in a list of that layout, whatever else it holds. */
+static inline bool is_sure_comment(const char *text, enum layout layout)
+{
+    return is_semicolon_line(text) || (is_hash_line(text) && layout != LAYOUT_SFV);
+}
+
 #endif

@@ -42,7 +42,8 @@ static void keep_entry(const struct loading *loading, const struct list_line *li
     kept->crc = line->entry.expected.value.crc;
     kept->stamp = line->stamp;
     kept->is_listed = true;
-    kept->may_have_column = has_column(loading, line);
+    /* Under --ignore-missing, objection_to has looked already. */
+    kept->may_have_column = !loading->ignores_missing && has_column(loading, line);
     kept->was_settled = line->stamp.kind != STAMP_PROVISIONAL;
     if (list->old.count == 1)
         take_style(&list->format, line);
@@ -84,9 +85,9 @@ static const char *objection_to(struct loading *loading, const struct list_line 
     if (!line->entry.is_tagged && loading->list->width > 0 &&
         expected->value.width != loading->list->width)
         return "the value has another width than those before it";
+    /* The file that is meant would be added unverified. */
     if (loading->ignores_missing && has_column(loading, line))
-        return error_text(
-            ERROR_EXTRA_COLUMN); /* the file that is meant would be added unverified */
+        return error_text(ERROR_EXTRA_COLUMN);
     loading->list->width = line->entry.is_tagged ? loading->list->width : expected->value.width;
     return NULL;
 }

@@ -42,7 +42,7 @@ static bool may_pass_for_entry(const struct kept_list *list, const char *comment
     for (const char *at = comment; *at && !fits; at += strspn(at, "\r\n")) {
         const char *text = buffer_set(&part, span_at(at, strcspn(at, "\r\n")));
         at += part.size;
-        if (is_semicolon_line(text) || (is_hash_line(text) && list->format.layout != LAYOUT_SFV))
+        if (is_sure_comment(text, list->format.layout))
             continue;
         for (enum layout layout = 0; layout < LAYOUT_TAGGED; layout++)
             fits |= parse_line(&parser, layout, text, &entry);

@@ -61,10 +61,7 @@ static uint64_t hash_base_name(struct vanished_index *index, const struct kept_e
         kept->subpath.size > 0 ? kept->subpath : span_of(list->roots->each[kept->root].path);
     while (name.size > 0 && strchr(" \t\r", name.data[name.size - 1]))
         name.size--;
-    size_t start = name.size;
-    while (start > 0 && !strchr("/\\", name.data[start - 1]))
-        start--;
-    name = span_after(name, start);
+    name = listed_base_name(name);
     const bool any_case = true;
     if (normalise_name(&index->normaliser, name, any_case, &index->name) == 0)
         name = buffer_span(&index->name);
@@ -119,11 +116,19 @@ static int by_item_then_rank(const void *a, const void *b)
     return order != 0 ? order : compare_numbers(first->rank, second->rank);
 }
 
-/* Entries that are gone come first, then those that differ, and the provisional ones last. */
+/* Of entries that are alike, those of an earlier group are found first. */
+enum group {
+    GROUP_GONE,
+    GROUP_DIFFERS,
+    GROUP_PROVISIONAL,
+};
+
 static uint32_t rank_of(const struct kept_list *list, size_t position)
 {
     const struct kept_entry *old = list->old.each[position];
-    const size_t group = old->stamp.kind == STAMP_PROVISIONAL ? 2 : !kept_entry_is_gone(old);
+    size_t group = kept_entry_is_gone(old) ? GROUP_GONE : GROUP_DIFFERS;
+    if (old->stamp.kind == STAMP_PROVISIONAL)
+        group = GROUP_PROVISIONAL;
     return (uint32_t)(group * list->old.count + position);
 }
 
