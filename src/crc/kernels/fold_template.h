@@ -216,10 +216,20 @@ INLINE void fold_first_round(const struct crc_engine *engine, struct folding *fo
         folding->accumulators[i] = as_polynomials(load(data + i * VECTOR_SIZE), reflected);
 }
 
-/* All multiplies come before any XOR. That gains a tenth on a Zen 4 whose other thread is busy. */
+/*
+ * On wide vectors all multiplies come before any XOR. That gains a tenth on a Zen 4 whose other
+ * thread is busy. On 128 bits there are more accumulators, and clang would run out of registers.
+ */
 INLINE void fold_round(struct folding *folding, const uint8_t *data, bool reflected)
 {
     vector *accumulators = folding->accumulators;
+    if (VECTOR_SIZE == sizeof(lane)) {
+        UNROLLED
+        for (size_t i = 0; i < ACCUMULATORS; i++)
+            accumulators[i] = multiply(accumulators[i], folding->carry, reflected) ^
+                              as_polynomials(load(data + i * VECTOR_SIZE), reflected);
+        return;
+    }
     vector low[ACCUMULATORS];
     UNROLLED
     for (size_t i = 0; i < ACCUMULATORS; i++)

@@ -46,6 +46,8 @@ INLINE void advance_streams(stream_state *states, const uint8_t *data, size_t sp
         for (size_t i = 0; i < STREAMS; i++)
             states[i] =
                 (stream_state)instruction_next(instruction, states[i], streams[i] + word, 8);
+        /* Keeps the streams in step. clang would run each to its end, which is slower. */
+        __asm__("" : "+r"(states[0]), "+r"(states[1]), "+r"(states[2]));
     }
 }
 

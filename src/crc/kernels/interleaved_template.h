@@ -37,7 +37,7 @@ INLINE size_t rounds_beside(struct turn turn)
 {
     size_t rounds = 0;
     UNROLLED
-    for (size_t arc = 0; arc <= turn.multiple->term_count; arc++)
+    for (size_t arc = 0; arc < MAX_ARCS; arc++)
         rounds += groups_in_arc(turn, arc);
     return rounds;
 }
@@ -85,6 +85,7 @@ INLINE uint64_t interleave(const struct crc_engine *engine, uint64_t state, cons
  * bytes or more. MSB-first, the folding has to swap bytes, and the ring alone is faster.
  */
 #define DEFINE_INTERLEAVED(name, steps, from)                                                      \
+    _Static_assert((int)(steps) <= LONGEST_GROUP, "ring_steps takes no more");                     \
     _Static_assert((from) >= 2 * (TURN_SIZE + TURN_STEPS / (steps)*ROUND_SIZE) + ROUND_SIZE +      \
                                  VECTOR_SIZE,                                                      \
                    "it needs a first turn and a last one");                                        \

@@ -60,6 +60,11 @@ static inline enum instruction instruction_for(const struct crc_model *model)
  * that constant arguments such as the bit order cost nothing at run time.
  */
 #define INLINE static inline __attribute__((always_inline)) TARGET
+/*
+ * For a short loop of up to 16 steps, whose bound is a constant or a plain argument. If the count
+ * lies in a struct, loop to its greatest value and test it within. Otherwise GCC 14 and clang leave
+ * the loop's arrays in memory, and it runs at a third of its speed.
+ */
 #define UNROLLED _Pragma("GCC unroll 16")
 /* Makes the branch fall through. On a few bytes, a taken branch costs a tenth of the time. */
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -14,8 +14,6 @@
  *     multiply_bytes(v, matrix)    each byte times such a matrix, in the layout of matrices.h
  *     add_three(a, b, c)           their XOR
  *     in_register(v)               v; the compiler must hold it in a register, and forget its past
- *
- * Each loop over a ring has a constant bound and a test within, or clang 14 does not unroll it.
  */
 #include "crc/kernels/fold_template.h"
 #include "crc/matrices.h"

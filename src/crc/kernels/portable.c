@@ -14,8 +14,10 @@ INLINE vector vector_of(uint64_t word)
     return word;
 }
 
+/* Otherwise GCC 15 and clang move parts of CCITT's ring to vector registers, and lose a third. */
 INLINE vector keep_grouping(vector v)
 {
+    __asm__ volatile("" : "+r"(v));
     return v;
 }
 

@@ -19,12 +19,14 @@
 
 enum {
     MAX_TERMS = 3,
+    MAX_ARCS = MAX_TERMS + 1,
     CCITT_DEGREE = 16, /* so few that the ring lives in registers */
     CRC32_DEGREE = 300,
     IS_WIDE = VECTOR_SIZE > 16,
     /* On Zen 3 and 4 a ring reaches the speed of memory with 512 bytes, and 0.8 of it with 4096. */
     RING_PREFETCH_DISTANCE = IS_WIDE ? 512 : PREFETCH_DISTANCE,
-    RING_GROUP = IS_WIDE ? 4 : 8,
+    LONGEST_GROUP = 8,
+    RING_GROUP = IS_WIDE ? 4 : LONGEST_GROUP,
 };
 
 /* A multiple of the generator that has few terms. */
@@ -86,7 +88,9 @@ INLINE vector ring_sum(struct turn turn, const uint8_t *data, size_t i, size_t w
     const vector oldest = turn.is_first ? vector_of(0) : turn.ring[i];
     vector sum = keep_grouping(load_aligned(data + i * VECTOR_SIZE) ^ oldest);
     UNROLLED
-    for (size_t term = 0; term < turn.multiple->term_count; term++) {
+    for (size_t term = 0; term < MAX_TERMS; term++) {
+        if (term >= turn.multiple->term_count)
+            continue;
         const ptrdiff_t units = (ptrdiff_t)turn.multiple->terms[term];
         if (term >= wrapped && !turn.is_first)
             sum = keep_grouping(sum ^ ring_tap(turn, i, units));
@@ -102,11 +106,15 @@ INLINE void ring_steps(struct turn turn, const uint8_t *data, size_t first, size
     prefetch(data + first * VECTOR_SIZE + RING_PREFETCH_DISTANCE, count * VECTOR_SIZE,
              turn.distance);
     UNROLLED
-    for (size_t i = 0; i < count; i++)
-        turn.out[first + i] = ring_sum(turn, data, first + i, wrapped);
+    for (size_t i = 0; i < LONGEST_GROUP; i++)
+        if (i < count)
+            turn.out[first + i] = ring_sum(turn, data, first + i, wrapped);
 }
 
-/* The ring is cut into arcs in which no term wraps around, so that every offset is a constant. */
+/*
+ * The ring is cut into arcs in which no term wraps around, so that every offset is a constant. Any
+ * arcs after the last are empty.
+ */
 INLINE size_t arc_start(struct turn turn, size_t arc)
 {
     if (arc == 0)
@@ -132,26 +140,32 @@ INLINE void repeat_first_vector(struct turn turn, const uint8_t *data)
     turn.ring[length] = turn.is_last ? vector_of(0) : ring_sum(turn, data, 0, 0);
 }
 
+INLINE void ring_arc(struct turn turn, const uint8_t *data, size_t arc)
+{
+    const size_t start = arc_start(turn, arc);
+    const size_t end = arc_start(turn, arc + 1);
+    const size_t grouped = end - groups_in_arc(turn, arc) * turn.group;
+    ring_steps(turn, data, start, grouped - start, arc);
+    for (size_t i = grouped; i < end; i += turn.group) {
+        if (turn.other_work)
+            turn.other_work(turn.context);
+        ring_steps(turn, data, i, turn.group, arc);
+    }
+    /* A first turn skips the taps that have not wrapped, but half of this one has. */
+    if (turn.unit < VECTOR_SIZE && turn.is_first && arc < turn.multiple->term_count)
+        turn.out[end - 1] ^= ring_tap(turn, end - 1, (ptrdiff_t)turn.multiple->terms[arc]);
+}
+
+/* Written out, since GCC 15 and clang 22 do not reliably unroll a loop that has loops within it. */
 INLINE void ring_turn(struct turn turn, const uint8_t *data)
 {
-    const bool has_half_units = turn.unit < VECTOR_SIZE;
-    if (has_half_units)
+    _Static_assert(MAX_ARCS == 4, "each arc needs its call");
+    if (turn.unit < VECTOR_SIZE)
         repeat_first_vector(turn, data);
-    UNROLLED
-    for (size_t arc = 0; arc <= turn.multiple->term_count; arc++) {
-        const size_t start = arc_start(turn, arc);
-        const size_t end = arc_start(turn, arc + 1);
-        const size_t grouped = end - groups_in_arc(turn, arc) * turn.group;
-        ring_steps(turn, data, start, grouped - start, arc);
-        for (size_t i = grouped; i < end; i += turn.group) {
-            if (turn.other_work)
-                turn.other_work(turn.context);
-            ring_steps(turn, data, i, turn.group, arc);
-        }
-        /* A first turn skips the taps that have not wrapped, but half of this one has. */
-        if (has_half_units && turn.is_first && arc < turn.multiple->term_count)
-            turn.out[end - 1] ^= ring_tap(turn, end - 1, (ptrdiff_t)turn.multiple->terms[arc]);
-    }
+    ring_arc(turn, data, 0);
+    ring_arc(turn, data, 1);
+    ring_arc(turn, data, 2);
+    ring_arc(turn, data, 3);
 }
 
 /* Needs more than `degree` vectors. The ring and `left` hold that many, and may be the same. */
@@ -162,8 +176,11 @@ INLINE uint64_t update_by_xor(const struct crc_engine *engine, uint64_t state, c
     const size_t turn_size = multiple->degree * VECTOR_SIZE;
     state = update_to_alignment(engine, state, &data, &size);
     ring[0] = state_vector(state, engine->model.refin);
+    /* A ring can live in registers only if even the loop that clears it is unrolled. */
     UNROLLED
-    for (size_t i = 1; i < multiple->degree; i++)
+    for (size_t i = 1; i < CCITT_DEGREE; i++)
+        ring[i] = vector_of(0);
+    for (size_t i = CCITT_DEGREE; i < multiple->degree; i++)
         ring[i] = vector_of(0);
 
     struct turn turn = {

@@ -17,14 +17,10 @@ INLINE vector multiply_high(vector v, vector w, bool crossed)
     return crossed ? VECTOR_CLMUL(v, w, 0x01) : VECTOR_CLMUL(v, w, 0x11);
 }
 
-/*
- * Without three-operand instructions, keeping the order takes more copies than it is worth. The
- * value is only an input: as an output too, GCC copies it, which costs a shared core a twentieth.
- */
+/* The value is only an input. As an output too, GCC copies it, which costs a shared core 5%. */
 INLINE vector keep_order(vector v)
 {
-    if (sizeof v > 16)
-        __asm__ volatile("" : : "v"(v));
+    __asm__ volatile("" : : "v"(v));
     return v;
 }
 
