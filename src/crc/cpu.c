@@ -24,7 +24,11 @@ enum {
     FAMILY_ZEN5 = 0x1a,
     FAMILY_CORE = 6,
     MODEL_ICE_LAKE_XEON = 0x6a,
+    DATA_PATH_256 = 1 << 2,
+    DATA_PATH_512 = 1 << 3,
 };
+
+#define LEAF_AMD_TUNING 0x8000001a
 
 RUNS_EARLY static uint32_t if_bit(uint32_t word, unsigned bit, enum cpu_feature feature)
 {
@@ -37,6 +41,22 @@ RUNS_EARLY static uint32_t if_saved(const struct cpu_x86_registers *registers, u
 {
     const bool saved = (registers->xcr0 & components) == components;
     return saved ? if_bit(registers->leaf1_ecx, OSXSAVE_BIT, feature) : 0;
+}
+
+RUNS_EARLY static uint32_t family_of(const struct cpu_x86_registers *registers)
+{
+    return (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
+}
+
+RUNS_EARLY static bool is_zen5_or_later(const struct cpu_x86_registers *registers)
+{
+    return registers->leaf0_ebx == VENDOR_AMD && family_of(registers) >= FAMILY_ZEN5;
+}
+
+/* Zen 5's laptop parts take 512 bits in two halves. A virtual machine may claim neither width. */
+RUNS_EARLY static bool has_narrow_data_path(const struct cpu_x86_registers *registers)
+{
+    return (registers->amd_tuning_eax & (DATA_PATH_256 | DATA_PATH_512)) == DATA_PATH_256;
 }
 
 RUNS_EARLY uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
@@ -57,13 +77,14 @@ RUNS_EARLY uint32_t cpu_decode_x86(const struct cpu_x86_registers *registers)
     features |= if_saved(registers, XCR0_YMM, CPU_YMM_STATE);
     features |= if_saved(registers, XCR0_ZMM, CPU_ZMM_STATE);
 
-    const uint32_t family = (registers->leaf1_eax >> 8 & 0xf) + (registers->leaf1_eax >> 20 & 0xff);
     const uint32_t model = (registers->leaf1_eax >> 4 & 0xf) | (registers->leaf1_eax >> 12 & 0xf0);
     if (registers->leaf0_ebx == VENDOR_AMD)
         features |= CPU_SLOW_MULTIPLIER;
-    if (registers->leaf0_ebx == VENDOR_AMD && family >= FAMILY_ZEN5)
-        features |= CPU_TRIPLE_CRC32 | CPU_FAST_GFNI;
-    if (registers->leaf0_ebx == VENDOR_INTEL && family == FAMILY_CORE &&
+    if (is_zen5_or_later(registers))
+        features |= CPU_TRIPLE_CRC32;
+    if (is_zen5_or_later(registers) && !has_narrow_data_path(registers))
+        features |= CPU_FAST_GFNI;
+    if (registers->leaf0_ebx == VENDOR_INTEL && family_of(registers) == FAMILY_CORE &&
         model == MODEL_ICE_LAKE_XEON)
         features |= CPU_ICE_LAKE;
     return features;
@@ -114,6 +135,9 @@ RUNS_EARLY static uint32_t detect(void)
     __cpuid(1, registers.leaf1_eax, ebx, registers.leaf1_ecx, edx);
     if (last_leaf >= 7)
         __cpuid_count(7, 0, eax, registers.leaf7_ebx, registers.leaf7_ecx, edx);
+    /* A leaf beyond the last reads as zeros on AMD's CPUs. Others are spared the slow call. */
+    if (is_zen5_or_later(&registers))
+        __cpuid(LEAF_AMD_TUNING, registers.amd_tuning_eax, ebx, ecx, edx);
     /* Volatile, or the compiler may hoist it above the test that makes it legal. */
     if (registers.leaf1_ecx >> OSXSAVE_BIT & 1)
         __asm__ volatile("xgetbv" : "=a"(registers.xcr0), "=d"(edx) : "c"(0));

@@ -53,6 +53,7 @@ struct cpu_x86_registers {
     uint32_t leaf0_ebx;
     uint32_t leaf1_eax, leaf1_ecx;
     uint32_t leaf7_ebx, leaf7_ecx;
+    uint32_t amd_tuning_eax; /* of leaf 0x8000001A */
     uint32_t xcr0;
 };
 

@@ -97,6 +97,28 @@ START_TEST(tuning_follows_vendor_family_and_model)
 }
 END_TEST
 
+/* The values of leaf 0x8000001A are from InstLatx64's dumps, and from a guest of KVM. */
+static const struct {
+    uint32_t tuning_eax, fast_gfni;
+} data_paths[] = {
+    {.tuning_eax = 6, .fast_gfni = 0},              /* Strix Point and Krackan: 256 bits */
+    {.tuning_eax = 10, .fast_gfni = CPU_FAST_GFNI}, /* the desktops and servers: 512 bits */
+    {.tuning_eax = 2, .fast_gfni = CPU_FAST_GFNI},  /* KVM: neither */
+    {.tuning_eax = 14, .fast_gfni = CPU_FAST_GFNI}, /* made up: both */
+};
+
+START_TEST(a_zen_5_with_a_256_bit_data_path_has_no_fast_gfni)
+{
+    const struct cpu_x86_registers registers = {
+        .leaf0_ebx = AMD,
+        .leaf1_eax = ZEN5,
+        .amd_tuning_eax = data_paths[_i].tuning_eax,
+    };
+    ck_assert_uint_eq(cpu_decode_x86(&registers),
+                      CPU_SLOW_MULTIPLIER | CPU_TRIPLE_CRC32 | data_paths[_i].fast_gfni);
+}
+END_TEST
+
 static const struct {
     const char *model;
     uint32_t vendor, signature, gfni;
@@ -144,6 +166,7 @@ void add_cpu_tests(Suite *suite)
     TCase *tests = add_case(suite, "cpu");
     tcase_add_test(tests, features_have_their_names);
     tcase_add_test(tests, tuning_follows_vendor_family_and_model);
+    ADD_LOOP_TEST(tests, a_zen_5_with_a_256_bit_data_path_has_no_fast_gfni, data_paths);
     tcase_add_test(tests, arm_capabilities);
     if (!HAVE_KERNEL_AVX512) {
         skip_case("x86 dispatch", "this build lacks x86 kernels");
