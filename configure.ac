@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([crcsum], [2.1])
+AC_INIT([crcsum], [2.2])
 AC_CONFIG_SRCDIR([src/crc/crc.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux])

@@ -11,9 +11,9 @@
 #include <stdint.h>
 
 /* The version of this header. crcsum_version gives that of the library. */
-#define CRCSUM_VERSION "2.1"
+#define CRCSUM_VERSION "2.2"
 #define CRCSUM_VERSION_MAJOR 2
-#define CRCSUM_VERSION_MINOR 1
+#define CRCSUM_VERSION_MINOR 2
 
 #ifdef __cplusplus
 extern "C" {

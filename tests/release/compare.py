@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-RELEASE = "250ecf6d1cf9e40affc317a7903edd4666c5250a"
+RELEASE = "ab88a24b2f888e8624554ded56cc6983e22cf502"
 TOP = Path(__file__).resolve().parents[2]
 SKIPPED_STATUS = 77
 RANDOM_RUNS = 1500
