@@ -157,7 +157,7 @@ crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
 	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/history.py tests/cli/update_model.py \
-	tests/cli/lists tests/bench/arm_model.py \
+	tests/cli/tools.sh tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/update_fuzz.c tests/fuzz/run.sh \
@@ -205,6 +205,11 @@ unit_sources = \
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)
+
+# Built with crcsum, so that a file of tests can be run by itself after `make`.
+noinst_PROGRAMS = tests/cli/tool
+tests_cli_tool_SOURCES = tests/cli/tool.c
+tests_cli_tool_LINK = $(plain_link)
 
 cli_tests = \
 	tests/cli/advice.sh tests/cli/update_chains.sh tests/cli/update_may_change.sh \

@@ -50,7 +50,7 @@ fi
 
 edit_many_files() {
     make_tree
-    touch -d 2020-01-01 tree/{1..17}
+    touch -t 202001010000 tree/{1..17}
     make_list
     echo new | tee tree/{1..17} >/dev/null
 }
@@ -185,7 +185,7 @@ if test_case 'a check of a list that was edited by hand gives the command that a
     make_tree
     mkdir lists
     crcsum --quiet --update=lists/kept tree
-    sed -i '/tree.b$/d; /size=3/d' lists/kept
+    edit '/tree.b$/d; /size=3/d' lists/kept
     fails crcsum -c --quiet lists/kept 2>message
     follow_hint 'as it is now: '
     said '0 failed'
@@ -196,7 +196,7 @@ if test_case 'accepting an edit of the list under -C does not move its directory
     make_tree
     mkdir lists
     crcsum --quiet --update=lists/kept tree
-    sed -i '/tree.b$/d; /size=3/d' lists/kept
+    edit '/tree.b$/d; /size=3/d' lists/kept
     crcsum -C lists --quiet --update=kept --accept kept
     record lists/kept
     printed directory=../ path=tree/

@@ -8,7 +8,7 @@ make_files() {
     cp digits tree/a
     cp letters tree/b
     printf three >tree/sub/e
-    touch -d '2020-01-02 03:04:05.25' tree/a tree/b tree/sub/e
+    set_time '2020-01-02 03:04:05.25' tree/a tree/b tree/sub/e
     crcsum --quiet --update=kept tree
     printf '%s\n' 'tree\A CBF43926' 'tree/b 352441C2' 'tree/sub/e 46C5D8F5' >list.sfv
     printf '%s\n' 01030000000ac5cd 1103006b00037687 >log

@@ -5,7 +5,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 2000000 >"$scratch/big" # 14,888,896 bytes
+    count_to 2000000 >"$scratch/big" # 14,888,896 bytes
 fi
 
 link_big() {

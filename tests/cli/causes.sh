@@ -74,13 +74,12 @@ fi
 
 # Usage: flip_in_zeros SIZE CRC OPTION...
 flip_in_zeros() {
-    truncate -s "$1" f
-    printf '\1' | dd of=f conv=notrunc status=none
+    resize f "$1"
+    printf '\1' | dd of=f conv=notrunc 2>/dev/null
     explained crcsum --expect="$2" "${@:3}" f
 }
 
 if test_case 'the odds are given if they are over one in a million'; then
-    needs truncate
     flip_in_zeros 1000000 1279cb9e -a crc32
     said 'mask 0x01 of the byte at offset 0,.*about 1 time in 537\)'
     flip_in_zeros 1000000 1279cb9e
@@ -88,7 +87,6 @@ if test_case 'the odds are given if they are over one in a million'; then
 fi
 
 if test_case 'no bit is named if chance would name one once in 100'; then
-    needs truncate
     flip_in_zeros 5300000 f14dab5a
     said '1 time in 101\)'
     flip_in_zeros 5400000 b5cb6915
@@ -119,7 +117,7 @@ for row in 'one\ntwo\n:e3ca44a0:CRLF' 'one\r\ntwo\r\n:12ba0be6:LF' 'one\r\ntwo\n
 done
 
 if test_case 'line ends are converted across blocks, and a lone CR stays'; then
-    { seq 100000 | sed 's/$/\r/' && printf 'a\rb\r'; } >f
+    { count_to 100000 | sed $'s/$/\r/' && printf 'a\rb\r'; } >f
     explained crcsum --expect=dcebd626 f
     said 'matches with LF'
 fi
@@ -157,7 +155,7 @@ fi
 for option in -r -s; do
     if test_case "a list of sum $option is named, and not blamed on the size"; then
         provided "needs sum $option" sum "$option" digits
-        seq 100000 >g
+        count_to 100000 >g
         sum "$option" g g >list
         fails crcsum -c --status list
         fails crcsum -c list >/dev/null
@@ -185,8 +183,7 @@ if test_case 'only the first five failures are looked at, and none under --statu
 fi
 
 if test_case 'a run reads at most 80 MiB again'; then
-    needs truncate
-    truncate -s 30M f
+    resize f $((30 * MiB))
     printf '\n' >>f
     printf '4f43672b  %s\n' f f f >list
     fails crcsum -c list >/dev/null 2>messages

@@ -17,6 +17,7 @@ on_drive() {
         echo 'until mountpoint -q drive; do kill -0 $!; sleep 0.05; done'
         cat
     } >steps
+    export -f count_to
     unshare -m "$BASH" -e -o pipefail steps
 }
 
@@ -57,10 +58,9 @@ fi
 # The kernel's own read-ahead may put two requests out of order, even for cksum.
 most_seeks=2
 
-# shellcheck disable=SC2016 # the steps are expanded in the namespace
 for arguments in drive/big '-j 1 drive/big' '--no-cache drive/big' '--offset=1 drive/big' '-r drive'; do
     if test_case "a file on the drive is downloaded in order: $arguments"; then
-        on_drive 'seq 6000000 >remote/big; for n in {1..8}; do seq 800000 >remote/$n; done' \
+        on_drive 'count_to 6000000 >remote/big; count_to 800000 | tee remote/{1..7} >remote/8' \
             <<<"crcsum $arguments >sums 2>/dev/null"
         grep -q 'Read: len=' log
         test "$(grep -c 'ReadFileHandle.seek from' log)" -le "$most_seeks"

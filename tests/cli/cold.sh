@@ -4,7 +4,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 9000000 >"$scratch/big" # 70,888,896 bytes
+    count_to 9000000 >"$scratch/big" # 70,888,896 bytes
     mkdir -p "$scratch"/tree/{10..49}/{a,b}
     for name in tree/{10..49}/{a,b}/{1..8}; do
         printf 123456789 >"$scratch/$name"
@@ -147,10 +147,9 @@ if test_case 'nothing outside a range is asked for'; then
 fi
 
 if test_case 'a hole is not asked for'; then
-    needs truncate
     prepare_cold_storage
     cp digits sparse
-    truncate -s 1T sparse
+    resize sparse $((1024 * GiB))
     cat letters >>sparse
     slow_crcsum sparse
     printed '75a4ab7c  sparse'

@@ -133,7 +133,7 @@ for list in firmware.crc crc.txt; do
     if test_case "a value without a file points to --expect: $list"; then
         echo cbf43926 >"$list"
         fails crcsum -c "$list" >/dev/null 2>message
-        sed -i 's/ FILE$/ digits/' message
+        edit 's/ FILE$/ digits/' message
         follow_hint 'a file by it: '
         printed 'digits: OK'
     fi

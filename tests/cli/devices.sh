@@ -7,13 +7,14 @@
 with_own_mounts() {
     provided 'needs a mount namespace' unshare -m true
     cat >steps
+    export -f resize
     unshare -m "$BASH" -e -o pipefail steps
 }
 
 needs_loop_devices() {
-    needs mkfs.ext4 truncate
+    needs mkfs.ext4
     provided "needs Linux's headers" grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"
-    truncate -s 8M probe
+    resize probe $((8 * MiB))
     mkfs.ext4 -q probe
     mkdir disk
     provided 'needs to mount a loop device' unshare -m mount -o loop probe disk
@@ -24,7 +25,7 @@ for lines in 10 400000; do
         needs python3
         needs_loop_devices
         echo the-marker >file
-        seq "$lines" >>file
+        count_to "$lines" >>file
         crcsum file >list
         cat >while_mapped.py <<'END'
 import mmap, subprocess, sys
@@ -34,13 +35,13 @@ mapping.read()
 sys.exit(subprocess.run(sys.argv[1:]).returncode)
 END
         fails with_own_mounts <<'END'
-truncate -s 16M image
+resize image $((16 * MiB))
 mkfs.ext4 -q image
 mount -o loop image disk
 cp file disk
 sync -f disk
-offset=$(grep -abo the-marker image | cut -d : -f 1)
-printf X | dd of=image bs=1 seek="$offset" conv=notrunc status=none
+offset=$(python3 -c 'print(open("image", "rb").read().index(b"the-marker"))')
+printf X | dd of=image bs=1 seek="$offset" conv=notrunc 2>/dev/null
 crcsum -C disk -c <list
 python3 while_mapped.py crcsum -C disk -c --no-cache <list
 END
@@ -52,12 +53,12 @@ done
 # The file system has 64 MiB, on a device that can store 4.
 if test_case '--no-cache fails a copy that has never reached its device'; then
     needs_loop_devices
-    seq 2000000 >big
+    count_to 2000000 >big
     echo 'c81dfe30  big' >list
     fails with_own_mounts <<'END'
 mkdir store
 mount -t tmpfs -o size=4m none store
-truncate -s 64M store/image
+resize store/image $((64 * MiB))
 mkfs.ext4 -q -O ^has_journal store/image
 mount -o loop,errors=continue store/image disk
 cp big disk
@@ -69,13 +70,14 @@ END
 fi
 
 if test_case 'a device with sectors of 4 KiB is read directly from any offset'; then
+    provided "needs util-linux's losetup" losetup -V
     needs_loop_devices
-    seq 2000000 >big
+    count_to 2000000 >big
     with_own_mounts <<'END'
-truncate -s 32M image
+resize image $((32 * MiB))
 mkfs.ext4 -q -b 4096 image
-device=$(losetup --find --show --sector-size 4096 image)
-trap 'losetup --detach "$device"' EXIT
+device=$(losetup --find --show --sector-size 4096 image) # not portable: util-linux's
+trap 'losetup -d "$device"' EXIT
 mount "$device" disk
 cp big disk
 crcsum -C disk --debug --no-cache --offset=512 big
@@ -101,7 +103,7 @@ fi
 if test_case "--no-cache reads a real other user's file without a message"; then
     needs_disk
     needs_permissions
-    seq 2000000 >big
+    count_to 2000000 >big
     chmod 644 big
     provided 'needs root' chown 1235 big
     unprivileged crcsum --no-cache big
@@ -115,10 +117,13 @@ fi
 if test_case 'a list of an earlier format passes its update on a read-only disk'; then
     make_tree
     cat "$srcdir/tests/cli/lists/format-3" >list
+    mkdir disk
     with_own_mounts <<'END'
-mount --bind -o ro . .
-crcsum -C "$PWD" --update=list
+mount -t tmpfs none disk
+cp -pR list tree disk
+mount -o remount,ro "$PWD/disk"
+crcsum -C disk --update=list
+cmp disk/list list
 END
     said '0 failed'
-    cmp list "$srcdir/tests/cli/lists/format-3"
 fi

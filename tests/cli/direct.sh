@@ -4,7 +4,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 9000000 >"$scratch/original" # 70,888,896 bytes
+    count_to 9000000 >"$scratch/original" # 70,888,896 bytes
 fi
 
 prepare_fast_storage() {
@@ -118,9 +118,9 @@ if test_case 'parts and swapped words are those of the cached file'; then
 fi
 
 if test_case 'holes and unwritten data are read as they are'; then
-    needs python3 truncate
+    needs python3
     prepare_fast_storage
-    truncate -s 100M big
+    resize big $((100 * MiB))
     cat letters >>big
     crcsum --no-cache --no-names big
     printed "$(zlib_crc big)"

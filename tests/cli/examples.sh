@@ -64,13 +64,23 @@ ssh() {
     sh -c "${*:2}"
 }
 
+# The example of a list needs a time with a fraction, in POSIX's form, which BusyBox lacks.
+touch() {
+    if [[ $1 == -d ]]; then
+        local time=${2%Z}
+        set_time "${time/T/ }" "${@:3}"
+    else
+        command touch "$@"
+    fi
+}
+
 # Prints the output and messages, and a line for each status other than 0.
 run_example() (
     local script=$1
     cd "${script%/*}/home"
     {
         echo 'set -o pipefail'
-        declare -f ssh
+        declare -f ssh touch set_time
         echo 'trap "echo exit status \$?" ERR'
         cat "$script"
         echo 'exit 0'
@@ -95,7 +105,7 @@ transcript_of() {
 }
 
 first_use_of_crcsum() {
-    sed -n '/crcsum/{s/^ *//; s/ *[\\|]$//; p; q;}' "$1"
+    sed -n '/crcsum/{s/^ *//; s/ *[|\\]$//; p; q;}' "$1"
 }
 
 count_examples() {
@@ -138,8 +148,8 @@ if test_case "the guide's crontab is silent, but for the one night that reads a 
     touch -r digits home/archive/photos/letters
     sed -E '/^[0-9]/s/^([^ ]+ +){5}//; s/\\%/%/' table >commands
     ln -s "$(type -P crcsum)" bin/crcsum
-    sed -i "s|/usr/local/bin|$PWD/bin|" commands
-    for day in {01..28}; do
+    edit "s|/usr/local/bin|$PWD/bin|" commands
+    for day in 0{1..9} {10..28}; do
         printf '#!/bin/sh\necho %s\n' "$day" >bin/date
         chmod +x bin/date
         PATH=/usr/bin:/bin sh -e commands 2>/dev/null || echo 'the run failed'

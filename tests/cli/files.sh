@@ -6,7 +6,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 9000000 >"$scratch/big" # 70,888,896 bytes
+    count_to 9000000 >"$scratch/big" # 70,888,896 bytes
     mkdir "$scratch/many"
     for name in {1000..3999}; do
         printf 123456789 >"$scratch/many/$name"
@@ -183,29 +183,26 @@ if test_case 'verdicts are not held behind a slow list'; then
 fi
 
 if test_case 'a hole of 1 TiB is summed without being read'; then
-    needs truncate
     cp digits sparse
-    truncate -s 1T sparse
+    resize sparse $((1024 * GiB))
     cat letters >>sparse
     crcsum sparse
     printed '75a4ab7c  sparse'
 fi
 
 if test_case 'holes between data give the same value as the zeros in a pipe'; then
-    needs truncate
-    truncate -s 9000001 sparse
+    resize sparse 9000001
     cat "$scratch/big" >>sparse
-    truncate -s +5000003 sparse
+    resize sparse $(($(size_of sparse) + 5000003))
     cat digits >>sparse
-    truncate -s +7M sparse
+    resize sparse $(($(size_of sparse) + 7 * MiB))
     cat sparse | crcsum >wanted
     crcsum -j 3 <sparse | cmp - wanted
 fi
 
 if test_case 'a range may end within a hole'; then
-    needs truncate
     cp digits sparse
-    truncate -s 100M sparse
+    resize sparse $((100 * MiB))
     cat letters >>sparse
     crcsum --length=50000000 sparse
     printed 'ed8264b9  sparse'
@@ -258,7 +255,7 @@ fi
 
 if test_case 'a small file fails if it is cut'; then
     needs_faults
-    seq 99 >big # the library knows no other name
+    count_to 99 >big # the library knows no other name
     fails strike read:cut big
     said "$shrank"
 fi
@@ -266,7 +263,7 @@ fi
 if test_case 'a cut is not taken for a final hole'; then
     needs_faults
     cp digits big
-    truncate -s 1G big
+    resize big "$GiB"
     fails strike lseek:cut big
     said "$shrank"
 fi

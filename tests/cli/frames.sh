@@ -7,7 +7,7 @@
 
 big=$scratch/big # 14,888,896 bytes, with the crc32 c81dfe30
 if is_first_pass; then
-    seq 2000000 >"$big"
+    count_to 2000000 >"$big"
 fi
 
 # The digits, and their crc32 as a little-endian trailer.
@@ -156,8 +156,7 @@ if test_case 'a large image passes on any number of threads, and through --tee';
 fi
 
 if test_case 'a trailer in a hole is read as zeros'; then
-    needs truncate
-    truncate -s 20M sparse
+    resize sparse $((20 * MiB))
     crcsum -a xmodem --check-trailer sparse
     printed 'sparse: OK'
     said 'sparse: it passes, but seems to hold nothing but zeros'
@@ -233,9 +232,8 @@ for example in '2 3f4a5644' '4 420e9d44' '8 9a77af4b'; do
 done
 
 if test_case 'words may lie across the ends of a hole'; then
-    needs truncate
     cp digits sparse
-    truncate -s 20M sparse
+    resize sparse $((20 * MiB))
     cat letters >>sparse
     crcsum --swap=4 --offset=3 sparse
     printed '0bdb00f1  sparse'
@@ -391,7 +389,7 @@ fi
 
 if test_case 'a log may lack its last line end'; then
     make_log
-    head -c -1 log >saved
+    printf %s "$(<log)" >saved
     log_passes saved
 fi
 

@@ -24,6 +24,8 @@
 export builddir srcdir LC_ALL=C TZ=UTC
 export faults=$builddir/tests/faults/faults.so
 unset POSIXLY_CORRECT
+# shellcheck source=tests/cli/tools.sh
+. "$srcdir/tests/cli/tools.sh"
 
 readonly skipped_status=77
 test_count=0
@@ -46,6 +48,8 @@ if is_first_pass; then
     PATH=$builddir:$PATH
     # Fixtures that the tests share go here, under `if is_first_pass`.
     scratch=$(mktemp -d)
+    # On macOS its path leads through a link, and crcsum shows real paths.
+    scratch=$(cd "$scratch" && pwd -P)
     export scratch
     trap finish_file EXIT
 fi
@@ -71,7 +75,11 @@ finish_test() {
 }
 
 enter_test() {
-    set -o errexit -o errtrace -o pipefail -o nounset
+    set -o errexit -o errtrace -o pipefail
+    # Before 4.4, bash takes an empty array for an unset one.
+    if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+        set -o nounset # not portable: hence the condition
+    fi
     shopt -s inherit_errexit 2>/dev/null || true
     trap explain_failed_step ERR
     trap finish_test EXIT
@@ -138,17 +146,24 @@ needs_faults() {
 # By the file system's type, so that a crcsum that is never silent cannot skip these tests.
 needs_disk() {
     provided "needs Linux's headers" grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"
-    stat -f -c %T . >file_system 2>&1 || true
-    provided 'the files are not on ext4 or XFS' grep -Eq 'ext2/ext3|xfs' file_system
+    stat -f -c %t . >file_system # not portable: only Linux gets here
+    provided 'the files are not on ext4 or XFS' grep -Eqx 'ef53|58465342' file_system
 }
 
-# Runs a command to which permissions apply, even for root.
-unprivileged() {
-    if ((EUID == 0)); then
-        setpriv --bounding-set=-dac_override,-dac_read_search,-fowner,-chown "$@"
-    else
-        "$@"
-    fi
+# APFS refuses them.
+needs_any_bytes_in_names() {
+    provided 'this file system refuses names that are not UTF-8' mkdir $'\377'
+    rmdir $'\377'
+}
+
+needs_case() {
+    provided 'this file system ignores case' test ! -e DIGITS
+}
+
+needs_distinct_accents() {
+    touch $'\303\251'
+    provided 'this file system ignores how accents are composed' test ! -e $'e\314\201'
+    rm $'\303\251'
 }
 
 needs_permissions() {

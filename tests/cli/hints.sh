@@ -66,7 +66,7 @@ if test_case 'the advice to exclude a binary file passes over it'; then
     echo 'cbf43926  ../digits' >tree/good.crc
     printf 'crc\0\0\1\2' >'tree/a[1].crc'
     fails crcsum -rc --quiet tree 2>message
-    sed -i 's|pass over it: |&crcsum -rc --quiet tree |' message
+    edit 's|pass over it: |&crcsum -rc --quiet tree |' message
     follow_hint 'pass over it: '
 fi
 

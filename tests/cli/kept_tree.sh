@@ -13,7 +13,7 @@ make_tree() {
     cp digits tree/a
     cp letters tree/b
     printf three >tree/sub/e
-    touch -d "${1:-2020-01-02 03:04:05.25}" tree/a tree/b tree/sub/e
+    set_time "${1:-2020-01-02 03:04:05.25}" tree/a tree/b tree/sub/e
 }
 
 update() {

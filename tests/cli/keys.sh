@@ -57,7 +57,7 @@ test_many_lines() {
     shift
     if test_case "many lines give the same from a file and, on 4 threads, a CRLF pipe: $*"; then
         needs cksum
-        seq 2000000 >keys
+        count_to 2000000 >keys
         crcsum "$@" -j 1 keys | cksum
         sed $'s/$/\r/' keys | crcsum "$@" -j 4 | cksum
         printed "$wanted" "$wanted"
@@ -88,10 +88,9 @@ if test_case 'a line may span many blocks'; then
 fi
 
 if test_case 'a line may have 512 MiB, and a longer one fails its file'; then
-    needs truncate
-    truncate -s 512M keys
+    resize keys $((512 * MiB))
     printf '\r\n' >>keys
-    truncate -s +512M keys
+    resize keys $((512 * MiB + 2 + 512 * MiB))
     echo x >>keys
     fails crcsum --lines --no-names keys letters
     printed 6db88320 352441c2

@@ -6,7 +6,7 @@
 
 # Usage: repeat COUNT LINE
 repeat() {
-    seq "$1" | sed "s/.*/$2/"
+    count_to "$1" | sed "s/.*/$2/"
 }
 
 # Usage: said_algorithm LIST [ALGORITHM]    Without an algorithm there must be no message.
@@ -122,7 +122,7 @@ if test_case 'a comment that ends in a date is no SFV entry'; then
 fi
 
 if test_case 'there may be more dated comments than are held back'; then
-    seq 20240101 20240199 | sed 's/^/# on /' >list
+    printf '# on %s\n' {20240101..20240199} >list
     printf '%s\n' 'cbf43926  digits' '352441c2  letters' >>list
     list_is_read
 fi
@@ -231,7 +231,7 @@ if test_case 'lines with # alone make an SFV only by the extension'; then
 fi
 
 if test_case 'no # line of an SFV is lost: a file is read again, and a pipe fails'; then
-    seq -f '#%g CBF43926' 40 >list
+    printf '#%s CBF43926\n' {1..40} >list
     echo 'digits CBF43926' >>list
     crcsum -c --ignore-missing list
     printed 'digits: OK'
@@ -400,7 +400,7 @@ fi
 
 if test_case '--cksum prints what cksum does'; then
     needs cksum
-    seq 2000000 >big
+    count_to 2000000 >big
     crcsum --cksum digits empty big - <letters >ours
     crcsum --cksum <digits >>ours
     {

@@ -50,6 +50,7 @@ if test_case 'a name may be in Windows-1252'; then
 fi
 
 if test_case 'each step of a path may have the other normalisation'; then
+    needs_distinct_accents
     needs_utf8proc
     mkdir "$composed"
     cp digits "$composed/$decomposed"
@@ -59,6 +60,7 @@ if test_case 'each step of a path may have the other normalisation'; then
 fi
 
 if test_case 'an SFV may have the other case of any letter'; then
+    needs_case
     needs_utf8proc
     cp digits "$composed"
     printf 'CAF\303\211 CBF43926\n' | crcsum -c
@@ -67,6 +69,7 @@ if test_case 'an SFV may have the other case of any letter'; then
 fi
 
 if test_case 'an SFV may have another case in each step of a path'; then
+    needs_case
     mkdir -p Disc/In
     cp digits Disc/In
     printf '%s\n' './DISC\in\..\IN\DIGITS CBF43926' | crcsum -c
@@ -75,6 +78,7 @@ if test_case 'an SFV may have another case in each step of a path'; then
 fi
 
 if test_case 'case matters in other lists'; then
+    needs_case
     echo 'cbf43926  DIGITS' | fails crcsum -c
     printed 'DIGITS: FAILED open or read'
     said 'No such file'
@@ -87,6 +91,7 @@ if test_case 'the exact name comes before one without its blanks'; then
 fi
 
 if test_case 'the exact name comes before one in another case, even if it fails'; then
+    needs_case
     cp letters DIGITS
     echo 'DIGITS CBF43926' | fails crcsum -c
     printed 'DIGITS: FAILED'
@@ -94,6 +99,7 @@ if test_case 'the exact name comes before one in another case, even if it fails'
 fi
 
 if test_case 'a name that two files fit fails, and does not count as missing'; then
+    needs_case
     cp digits twin
     cp digits TWIN
     printf '%s\n' 'Twin CBF43926' 'digits CBF43926' | fails crcsum -c --ignore-missing
@@ -126,6 +132,7 @@ if test_case 'nor does one whose other spelling cannot be opened'; then
 fi
 
 if test_case 'two folders may fit if only one has the file'; then
+    needs_case
     mkdir Disc disc
     cp digits Disc
     echo 'DISC/DIGITS CBF43926' | crcsum -c
@@ -134,6 +141,7 @@ if test_case 'two folders may fit if only one has the file'; then
 fi
 
 if test_case 'two paths may fit if they lead to one file'; then
+    needs_case
     mkdir Disc
     ln -s Disc disc
     cp digits Disc
@@ -143,6 +151,7 @@ if test_case 'two paths may fit if they lead to one file'; then
 fi
 
 if test_case 'the search gives up where links double the paths at each step'; then
+    needs_case
     ln -s . loop
     ln -s . LOOP
     path=$(printf 'Loop/%.0s' {1..30})
@@ -151,11 +160,12 @@ if test_case 'the search gives up where links double the paths at each step'; th
 fi
 
 if test_case 'a large folder is read once'; then
+    needs_case
     needs strace
     provided 'strace cannot trace here' strace -o /dev/null true
     mkdir Disc
-    seq -f Disc/file%g 3000 | xargs touch
-    seq -f 'DISC/FILE%g 00000000' 3000 >list
+    touch Disc/file{1..3000}
+    printf 'DISC/FILE%s 00000000\n' {1..3000} >list
     ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=getdents64 crcsum -c --quiet -j 4 list
     said '3000 listed files'
     calls=$(wc -l <trace)

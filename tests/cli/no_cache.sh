@@ -22,7 +22,7 @@ if test_case 'a new copy is read from the device, and the cache is left as it wa
     needs fincore
     needs_disk
     provided 'needs GNU time' env time -f %I true
-    seq 9000000 >big
+    count_to 9000000 >big
     head -c 99999 big >small
     for number in {1..5}; do
         cp digits "digits$number"
@@ -31,7 +31,7 @@ if test_case 'a new copy is read from the device, and the cache is left as it wa
     printed '2b72c422  big'
     test "$(<blocks)" -ge $((70988895 / 512))
     test "$(fincore -nb -o RES small)" -ge 99999
-    dd if=big iflag=nocache count=0 status=none
+    evict big
     crcsum --no-cache big
     fincore -nb -o RES big | xargs
     printed '2b72c422  big' 0
@@ -42,7 +42,7 @@ for kind in refused ignored revoked; do
         needs_disk
         needs_faults
         provided 'needs GNU time' env time -f %I true
-        seq 2000000 >big
+        count_to 2000000 >big
         env time -o blocks -f %I env LD_PRELOAD="$faults" DIRECT=$kind crcsum --no-cache big
         printed 'c81dfe30  big'
         said_nothing
@@ -140,7 +140,7 @@ fi
 if test_case 'a file that a process has mapped is read directly, without a message'; then
     needs python3
     needs_disk
-    seq 2000000 >big
+    count_to 2000000 >big
     while_mapped big crcsum --no-cache big
     printed 'c81dfe30  big'
     said_nothing
@@ -152,7 +152,7 @@ for row in own:mapped 'foreign:no evidence'; do
         needs python3
         needs_disk
         needs_file_system_mock
-        seq 2000000 >big
+        count_to 2000000 >big
         while_mapped big \
             env LD_PRELOAD="$faults" DIRECT=refused FILE_SYSTEM="$owner" crcsum --no-cache big
         printed 'c81dfe30  big'
@@ -186,11 +186,10 @@ for row in 0:d202ef8d 2097152:65323a31; do
 done
 
 if test_case "another user's files get no message, with holes, in ranges, or many at once"; then
-    needs truncate
     needs_disk
     needs_file_system_mock
-    seq 2000000 >big
-    truncate -s 64M sparse
+    count_to 2000000 >big
+    resize sparse $((64 * MiB))
     for number in {10..40}; do
         cp digits "digits$number"
     done

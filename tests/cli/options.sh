@@ -191,7 +191,10 @@ if test_case 'any two options either run, or are refused by a message that names
         s/expect=/&00000000/
         s/=$/=10/
     ' "$table" >words
-    mapfile -t options <words
+    options=()
+    while read -r word; do
+        options+=("$word")
+    done <words
     for index in "${!options[@]}"; do
         first=${options[index]}
         for second in "${options[@]:index + 1}"; do
@@ -199,12 +202,12 @@ if test_case 'any two options either run, or are refused by a message that names
             status=0
             crcsum "$first" "$second" <list >output 2>message || status=$?
             test "$status" -le 1
-            mapfile lines <message
-            message=${lines[*]:-}
-            if [[ $message == *meaningless* ]]; then
+            # This starts no process, and fails at the end of the file.
+            read -r -d '' text <message || true
+            if [[ $text == *meaningless* ]]; then
                 test "$status" -eq 1
-                [[ $message == *"${first%=*}"* ]]
-                [[ $message == *"${second%=*}"* ]]
+                [[ $text == *"${first%=*}"* ]]
+                [[ $text == *"${second%=*}"* ]]
             fi
         done
     done

@@ -69,7 +69,7 @@ if test_case 'the slices cover a list once'; then
     touch tree/{1..200}
     make_list
     crcsum -c list | sort >whole
-    for number in {01..12}; do
+    for number in 0{1..9} 10 11 12; do
         crcsum -c --slice="$number/12" list
     done | sort | diff whole -
 fi

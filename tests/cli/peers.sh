@@ -4,7 +4,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 400000 >"$scratch/big"
+    count_to 400000 >"$scratch/big"
 fi
 
 # The first name starts like a digest, and the second like a comment.
@@ -147,7 +147,7 @@ fi
 # Both filters append a little-endian CRC. Each size is whole words, and the last is read in pieces.
 if test_case "we check, write and identify srecord's trailers"; then
     needs srec_cat
-    seq 1000000 >numbers
+    count_to 1000000 >numbers
     for size in 4 1000 4200000; do
         head -c "$size" numbers >data
         srec_cat data -binary -crc32-l-e "$size" -o plain -binary

@@ -53,9 +53,8 @@ if test_case 'a total combines again'; then
 fi
 
 if test_case 'pieces of 4 GiB and more combine'; then
-    needs truncate
-    truncate -s 1G front
-    truncate -s 4G back
+    resize front "$GiB"
+    resize back $((4 * GiB))
     crcsum --with-size front back | crcsum --combine --with-size
     printed '193838c3:5368709120  -'
 fi

@@ -98,7 +98,7 @@ if test_case 'a comment that holds a line end never becomes an entry by being sa
     printf 'CRC32 (digits) = cbf43926\0; note\n6220C2 *a\0' >list
     crcsum --quiet --update=list digits
     crcsum -c --quiet list
-    grep -zc 'note 6220C2' list
+    tr '\0\n' '\n ' <list | grep -c 'note 6220C2'
     printed 1
 fi
 

@@ -21,8 +21,8 @@ make_tree() {
 # Does to a list what editors and other systems do. Usage: mangle NUMBER
 mangle() {
     case $1 in
-    1) sed 's/$/\r/' ;;
-    2) sed 's/$/\r\r/' ;;
+    1) sed $'s/$/\r/' ;;
+    2) sed $'s/$/\r\r/' ;;
     3) tr '\n' '\r' ;;
     4)
         printf '\357\273\277# made on Friday\n'
@@ -56,6 +56,8 @@ damage() {
 first_seed=1
 for layout in --text --tag --sfv --cksum --base64 --with-size; do
     if test_case "a $layout list passes a sound tree, and fails a bad file alike with any -j"; then
+        needs_distinct_accents
+        needs_case
         for ((seed = first_seed; seed < first_seed + 25; seed++)); do
             echo "seed $seed" >"$scratch/.explanation"
             make_tree "$layout" "$seed" >picks

@@ -17,7 +17,7 @@ fi
 # The name is not ASCII, so that other spellings of it are looked for.
 if test_case '32 MiB of address space is enough for a list of 200,000 absent folders'; then
     provided 'the program needs more' limited -v 32768 crcsum
-    seq 200000 | sed $'s|.*|cbf43926  folder&/n\303\266|' >list
+    count_to 200000 | sed $'s|.*|cbf43926  folder&/n\303\266|' >list
     fails limited -v 32768 crcsum -c list >verdicts 2>messages
     grep -c 'FAILED open or read' verdicts
     grep -c 'No such file' messages
@@ -34,5 +34,5 @@ if test_case 'a walk of 10,000 levels needs only seconds of CPU time'; then
     open my $file, ">", "y"'
     limited -t 3 crcsum -r --no-names x
     printed 00000000
-    rm -rf x
+    remove_deep_tree x
 fi

@@ -120,15 +120,15 @@ done
 while read -r change; do
     if test_case "a list keeps its seal through: $change"; then
         make_tree_and_list
-        sh -c "$change" <before >list
+        "$BASH" -c "$change" <before >list
         crcsum -c --status list
         update --status
         crcsum -c list | uniq
         printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
     fi
 done <<'END'
-sed '1s/^/# disk 7\n/; $s/$/\n# checked on Friday/'
-sed '/^#/s/$/ \t/; s/$/\r/; 1s/^/\xef\xbb\xbf/' | head -c -2
+echo '# disk 7' && cat && echo '# checked on Friday'
+printf '\357\273\277%s' "$(sed $'/^#/s/$/ \t/; $!s/$/\r/')"
 tr '\n' '\r'
 sed G
 sort -r
@@ -251,7 +251,7 @@ for edit in 's/tree\/a $/tree\/a/' 's/tree\/b$/& /'; do
         make_list
         crcsum -c --quiet list
         cp 'tree/a ' tree/a
-        sed -i "$edit" list
+        edit "$edit" list
         fails crcsum -c --quiet list
         said 'edited or damaged|damaged or edited|seal'
     fi

@@ -90,7 +90,7 @@ if test_case 'with --no-names they give a value each'; then
 fi
 
 if test_case 'all the algorithms at once give what each gives alone, on a large file'; then
-    seq 2000000 >big
+    count_to 2000000 >big
     crcsum --list-algorithms | cut -d ' ' -f 1 >algorithms
     while read -r algorithm; do
         crcsum --tag -a "$algorithm" big
@@ -121,6 +121,7 @@ if test_case '--json gives a value in the notation that was asked for'; then
 fi
 
 if test_case '--json escapes a name, and adds it in base64 if it is not UTF-8'; then
+    needs_any_bytes_in_names
     cp digits $'q"\n\377'
     crcsum --json $'q"\n\377' | cut -d , -f 1,2
     printed '{"name":"q\"\u000a\ufffd","name_base64":"cSIK/w=="'

@@ -61,6 +61,7 @@ odd_names=(
 )
 
 make_odd_names() {
+    needs_any_bytes_in_names
     mkdir odd
     tee "${odd_names[@]/#/odd/}" <digits >/dev/null
 }

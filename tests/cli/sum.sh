@@ -63,7 +63,7 @@ fi
 
 if test_case "the value is the one in gzip's trailer"; then
     needs gzip od
-    seq 400000 >big
+    count_to 400000 >big
     gzip <big | tail -c 8 | od -An -tx1 >trailer
     read -ra bytes <trailer
     crcsum <big
@@ -71,8 +71,7 @@ if test_case "the value is the one in gzip's trailer"; then
 fi
 
 if test_case 'a file may be larger than 4 GiB'; then
-    needs truncate
-    truncate -s 5G big
+    resize big $((5 * GiB))
     crcsum big
     printed '193838c3  big'
 fi

@@ -6,7 +6,7 @@
 # A tree that would take minutes to read, and lists that would too.
 if is_first_pass; then
     mkdir "$scratch/tree"
-    seq 9000000 >"$scratch/tree/big"
+    count_to 9000000 >"$scratch/tree/big"
     for number in {1..500}; do
         ln "$scratch/tree/big" "$scratch/tree/$number"
     done
@@ -38,14 +38,14 @@ stalled_input() {
 # Ends only when its reader is overdue for a progress line. The reader has started once it has taken
 # more than a pipe holds, and a run that starts after that is due later.
 overdue_input() (
-    seq -f '# %g' 300000
+    count_to 300000 | sed 's/^/# /'
     directory=$(mktemp -d witness.XXXXXX)
     cd "$directory"
     stalled_input | crcsum --progress >/dev/null 2>seen
     echo 'cbf43926  digits'
 )
 
-export -f await explain await_seen stalled_input overdue_input
+export -f count_to await explain await_seen stalled_input overdue_input
 
 if test_case '--progress shows a line while the input stalls'; then
     stalled_input | crcsum --progress 2>seen

@@ -136,6 +136,7 @@ if test_case 'paths beyond PATH_MAX are walked and checked, with few descriptors
         crcsum -c list
     ) | sed "s|$long_name/||g"
     printed 'deep/digits: OK' 'deep/twin: OK'
+    remove_deep_tree deep
 fi
 
 if test_case 'a line that --check could not read is written, and fails the run'; then
@@ -144,6 +145,7 @@ if test_case 'a line that --check could not read is written, and fails the run';
     said 'longer than the 65,536 bytes'
     sed "s|$long_name/||g" list
     printed_sums_of deep/digits deep/twin
+    remove_deep_tree deep
 fi
 
 if test_case 'a path may have more links than the kernel follows at once'; then

@@ -7,7 +7,7 @@
 if is_first_pass; then
     # Their names are far more than a pipe holds.
     mkdir "$scratch/album"
-    seq 10000 29999 | sed 's/^/holiday_/' | (cd "$scratch/album" && xargs touch)
+    printf 'holiday_%s\n' {10000..29999} | (cd "$scratch/album" && xargs touch)
 fi
 
 if test_case 'an audit of an empty backup fails, and names -C, which checks the backup'; then
@@ -43,6 +43,7 @@ fi
 
 for pair in 'digits DIGITS' 'DIGITS digits' 'DIGITS ./digits'; do
     if test_case "one file does not answer for two entries: $pair"; then
+        needs_case
         read -ra names <<<"$pair"
         cp digits DIGITS
         crcsum --sfv "${names[@]}" >list
@@ -56,12 +57,14 @@ for pair in 'digits DIGITS' 'DIGITS digits' 'DIGITS ./digits'; do
 done
 
 if test_case 'one file answers for one other spelling, however often, but not for two'; then
+    needs_case
     printf '%s CBF43926\n' DIGITS Digits DIGITS | fails crcsum -c
     printed 'digits: OK' 'Digits: FAILED open or read' 'digits: OK'
     said 'Digits: No such'
 fi
 
 if test_case 'hard links are two files'; then
+    needs_case
     ln digits link
     printf '%s CBF43926\n' DIGITS LINK | crcsum -c --quiet
     said '2 listed files'
@@ -87,7 +90,7 @@ if test_case 'a list of names that shrinks while it is read fails'; then
 fi
 
 make_old_big_file() {
-    seq 900000 >big
+    count_to 900000 >big
     touch -t 202001010000 big
 }
 
@@ -99,7 +102,8 @@ fi
 
 if test_case 'a file that is rewritten while it is read fails'; then
     make_old_big_file
-    fails crcsum --tee big | midway sh -c 'seq 900000 | tr 1 2 >big'
+    tr 1 2 <big >other
+    fails crcsum --tee big | midway sh -c 'cat other >big'
     said 'changed while it was read'
 fi
 
@@ -377,7 +381,7 @@ if test_case 'a polynomial with its top bit is refused, and shown without it'; t
 fi
 
 if test_case 'a large file that fails a value in base64 gets a hint at --part-size'; then
-    seq 2000000 >big
+    count_to 2000000 >big
     fails crcsum --expect=w917uw== big
     printed 'big: FAILED'
     said 'give --part-size'
@@ -404,12 +408,11 @@ if test_case 'a file at each of 3,000 levels is listed and checked'; then
     crcsum -r x >list
     crcsum -c list | grep -c '/y: OK'
     printed 3000
-    rm -rf x
+    remove_deep_tree x
 fi
 
 if test_case 'a hole of 16 GiB is cut into small parts'; then
-    needs truncate
-    truncate -s 16G sparse
+    resize sparse $((16 * GiB))
     crcsum --part-size=512K sparse | grep -c -e -32768
     printed 1
 fi
@@ -421,7 +424,7 @@ crcsum_on_small_stack() {
 
 if test_case 'a check runs on a stack of 64 KiB'; then
     provided 'the program needs more' crcsum_on_small_stack
-    seq 2000000 >big
+    count_to 2000000 >big
     crcsum digits big digits digits digits digits >list
     crcsum_on_small_stack -c --quiet list
 fi

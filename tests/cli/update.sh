@@ -34,9 +34,9 @@ if test_case 'the list is written only after a change, and lost precision is no 
     make_tree_and_list
     ln list first
     update --quiet tree
-    touch -d '2020-01-02 03:04:05' tree/a
-    touch -d '2020-01-02 03:04:04' tree/b
-    touch -d '2020-01-02 03:04:06' tree/sub/e
+    set_time '2020-01-02 03:04:05' tree/a
+    set_time '2020-01-02 03:04:04' tree/b
+    set_time '2020-01-02 03:04:06' tree/sub/e
     update --quiet tree
     test list -ef first
     touch tree/a
@@ -185,6 +185,7 @@ if test_case "a list of cksum's stays one"; then
 fi
 
 if test_case 'an entry in another spelling is verified, and takes the name of its file'; then
+    needs_case
     make_tree
     printf '%s\n' 'TREE\A CBF43926' 'tree\b 00000001' >list
     fails update --quiet tree
@@ -371,7 +372,7 @@ fi
 
 if test_case 'a match of 16 bits tells the algorithm only within the first 64 files'; then
     make_tree
-    seq 64 | sed 's|.*|0001  letters|' >list
+    count_to 64 | sed 's|.*|0001  letters|' >list
     echo '31c3  digits' >>list
     list_is_left_alone 'algorithm is unknown'
     sed 1d before >list
@@ -439,7 +440,7 @@ if test_case 'a name is refused if its line would be too long to read back'; the
     said 'cannot hold such a name'
     crcsum -c list
     printed "${all_ok[@]}"
-    rm -rf tree
+    remove_deep_tree tree
 fi
 
 if test_case "7-Zip's entry for a directory stays; that of a file that has become one goes"; then

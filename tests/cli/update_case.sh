@@ -60,9 +60,9 @@ if test_case 'a path in another case covers the same entries'; then
 fi
 
 if test_case 'where case counts, such a path is another one'; then
+    needs_case
     make_tree_and_list
     mkdir TREE
-    provided 'this file system ignores case' test ! -e TREE/a
     cp letters TREE/a
     update TREE
     printed 'TREE/a: ADDED'

@@ -107,7 +107,7 @@ done
 
 if test_case 'a file that has rotted on its way to a listed name is no edit'; then
     make_tree
-    touch -d '2021-01-01 00:00:00.5' tree/a
+    set_time '2021-01-01 00:00:00.5' tree/a
     make_list
     mv tree/b tree/z
     mv tree/a tree/b

@@ -37,7 +37,8 @@ for lists in 'first/list second/list' 'second/list first/list' 'first/list first
         crcsum -C second --quiet --update=list only
         # shellcheck disable=SC2086 # it holds two names
         fails crcsum -c $lists >verdicts 2>messages
-        test "$(grep -c 'first/list: .*say which to check' messages)" = "$(grep -o first <<<"$lists" | wc -l)"
+        hints=$(grep -o first <<<"$lists" | grep -c '')
+        test "$(grep -c 'first/list: .*say which to check' messages)" = "$hints"
         test "$(grep -c . verdicts)" = "$(grep -c second <<<"$lists")"
         fails grep -v 'second/only: OK' verdicts
     fi

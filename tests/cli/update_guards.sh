@@ -18,7 +18,7 @@ for time in '04:04:05.25' '02:49:05.25' '17:04:05.25' '23:04:05.25' '08:34:06'; 
     if test_case "corruption at 03:04:05.25 shifted to $time fails an update and a check"; then
         make_tree_and_list
         rot tree/b abd
-        touch -d "2020-01-02 $time" tree/b
+        set_time "2020-01-02 $time" tree/b
         fails update --quiet tree
         printed 'tree/b: FAILED'
         said 'by a time zone'
@@ -31,7 +31,7 @@ done
 if test_case 'a shifted time alone is restamped, and with another size it is an edit'; then
     make_tree_and_list
     echo >>tree/b
-    touch -d '2020-01-02 04:04:05.25' tree/a tree/b
+    set_time '2020-01-02 04:04:05.25' tree/a tree/b
     update --accept tree
     printed 'tree/b: UPDATED'
     said '^crcsum: update: 1 not read, 1 unchanged'
@@ -42,7 +42,7 @@ fi
 if test_case 'an edit within the second is an edit'; then
     make_tree_and_list
     rot tree/b abd
-    touch -d '2020-01-02 03:04:05.75' tree/b
+    set_time '2020-01-02 03:04:05.75' tree/b
     update --accept tree
     printed 'tree/b: UPDATED'
     said '^crcsum: update:'
@@ -90,12 +90,12 @@ if test_case 'without a fraction it is found if the file has 64 KiB, and only th
     make_tree
     head -c 65536 /dev/zero >tree/large
     head -c 65535 /dev/zero >tree/small
-    touch -d '2020-01-02 03:04:05' tree/large tree/small
+    set_time '2020-01-02 03:04:05' tree/large tree/small
     make_list
     rm tree/large tree/small
     head -c 65536 /dev/zero | tr '\0' x >tree/x
     head -c 65535 /dev/zero | tr '\0' y >tree/y
-    touch -d '2020-01-02 03:04:05' tree/x tree/y
+    set_time '2020-01-02 03:04:05' tree/x tree/y
     fails update --accept tree
     printed 'tree/small: REMOVED' 'tree/x: FAILED' 'tree/y: ADDED'
     said 'vanished tree/large'
@@ -548,7 +548,7 @@ if test_case 'a failed entry without a stamp fails on, whatever its time, until 
         fails update --quiet "$mode" tree
         printed 'tree/b: FAILED'
         said '^crcsum: restore'
-        touch -d 2030-01-01 tree/b
+        set_time '2030-01-01 00:00:00' tree/b
     done
     fails crcsum -c --quiet list
     printed 'tree/b: FAILED'

@@ -89,11 +89,11 @@ if test_case 'corruption that has moved is found 26 hours away, and no further';
     make_tree_and_list
     rot tree/b abd
     mv tree/b tree/x
-    touch -d '2020-01-03 05:04:05.25' tree/x
+    set_time '2020-01-03 05:04:05.25' tree/x
     fails update --accept --quiet tree
     printed 'tree/x: FAILED'
     said 'vanished tree/b'
-    touch -d '2020-01-03 05:19:05.25' tree/x
+    set_time '2020-01-03 05:19:05.25' tree/x
     update --accept tree
     printed 'tree/b: REMOVED' 'tree/x: ADDED'
     said '0 failed'
@@ -125,7 +125,7 @@ interrupt_after_a_move() {
     make_tree
     make_list
     mv tree/b tree/m
-    seq 2000000 >tree/z
+    count_to 2000000 >tree/z
     exits 143 with_faults FAULT=pread:TERM:5 crcsum -j 1 --update=list # four are of the list
     said interrupted
     grep -c provisional list
@@ -193,8 +193,8 @@ done
 if test_case 'SIGHUP saves what has been read'; then
     needs_faults
     make_tree
-    seq 2000000 >tree/m
-    exits 129 env --default-signal=HUP LD_PRELOAD="$faults" FAULT=pread:HUP \
+    count_to 2000000 >tree/m
+    exits 129 with_hangups env LD_PRELOAD="$faults" FAULT=pread:HUP \
         crcsum -j 1 --update=list tree
     printed 'tree/a: ADDED' 'tree/b: ADDED'
     said interrupted
@@ -205,7 +205,7 @@ fi
 if test_case 'SIGHUP that is ignored stays so'; then
     needs_faults
     make_tree
-    seq 2000000 >tree/m
+    count_to 2000000 >tree/m
     trap '' HUP
     with_faults FAULT=pread:HUP crcsum -j 1 --quiet --update=list tree
 fi

@@ -7,7 +7,7 @@ if test_case 'an update adds new files, follows moves, and restamps files that m
     make_tree_and_list
     cp digits tree/n
     mv tree/b tree/f
-    touch -d '2021-01-01 00:00:00' tree/a
+    set_time '2021-01-01 00:00:00' tree/a
     update tree
     printed 'tree/b: MOVED to tree/f' 'tree/n: ADDED'
     said '1 not read, 1 unchanged'
@@ -102,7 +102,7 @@ if test_case '--dry-run gives the verdicts and the status of an update, and writ
     echo >>tree/a
     rm tree/b
     rot tree/sub/e th
-    touch -d 2020-01-01 .
+    set_time '2020-01-01 00:00:00' .
     touch -r . "$scratch/reference"
     fails update --dry-run --accept
     printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
@@ -113,7 +113,7 @@ fi
 
 if test_case '--dry-run makes no list, and not even a lock'; then
     make_tree
-    touch -d 2020-01-01 .
+    set_time '2020-01-01 00:00:00' .
     touch -r . "$scratch/reference"
     update --dry-run tree/a
     printed 'tree/a: ADDED'

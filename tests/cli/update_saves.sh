@@ -66,10 +66,9 @@ if test_case 'a full disk leaves the old list, and no verdict claims a change'; 
 fi
 
 if test_case 'an update is refused while another holds the lock, and leaves its files alone'; then
-    needs flock
     make_tree_and_list
     touch .list.crcsum-new
-    fails flock .list.crcsum-lock crcsum --update=list tree
+    fails with_lock .list.crcsum-lock crcsum --update=list tree
     said 'another update'
     test -e .list.crcsum-new
 fi
@@ -103,9 +102,8 @@ if test_case "where locks cannot be seen, no update renames another's unfinished
 fi
 
 if test_case 'a lock on the list itself, as by a script, is no obstacle'; then
-    needs flock
     make_tree_and_list
-    flock list crcsum --quiet --update=list digits
+    with_lock list crcsum --quiet --update=list digits
 fi
 
 # Another update saves a list with an entry of its own. Usage: overtaken_update FAULT
@@ -145,7 +143,7 @@ if test_case 'a failed write leaves the old list, even if the later writes would
     needs_faults
     make_tree
     printf 'cbf43926  tree/a\n' >list
-    seq -f '00000001  elsewhere/%g' 9000 >>list
+    printf '00000001  elsewhere/%s\n' {1..9000} >>list
     cp list before
     fails with_faults FAULT=write:EIO:2 crcsum --update=list tree
     said 'cannot write the new list'
@@ -435,10 +433,10 @@ for share in smb busy; do
 done
 
 if test_case 'on SMB a second update is told that another is running'; then
-    needs flock
     needs_share
     make_tree_and_list
-    fails flock .list.crcsum-lock env LD_PRELOAD="$faults" SHARE=smb crcsum --update=list tree
+    fails with_lock .list.crcsum-lock env LD_PRELOAD="$faults" SHARE=smb \
+        crcsum --update=list tree
     said 'another update'
 fi
 
@@ -492,7 +490,7 @@ for signal in TERM timeout; do
     if test_case "an update that $signal interrupts goes on where it stopped"; then
         needs_faults
         make_tree
-        seq 2000000 >tree/m
+        count_to 2000000 >tree/m
         exits 143 with_faults FAULT=pread:$signal crcsum -j 1 --update=list tree
         printed 'tree/a: ADDED' 'tree/b: ADDED'
         said interrupted
@@ -505,7 +503,7 @@ done
 if test_case 'a second signal that comes a moment later ends the run at once'; then
     needs_faults
     make_tree
-    seq 2000000 >tree/m
+    count_to 2000000 >tree/m
     exits 143 with_faults FAULT=pread:TERM-again crcsum -j 1 --update=list tree
     ignore_messages
     fails test -e list

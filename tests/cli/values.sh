@@ -5,7 +5,7 @@
 . "${srcdir:-.}/tests/cli/harness.sh"
 
 if is_first_pass; then
-    seq 2000000 >"$scratch/big" # 14,888,896 bytes
+    count_to 2000000 >"$scratch/big" # 14,888,896 bytes
 fi
 
 link_big() {
@@ -194,9 +194,8 @@ if test_case 'a range is cut into parts from its own start'; then
 fi
 
 if test_case 'a hole is cut into parts like any data'; then
-    needs truncate
     cp digits sparse
-    truncate -s 20M sparse
+    resize sparse $((20 * MiB))
     cat letters >>sparse
     crcsum --part-size=3M sparse
     printed 'uuyhgA==-7  sparse'

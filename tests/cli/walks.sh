@@ -180,9 +180,8 @@ if test_case 'a walk does not follow a directory that has just become a link'; t
 fi
 
 if test_case 'a walk passes over a file that has just become a FIFO, and does not wait'; then
-    needs timeout
     enter_tree_with_file
-    timeout 20 env LD_PRELOAD="$faults" FAULT=closedir:fifo crcsum -r .
+    with_time_limit 20 env LD_PRELOAD="$faults" FAULT=closedir:fifo crcsum -r .
     printed '352441c2  ./other'
 fi
 

@@ -162,10 +162,18 @@ dumps=(
 00000012'
 )
 
+# That of BusyBox 1.35 takes digits there for more bytes.
+xxd_ignores_text_column() {
+    [[ $(echo '00000000: 3132  12' | xxd -r) == 12 ]]
+}
+
 for row in "${dumps[@]}"; do
     dump=${row#*/}
     if test_case "a whole dump gets a command that converts it: ${dump:0:15}"; then
         needs xxd
+        if [[ $dump == 00000000:* ]]; then
+            provided "needs an xxd that ignores a dump's text" xxd_ignores_text_column
+        fi
         printf '%s\n' "$dump" >dump
         exits "${row%%/*}" crcsum --hex-lines dump >/dev/null 2>messages
         sed -n 's/.*as one input: //p' messages | sh

@@ -72,7 +72,7 @@ fi
 
 if test_case 'the shared library has a version, and needs only libc'; then
     provided 'needs ELF' readelf -d "$libdir/libcrcsum.so"
-    readelf -d "$libdir/libcrcsum.so" | sed -n '/NEEDED\|SONAME/s/.*\[\(.*\)]/\1/p' >libraries
+    readelf -d "$libdir/libcrcsum.so" | sed -En '/NEEDED|SONAME/s/.*\[(.*)]/\1/p' >libraries
     grep -Ev '^lib(c|pthread|thr)\.so' libraries
     printed libcrcsum.so.1
 fi
