@@ -371,7 +371,8 @@ leave_files_of_another_user() {
     find . -name '*-lock' -perm 666
     printed ./.list.crcsum-lock
     chmod "$1" .list.crcsum-lock
-    provided 'needs root' chown 1235 .list.crcsum-{lock,new}
+    provided 'needs root' chown 1235 .list.crcsum-lock
+    chown 1235 .list.crcsum-new-*
 }
 
 for mode in 666 600; do
@@ -382,15 +383,13 @@ for mode in 666 600; do
     fi
 done
 
-if test_case 'a working file that cannot be removed is named'; then
+if test_case 'a lock that cannot be removed is named, and such a next version is no obstacle'; then
     leave_files_of_another_user 666
     chown 1235 .
     chmod 1777 .
-    for kind in lock new; do
-        fails unprivileged crcsum --update=list digits
-        said "have its owner remove .list.crcsum-$kind "
-        rm ".list.crcsum-$kind"
-    done
+    fails unprivileged crcsum --update=list digits
+    said 'have its owner remove .list.crcsum-lock '
+    rm .list.crcsum-lock
     unprivileged crcsum --quiet --update=list digits
 fi
 
