@@ -16,6 +16,11 @@ install-data-hook:
 		chmod 644 "$(DESTDIR)$(man3dir)/crcsum_$$name.3" || exit; \
 	done
 
+# Programs find a new library only through glibc's cache. Other systems need no ldconfig, and
+# theirs may fail or clear its search path.
+install-exec-hook:
+	@case "$(DESTDIR):$(host_os):$$(id -u)" in :linux-gnu*:0) PATH=$$PATH:/sbin ldconfig || : ;; esac
+
 uninstall-hook:
 	for name in $(library_functions); do rm -f "$(DESTDIR)$(man3dir)/crcsum_$$name.3"; done
 
@@ -158,12 +163,13 @@ crcsum_LINK = $(plain_link)
 EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
 	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/history.py tests/cli/update_model.py \
 	tests/cli/tools.sh tests/cli/lists tests/bench/arm_model.py \
-	tests/bench/README tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
+	tests/bench/README tests/bench/compilers.sh tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
 	tests/fuzz/reader_fuzz.c tests/fuzz/update_fuzz.c tests/fuzz/run.sh \
 	tests/lib/installed.sh tests/release/compare.py \
 	tests/systems/avx512.sh tests/systems/file_systems.sh tests/systems/guest.sh \
-	tests/systems/init.sh tests/systems/qemu.sh tests/systems/qemu_prepare.sh
+	tests/systems/fresh_debian.sh tests/systems/init.sh \
+	tests/systems/qemu.sh tests/systems/qemu_prepare.sh
 
 # Tests
 
@@ -261,7 +267,23 @@ EXTRA_PROGRAMS += tests/bench/load-probe tests/bench/disk-limit
 tests_bench_disk_limit_SOURCES = tests/bench/disk-limit.c
 tests_bench_load_probe_SOURCES = tests/bench/probe.c
 
-.PHONY: bench bench-kernels bench-files bench-cold
+EXTRA_PROGRAMS += tests/bench/compiler-bench
+tests_bench_compiler_bench_SOURCES = tests/bench/compilers.c tests/unit/oracle.c tests/unit/oracle.h
+tests_bench_compiler_bench_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests
+tests_bench_compiler_bench_LDADD = $(engine_archive) $(DL_LIBS)
+tests_bench_compiler_bench_LINK = $(plain_link)
+
+COMPILERS = gcc clang
+
+.PHONY: bench bench-kernels bench-files bench-cold bench-compilers engines
+engines: config.h
+	FLAGS='-I. $(AM_CPPFLAGS) $(AM_CFLAGS)' $(SHELL) $(srcdir)/tests/bench/compilers.sh $(COMPILERS)
+
+bench-compilers: engines tests/bench/compiler-bench$(EXEEXT)
+	tests/bench/compiler-bench time tests/bench/engine-*.so
+
+CLEANFILES += tests/bench/engine-*.so
+
 bench:
 	$(MAKE) $(AM_MAKEFLAGS) bench-kernels
 	$(MAKE) $(AM_MAKEFLAGS) bench-files

@@ -35,11 +35,11 @@ struct method {
 
 static const struct method methods[] = {
     {.name = "time", .rounds = 61, .bytes_in_a_round = 2000000, .least_share = 0.85},
-    /* Compilers differ in cheap instructions too. A loop that is not unrolled has under 0.5. */
+    /* Copies of registers count too, and cost no time. A ring that is not unrolled has 0.2. */
     {.name = "count",
      .rounds = 3,
      .bytes_in_a_round = 20000,
-     .least_share = 0.7,
+     .least_share = 0.5,
      .tries_other_cpus = true},
 };
 

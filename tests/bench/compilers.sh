@@ -1,20 +1,18 @@
 #!/bin/sh
-# Builds the engine with each compiler, as DIRECTORY/1.so, 2.so and so on. A warning is an error.
+# Builds the engine with each compiler, as tests/bench/engine-1.so and so on. A warning is an error.
 #
-# Usage: compilers.sh DIRECTORY COMPILER...    in a configured build directory
-#
-# FLAGS has the compiler's flags, and SOURCES the engine's files.
+# Usage: FLAGS=... compilers.sh COMPILER...    in a configured build directory
 set -eu
-directory=$1
-shift
-mkdir -p "$directory"
-rm -f "$directory"/*.so
+engine=$(dirname "$0")/../../src/crc
+mkdir -p tests/bench
+rm -f tests/bench/engine-*.so
 
 number=0
 for compiler; do
     number=$((number + 1))
     echo "$number: $("$compiler" --version | sed -n 1p)"
-    # shellcheck disable=SC2086 # lists of words
-    "$compiler" $FLAGS -O2 -Werror -fPIC -fno-semantic-interposition -shared $SOURCES \
-        -o "$directory/$number.so"
+    # shellcheck disable=SC2086 # a list of words
+    "$compiler" $FLAGS -O2 -Werror -fPIC -fno-semantic-interposition -shared \
+        "$engine"/*.c "$engine"/kernels/*.c "$engine"/kernels/*/*.c \
+        -o "tests/bench/engine-$number.so"
 done
