@@ -76,7 +76,8 @@ src_lib_libcrcsum_la_SHORTNAME = lib
 
 # All that lies between the engine and main, so that the unit tests can link it.
 src_libparts_a_SOURCES = \
-	src/base/arena.c src/base/arena.h src/base/base64.c src/base/base64.h src/base/buffer.c \
+	src/base/arena.c src/base/arena.h src/base/array.h \
+	src/base/base64.c src/base/base64.h src/base/buffer.c \
 	src/base/buffer.h src/base/clock.h src/base/error.c src/base/error.h src/base/json.c \
 	src/base/json.h src/base/memory.c src/base/memory.h src/base/number.c src/base/number.h \
 	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
@@ -88,8 +89,8 @@ src_libparts_a_SOURCES = \
 	src/cli/modes/check_entry.c src/cli/modes/check_entry.h src/cli/modes/check_list.c \
 	src/cli/modes/check_list.h src/cli/modes/copies.c src/cli/modes/copies.h \
 	src/cli/modes/embedded.c src/cli/modes/expect.c src/cli/modes/identify.c src/cli/modes/lines.c \
-	src/cli/modes/modes.h src/cli/modes/run.c src/cli/modes/run.h src/cli/modes/saver.c \
-	src/cli/modes/saver.h src/cli/modes/sum.c src/cli/modes/update.c \
+	src/cli/modes/modes.h src/cli/modes/run.c src/cli/modes/run.h \
+	src/cli/modes/sum.c src/cli/modes/update.c \
 	src/cli/options/algorithm.c src/cli/options/algorithm.h src/cli/options/arguments.c \
 	src/cli/options/arguments.h src/cli/options/flags.c src/cli/options/flags.h \
 	src/cli/options/option_table.c src/cli/options/option_table.h src/cli/options/options.c \
@@ -145,12 +146,13 @@ src_libparts_a_SOURCES = \
 	src/verify/spellings.h src/verify/verdict.c src/verify/verdict.h src/verify/verify_config.h \
 	src/verify/update/decide.c src/verify/update/decide.h src/verify/update/guards.c \
 	src/verify/update/guards.h src/verify/update/kept_list.c src/verify/update/kept_list.h \
-	src/verify/update/load.c src/verify/update/observe.c src/verify/update/observe.h \
-	src/verify/update/observer.c src/verify/update/observer.h src/verify/update/outside.c \
-	src/verify/update/outside.h src/verify/update/pairing.c src/verify/update/pairing.h \
+	src/verify/update/load.c src/verify/update/observe.c \
+	src/verify/update/observer.c src/verify/update/observer.h \
+	src/verify/update/pairing.c src/verify/update/pairing.h \
 	src/verify/update/plan.c src/verify/update/plan.h src/verify/update/probe.c \
 	src/verify/update/probe.h src/verify/update/proof.c src/verify/update/proof.h \
-	src/verify/update/store.c src/verify/update/unwalked.c src/verify/update/unwalked.h \
+	src/verify/update/cache.c src/verify/update/cache.h src/verify/update/store.h \
+	src/verify/update/store.c src/verify/update/unwalked.c \
 	src/verify/update/update.c src/verify/update/update.h src/verify/update/vanished.c \
 	src/verify/update/vanished.h
 

@@ -48,7 +48,7 @@ static void catch_signal(int signal_number)
     sigaction(signal_number, &action, NULL);
 }
 
-atomic_bool *interrupt_catch(void)
+const atomic_bool *interrupt_catch(void)
 {
     catch_signal(SIGHUP);
     catch_signal(SIGINT);

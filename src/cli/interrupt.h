@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 /* Returns the flag. A second signal, a moment after the first, ends the run at once. */
-atomic_bool *interrupt_catch(void);
+const atomic_bool *interrupt_catch(void);
 
 /* If a signal was caught, flushes the output and dies of it. */
 void interrupt_obey(void);

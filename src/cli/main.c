@@ -38,9 +38,12 @@ static bool change_directory(struct settings *settings)
             return false;
         }
     }
-    const char *here = settings->walk.excludes.globs.count > 0 ? path_resolve(".") : NULL;
+    static struct table starts;
+    char *here = settings->walk.excludes.globs.count > 0 ? path_resolve(".") : NULL;
     if (here)
-        string_list_add(&settings->walk.excludes.starts, here);
+        exclude_add_start(&starts, here);
+    free(here);
+    settings->walk.excludes.starts = &starts;
     return true;
 }
 

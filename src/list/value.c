@@ -5,6 +5,8 @@
 #include "base/json.h"
 
 #include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <strings.h>
 
 /* Base64 spells whole bytes in digits of six bits, so the last digit may have bits to spare. */
@@ -71,6 +73,29 @@ void model_add(struct buffer *out, const struct crc_model *model)
 const struct crc_model *find_tagged_model(const char *tag)
 {
     return crc_model_find(strcasecmp(tag, "CRC64") == 0 ? "crc64-xz" : tag);
+}
+
+const struct crc_model *model_intern(const struct crc_model *model)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the list */
+    static struct kept_model {
+        struct crc_model model;
+        struct kept_model *next;
+    } * all;
+    /* Before the lock, since a thread that lacks memory never returns. */
+    struct kept_model *fresh = xmalloc(sizeof *fresh);
+    pthread_mutex_lock(&mutex);
+    struct kept_model *kept = all;
+    while (kept && !models_equal(&kept->model, model))
+        kept = kept->next;
+    if (kept) {
+        free(fresh);
+    } else {
+        *fresh = (struct kept_model){.model = *model, .next = all};
+        kept = all = fresh;
+    }
+    pthread_mutex_unlock(&mutex);
+    return &kept->model;
 }
 
 bool models_equal(const struct crc_model *a, const struct crc_model *b)

@@ -54,6 +54,9 @@ const struct crc_model *find_tagged_model(const char *tag);
 
 bool models_equal(const struct crc_model *a, const struct crc_model *b);
 
+/* Engines are found by their models' addresses, so equal custom models share this lasting copy. */
+const struct crc_model *model_intern(const struct crc_model *model);
+
 /* Hex or base64. A width of 0 stands for 16, 32 or 64, whichever the length says. */
 bool value_read(struct span text, unsigned width, bool little_endian, enum value_place place,
                 struct value *value);

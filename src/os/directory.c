@@ -72,6 +72,17 @@ bool directory_has(const struct directory *directory, const char *name)
                    compare_names);
 }
 
+bool directory_is_empty(const char *path)
+{
+    static const char on_a_new_disk[] = "lost+found";
+    struct directory directory;
+    const bool is_empty =
+        directory_read(&directory, AT_FDCWD, path, 0, sizeof on_a_new_disk) == 0 &&
+        directory.count == (size_t)directory_has(&directory, on_a_new_disk);
+    directory_free(&directory);
+    return is_empty;
+}
+
 mode_t directory_type_of(const char *name)
 {
     return (mode_t)DTTOIF((unsigned char)name[-1]);

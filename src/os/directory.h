@@ -23,6 +23,9 @@ void directory_free(struct directory *directory);
 
 bool directory_has(const struct directory *directory, const char *name);
 
+/* The lost+found of a new disk does not count. False if it cannot be read. */
+bool directory_is_empty(const char *path);
+
 /* S_IFREG, S_IFDIR and so on, for one of the names. 0 if the file system does not say. */
 mode_t directory_type_of(const char *name);
 

@@ -3,26 +3,36 @@
 
 #include "os/file_system.h"
 
-#include "base/number.h"
+#include "base/sizes.h"
 
-#include <string.h>
+#include <fnmatch.h>
+#include <stddef.h>
 
-static bool is_numbered(const char *name, const char *prefix, size_t digits)
-{
-    const size_t size = strlen(prefix);
-    return strncmp(name, prefix, size) == 0 && strspn(name + size, HEX_DIGITS) == digits &&
-           !name[size + digits];
-}
+#define HEX "[0-9a-fA-F]"
+#define HEX_4 HEX HEX HEX HEX
+#define HEX_8 HEX_4 HEX_4
+#define DIGITS_5 "[0-9][0-9][0-9][0-9][0-9]"
 
 /* A server shows the names that its clients have made, so the file system's kind is no guide. */
 bool file_system_hides_deleted(const char *name)
 {
-    return *name == '.' && (is_numbered(name, ".nfs", 24) || is_numbered(name, ".fuse_hidden", 16));
+    static const char *const globs[] = {
+        ".nfs" HEX_8 HEX_8 HEX_8,                             /* Linux's NFS client */
+        ".nfs." HEX_8 "." HEX_4,                              /* macOS's */
+        ".nfs." HEX_8 "." HEX_4 "4.4",                        /* FreeBSD's */
+        ".__smb" HEX_4,                                       /* Linux's SMB client */
+        ".__smbfile_silly" HEX "*",                           /* the same, in later versions */
+        ".fuse_hidden" HEX_8 HEX_8,                           /* libfuse */
+        ".ghost-ntfs-3g-" DIGITS_5 DIGITS_5 DIGITS_5 DIGITS_5 /* ntfs-3g */
+    };
+    for (size_t i = 0; *name == '.' && i < COUNT_OF(globs); i++)
+        if (fnmatch(globs[i], name, 0) == 0)
+            return true;
+    return false;
 }
 
 #if defined(__linux__)
 
-#include "base/sizes.h"
 #include "os/descriptor.h"
 
 #include <sys/sysmacros.h>

@@ -111,6 +111,17 @@ bool path_may_lead_out(const char *path)
     return *path == '/';
 }
 
+struct span path_top(const char *path)
+{
+    size_t end = 0;
+    for (bool is_dots = true; is_dots && path[end];) {
+        end += strspn(path + end, "/");
+        is_dots = path_starts_with_dots(path + end);
+        end += strcspn(path + end, "/");
+    }
+    return span_at(path, end);
+}
+
 bool path_is_link(const char *path)
 {
     struct stat status;
@@ -159,6 +170,79 @@ char *path_resolve_directory(const char *path)
             return resolved;
     }
     return path_resolve(".");
+}
+
+/* Takes one step from a real path. If that is to a link, it stays, and the target goes before
+ * `rest`. */
+static void resolve_name(struct buffer *real, struct span name, struct buffer *rest, int *links)
+{
+    const size_t size = real->size;
+    if (spans_equal(name, span_of("..")))
+        real->size = path_parent(buffer_span(real)).size;
+    if (name.size == 0 || path_starts_with_dots(name.data))
+        return;
+    buffer_printf(real, "/%s", name.data);
+    char target[PATH_MAX];
+    const ssize_t target_size = readlink(real->data, target, sizeof target);
+    if (target_size <= 0 || ++*links > MOST_LINKS)
+        return;
+    real->size = *target == '/' ? 0 : size;
+    struct buffer whole = {0};
+    buffer_printf(&whole, "%.*s/%s", (int)target_size, target, buffer_string(rest));
+    buffer_free(rest);
+    *rest = whole;
+}
+
+char *path_resolve_absent(const char *path)
+{
+    char *resolved = path_resolve(path);
+    if (resolved)
+        return resolved;
+    char *here = *path == '/' ? NULL : path_resolve(".");
+    struct buffer real = {0};
+    struct buffer rest = {0};
+    struct buffer name = {0};
+    buffer_set(&real, span_of(here && strcmp(here, "/") != 0 ? here : ""));
+    buffer_set(&rest, span_of(path));
+    for (int links = 0; rest.size > 0;) {
+        buffer_set(&name, span_at(rest.data, strcspn(buffer_string(&rest), "/")));
+        buffer_consume(&rest, (size_t)smaller(name.size + 1, rest.size));
+        resolve_name(&real, buffer_span(&name), &rest, &links);
+    }
+    free(here);
+    buffer_free(&rest);
+    buffer_free(&name);
+    return real.size > 0 ? buffer_string(&real) : buffer_set(&real, span_of("/"));
+}
+
+const char *path_below(const char *directory, const char *path)
+{
+    struct buffer start = {0};
+    const char *rest = NULL;
+    for (const char *end = path; *path == '/' && *end && !rest;) {
+        end += 1 + strcspn(end + 1, "/");
+        char *real = path_resolve(buffer_set(&start, span_at(path, (size_t)(end - path))));
+        if (real && strcmp(real, directory) == 0)
+            rest = end + strspn(end, "/");
+        free(real);
+    }
+    buffer_free(&start);
+    return rest;
+}
+
+bool path_find_id(const char *path, struct file_id *id)
+{
+    struct stat status;
+    if (path_stat(AT_FDCWD, path, &status, 0) != 0)
+        return false;
+    *id = file_id_of(&status);
+    return true;
+}
+
+bool path_leads_to(const char *path, struct file_id id)
+{
+    struct file_id found;
+    return path_find_id(path, &found) && file_id_equal(found, id);
 }
 
 const char *path_relative(const char *from, const char *to, struct buffer *way)

@@ -9,6 +9,10 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+enum {
+    MOST_LINKS = 40 /* in one path, as on Linux */
+};
+
 /* path_open opens for reading. Both return -1 and set errno on failure. */
 int path_open(int directory, const char *path, int flags);
 int path_stat(int directory, const char *path, struct stat *status, int flags);
@@ -63,9 +67,27 @@ static inline const char *path_without_dots(const char *path)
     return path;
 }
 
+/* Whether its first name is "." or "..". */
+static inline bool path_starts_with_dots(const char *path)
+{
+    const size_t size = strcspn(path, "/");
+    return size > 0 && size <= 2 && strspn(path, ".") == size;
+}
+
+/* All before its last '/'. That is empty for "/a", and for a path without one. */
+static inline struct span path_parent(struct span path)
+{
+    while (path.size > 0 && path.data[--path.size] != '/')
+        continue;
+    return path;
+}
+
 /* Whether it is absolute or has a "..", and so may lead out of the directory that it starts from.
  */
 bool path_may_lead_out(const char *path);
+
+/* The path up to the end of its first name that is neither "." nor "..". */
+struct span path_top(const char *path);
 
 bool path_is_link(const char *path);
 
@@ -80,6 +102,16 @@ char *path_resolve(const char *path);
 
 /* The same for the nearest directory above the path that exists. */
 char *path_resolve_directory(const char *path);
+
+/* The same for a path that need not exist: where it would lie, as through a link that dangles. */
+char *path_resolve_absent(const char *path) NEVER_NULL;
+
+/* What follows the directory in an absolute path that leads through it, by any link. Else NULL. */
+const char *path_below(const char *directory, const char *path);
+
+/* These follow links, and are false if the path leads nowhere. */
+bool path_find_id(const char *path, struct file_id *id);
+bool path_leads_to(const char *path, struct file_id id);
 
 /* The way from one absolute path to another, if neither has links: "../x", or "." for none. */
 const char *path_relative(const char *from, const char *to, struct buffer *way);

@@ -17,7 +17,6 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40,
     OLD_VERSION_NAMES = 10,
     FINGERPRINT_BLOCK_SIZE = 64 * 1024,
 };
@@ -48,16 +47,11 @@ static int find_paths(struct replacement *replacement, const char *name)
     const char *path = replacement->path.data;
     buffer_printf(&replacement->directory, "%.*s.", (int)path_directory_size(path), path);
     working_file_add_path(&replacement->lock, path, WORKING_LOCK);
+    working_file_add_path(&replacement->cache, path, WORKING_CACHE);
     working_file_add_path(&replacement->old_version, path, WORKING_OLD_VERSION);
     buffer_printf(&replacement->old_version, "0");
     replacement->is_on_smb = file_system_at(replacement->directory.data) == FILE_SYSTEM_SMB;
     return 0;
-}
-
-static void fingerprint_add(struct fingerprint *fingerprint, struct span bytes)
-{
-    fingerprint->crc = crcsum_crc32c(fingerprint->crc, bytes.data, bytes.size);
-    fingerprint->size += bytes.size;
 }
 
 static int take_fingerprint(int fd, struct fingerprint *fingerprint)
@@ -67,7 +61,8 @@ static int take_fingerprint(int fd, struct fingerprint *fingerprint)
     for (ssize_t count; (count = descriptor_read_at(fd, block, sizeof block, fingerprint->size));) {
         if (count < 0)
             return errno;
-        fingerprint_add(fingerprint, span_at(block, (size_t)count));
+        fingerprint->crc = crcsum_crc32c(fingerprint->crc, block, (size_t)count);
+        fingerprint->size += (size_t)count;
     }
     return 0;
 }
@@ -258,7 +253,6 @@ int replacement_begin(struct replacement *replacement)
 {
     if (replacement->lock_error)
         return replacement->lock_error;
-    replacement->written = (struct fingerprint){0};
     replacement->temporary.size = 0;
     working_file_add_path(&replacement->temporary, replacement->path.data,
                           temporary_kind(replacement));
@@ -269,7 +263,6 @@ int replacement_begin(struct replacement *replacement)
 
 int replacement_write(struct replacement *replacement, struct span bytes)
 {
-    fingerprint_add(&replacement->written, bytes);
     return descriptor_write(replacement->temporary_fd, bytes.data, bytes.size);
 }
 
@@ -322,12 +315,26 @@ int replacement_commit(struct replacement *replacement)
     if (!error || replacement->survivor)
         working_file_spare(temporary_kind(replacement));
     working_files_release();
-    if (error)
-        return error;
+    return error;
+}
 
-    replacement->exists = true;
-    replacement->fingerprint = replacement->written;
-    return 0;
+/* It is not synced, since a cache that a crash has damaged is only ignored. */
+int replacement_keep_as_cache(struct replacement *replacement, int error)
+{
+    working_files_hold();
+    if (!error)
+        error = descriptor_close(&replacement->temporary_fd);
+    if (!error)
+        error = path_rename(replacement->temporary.data, replacement->cache.data);
+    working_files_release();
+    working_file_close(temporary_kind(replacement), &replacement->temporary_fd);
+    return error;
+}
+
+void replacement_remove_cache(const struct replacement *replacement)
+{
+    if (!replacement->lock_error && is_present(replacement->cache.data))
+        path_remove(replacement->cache.data);
 }
 
 /* Some file systems cannot sync a directory. */
@@ -365,6 +372,7 @@ void replacement_free(struct replacement *replacement)
     buffer_free(&replacement->path);
     buffer_free(&replacement->directory);
     buffer_free(&replacement->lock);
+    buffer_free(&replacement->cache);
     buffer_free(&replacement->temporary);
     buffer_free(&replacement->old_version);
 }

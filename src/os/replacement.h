@@ -25,19 +25,18 @@ struct replacement {
      * The working files. The temporary one is a first version if the file does not exist yet, else
      * a next version. So a next version found alone is never an interrupted first attempt.
      */
-    struct buffer lock, temporary, old_version;
+    struct buffer lock, temporary, old_version, cache;
 
     int lock_fd;
     int lock_error; /* why there is no lock, as on a disk that is read-only; or 0 */
 
     bool exists;
-    int fd; /* the file as it was found, until the first commit; or -1 */
+    int fd; /* the file as it was found, until the commit; or -1 */
     struct fingerprint fingerprint;
     const char *survivor; /* if the file is gone, the working file that has its data; or NULL */
 
-    int temporary_fd; /* or -1 */
-    struct fingerprint written;
-    struct permission_losses losses; /* in the latest commit */
+    int temporary_fd;                /* or -1 */
+    struct permission_losses losses; /* in the commit */
 };
 
 /* ERROR_LOCKED if another process has the lock, or ERROR_STRANDED. Free it in any case. */
@@ -55,6 +54,10 @@ int replacement_write(struct replacement *replacement, struct span bytes);
  * an error the file is as it was, unless there is a `survivor`.
  */
 int replacement_commit(struct replacement *replacement);
+
+/* In place of a commit: makes the temporary file the cache, unless writing it gave that error. */
+int replacement_keep_as_cache(struct replacement *replacement, int error);
+void replacement_remove_cache(const struct replacement *replacement);
 
 /* After a commit, syncs the directory so that the rename survives a power cut. */
 int replacement_sync(const struct replacement *replacement);

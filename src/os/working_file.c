@@ -20,10 +20,9 @@ enum {
 };
 
 static const char *const endings[WORKING_KIND_COUNT] = {
-    [WORKING_LOCK] = "lock",
-    [WORKING_FIRST_VERSION] = "first",
-    [WORKING_NEXT_VERSION] = "new",
-    [WORKING_OLD_VERSION] = "old",
+    [WORKING_LOCK] = "lock",        [WORKING_FIRST_VERSION] = "first",
+    [WORKING_NEXT_VERSION] = "new", [WORKING_OLD_VERSION] = "old",
+    [WORKING_CACHE] = "cache",
 };
 
 /* The mutex is held while a working file is made, renamed or removed. It guards the array. */

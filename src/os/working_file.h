@@ -1,6 +1,6 @@
 /*
- * The files that an update makes beside its list for the time being: its lock, and versions of the
- * list. Each `int` is an error or 0.
+ * The files that an update makes beside its list for the time being: its lock, its cache, and
+ * versions of the list. Each `int` is an error or 0.
  */
 #ifndef OS_WORKING_FILE_H
 #define OS_WORKING_FILE_H
@@ -12,6 +12,7 @@ enum working_kind {
     WORKING_FIRST_VERSION,
     WORKING_NEXT_VERSION,
     WORKING_OLD_VERSION, /* the caller adds a digit to its name */
+    WORKING_CACHE,       /* it outlasts an update that is interrupted */
     WORKING_KIND_COUNT
 };
 

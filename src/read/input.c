@@ -83,8 +83,11 @@ void input_init(struct input *input, const struct read_config *config, const str
 
 int input_stat_at(struct input *input, int directory, const char *path)
 {
-    const int links = input->source->origin == ORIGIN_WALKED ? AT_SYMLINK_NOFOLLOW : 0;
-    return path_stat(directory, path, &input->status, links) == 0 ? 0 : errno;
+    int result = path_stat(directory, path, &input->status, AT_SYMLINK_NOFOLLOW);
+    input->is_link = result == 0 && S_ISLNK(input->status.st_mode);
+    if (input->is_link && input->source->origin != ORIGIN_WALKED)
+        result = path_stat(directory, path, &input->status, 0);
+    return result == 0 ? 0 : errno;
 }
 
 int input_open_at(struct input *input, int directory, const char *path)

@@ -68,6 +68,7 @@ struct input {
     const struct source *source;
     int fd;             /* -1 for a literal, and while it is not open */
     struct stat status; /* from when it was opened */
+    bool is_link;       /* its own name, as input_stat_at has seen */
     bool is_seekable;
     uint64_t start, size; /* if it is seekable: its offset and its size when it was opened */
 

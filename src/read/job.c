@@ -22,7 +22,8 @@ struct opening {
 };
 
 /* Looks at the file's status first, since the handler may need no more than that. */
-static int open_if_needed(struct opening *opening, int directory, const char *path)
+static int open_if_needed(struct opening *opening, const char *whole_path, int directory,
+                          const char *path)
 {
     const struct job *job = opening->job;
     struct input *input = opening->input;
@@ -33,7 +34,7 @@ static int open_if_needed(struct opening *opening, int directory, const char *pa
         opening->outcome = JOB_SKIPPED;
         return 0;
     }
-    if (job->handler->needs_reading(job, &input->status))
+    if (job->handler->needs_reading(job, whole_path, input))
         return input_open_at(input, directory, path);
     opening->outcome = JOB_DONE;
     read_config_count(input->config, (uint64_t)input->status.st_size);
@@ -41,12 +42,13 @@ static int open_if_needed(struct opening *opening, int directory, const char *pa
 }
 
 /* Reading a stream consumes it, and even opening one has effects, so it waits until it is next. */
-static int open_path(struct opening *opening, const char *path)
+static int open_path(struct opening *opening, const char *whole_path)
 {
     const struct source *source = &opening->job->source;
+    const char *path = whole_path;
     const int directory = opening->cache ? dirfd_cache_get(opening->cache, &path) : AT_FDCWD;
     if (opening->job->handler->needs_reading)
-        return open_if_needed(opening, directory, path);
+        return open_if_needed(opening, whole_path, directory, path);
     if (opening->is_next || source->origin != ORIGIN_NAMED)
         return input_open_at(opening->input, directory, path);
 

@@ -35,8 +35,8 @@ struct job_handler {
      * try, from malloc, or an error.
      */
     int (*find)(void *context, const struct job *job, char **path);
-    /* Optional; called on any thread. If it returns false, the file is not opened. */
-    bool (*needs_reading)(const struct job *job, const struct stat *status);
+    /* Optional; called on any thread, with the input's status. If false, the file is not opened. */
+    bool (*needs_reading)(const struct job *job, const char *path, const struct input *input);
 };
 
 struct job {

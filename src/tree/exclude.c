@@ -31,17 +31,21 @@ static const char *end_for(const char *glob, const char *path)
     return end;
 }
 
+void exclude_add_start(struct table *starts, const char *path)
+{
+    const struct span start = path_trimmed(path_without_dots(path));
+    table_add(starts, start.data, start.size, 0);
+}
+
 /* Whether the end of the path follows one of the starts, or nothing. */
 static bool follows_a_start(const struct excludes *excludes, const char *path, const char *end)
 {
     path = path_without_dots(path);
-    bool follows = end <= path;
-    for (size_t i = 0; !follows && i < excludes->starts.count; i++) {
-        const struct span start = path_trimmed(path_without_dots(excludes->starts.each[i]));
-        follows = path_is_within(span_of(path), start) &&
-                  path + start.size + strspn(path + start.size, "/") == end;
-    }
-    return follows;
+    if (end <= path)
+        return true;
+    while (end > path + 1 && end[-1] == '/')
+        end--;
+    return excludes->starts && table_find(excludes->starts, path, (size_t)(end - path));
 }
 
 static bool matches_a_glob(const struct excludes *excludes, const char *path, size_t subpath_size)

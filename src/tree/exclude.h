@@ -3,6 +3,7 @@
 #define TREE_EXCLUDE_H
 
 #include "base/buffer.h"
+#include "base/table.h"
 
 /*
  * A glob matches the end of a path, from the start of one of its names. One that starts with "./"
@@ -10,7 +11,7 @@
  */
 struct excludes {
     struct string_list globs;
-    struct string_list starts;
+    const struct table *starts; /* from exclude_add_start, or NULL */
 
     /*
      * A list's globs are for the paths as its record spells them. With these two set, they hold
@@ -20,6 +21,8 @@ struct excludes {
 
     const struct excludes *next; /* more of them, or NULL */
 };
+
+void exclude_add_start(struct table *starts, const char *path);
 
 /* The last `subpath_size` bytes of the path lie below the operand. */
 bool exclude_matches(const struct excludes *excludes, const char *path, size_t subpath_size);

@@ -77,14 +77,6 @@ static struct span key_of(struct roots *roots, struct span path)
     return span_at(buffer_string(&roots->key), roots->key.size);
 }
 
-/* The path must not be empty. */
-static struct span parent_of(struct span path)
-{
-    while (path.data[--path.size] != '/')
-        continue;
-    return path;
-}
-
 static void add_spelling(struct roots *roots, const char *path)
 {
     const struct span key = key_of(roots, span_of(path));
@@ -99,7 +91,7 @@ static void add_spelling(struct roots *roots, const char *path)
     roots->longest_key = key.size > roots->longest_key ? key.size : roots->longest_key;
     if (key.size == 0)
         return;
-    slot = table_add(&roots->by_key, key.data, parent_of(key).size, sizeof *slot);
+    slot = table_add(&roots->by_key, key.data, path_parent(key).size, sizeof *slot);
     slot->holds_a_root = true;
 }
 
@@ -191,8 +183,8 @@ static void locate_directory(struct roots *roots, struct located_directory *dire
     directory->size = path.size;
     directory->is_known = true;
     while (!(directory->root = find_root(roots, path, key)) && path.size > 0) {
-        path = parent_of(path);
-        key = parent_of(key);
+        path = path_parent(path);
+        key = path_parent(key);
     }
     directory->root_size = path.size;
 }

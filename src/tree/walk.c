@@ -51,19 +51,28 @@ static void enter(struct walk *walk, const char *name)
     listing->path_size = walk->path.size;
 }
 
-/* The type of the file at the path, given what its directory says of it. 0 after an error. */
-static mode_t resolve_type(struct walk *walk, mode_t type)
+/* 0 after an error. */
+static mode_t look_up_type(struct walk *walk, int flags)
 {
-    const bool follow = walk->lister.config->follow_links;
-    if (type != 0 && !(S_ISLNK(type) && follow))
-        return type;
     struct stat status;
     const char *path = walk->path.data;
     const int base = dirfd_cache_get(&walk->lister.cache, &path);
-    if (path_stat(base, path, &status, follow ? 0 : AT_SYMLINK_NOFOLLOW) == 0)
+    if (path_stat(base, path, &status, flags) == 0)
         return status.st_mode;
     fail(walk, errno == ELOOP ? ERROR_LOOP : errno);
     return 0;
+}
+
+/* The type of the file at the path, given what its directory says of it. 0 after an error. */
+static mode_t resolve_type(struct walk *walk, mode_t type)
+{
+    if (type == 0)
+        type = look_up_type(walk, AT_SYMLINK_NOFOLLOW);
+    if (!S_ISLNK(type) || !walk->lister.config->follow_links)
+        return type;
+    if (walk->visitor.link)
+        walk->visitor.link(walk->visitor.context, walk->path.data);
+    return look_up_type(walk, 0);
 }
 
 static const char *move_to(struct walk *walk, struct span name)

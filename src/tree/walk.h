@@ -11,6 +11,7 @@ struct walk_visitor {
     void (*error)(void *context, const char *path, int error);
     void *context;
     void (*mount_point)(void *context, const char *path); /* before its files; may be NULL */
+    void (*link)(void *context, const char *path);        /* that it follows; may be NULL */
     /* Gets the path of a list of which there are only working files. It may be NULL. */
     void (*absent_list)(void *context, const char *path);
 };

@@ -75,11 +75,8 @@ void audit_ignore(struct audit *audit, const struct stat *status)
 
 static bool is_ignored(const struct audit *audit, const char *path)
 {
-    struct stat status;
-    if (path_stat(AT_FDCWD, path, &status, 0) != 0)
-        return false;
-    const struct file_id id = file_id_of(&status);
-    return table_find(&audit->ignored, &id, sizeof id);
+    struct file_id id;
+    return path_find_id(path, &id) && table_find(&audit->ignored, &id, sizeof id);
 }
 
 enum known_from {
@@ -188,7 +185,7 @@ int audit_obey_record(struct audit *audit, struct list_source *source)
     struct ruling_list *list = xmalloc(sizeof *list);
     list->next = audit->ruling_lists;
     audit->ruling_lists = list;
-    return scope_start(&list->scope, source, ".");
+    return scope_start(&list->scope, source, ".", NULL);
 }
 
 static bool holds_recorded_path(const struct scope *scope, const char *real)

@@ -7,20 +7,8 @@
 
 #define SEPARATOR "//"
 
-/* The directory that a place really is, or lies in. From malloc, or NULL. */
-static char *find_place(const char *recorded_directory, const char *place)
-{
-    struct buffer path = {0};
-    path_append(&path, recorded_directory);
-    path_append(&path, place);
-    char *real = path_resolve(buffer_string(&path));
-    buffer_free(&path);
-    const bool is_file = real && !source_is_directory(&(struct source){.name = real});
-    return is_file ? path_cut_name(real) : real;
-}
-
-/* A place may have two slashes in a row, but a way has none. A note without a way is all place. */
-static struct span place_of(const char *note)
+/* An exit may have two slashes in a row, but a way has none. A note without a way is all exit. */
+static struct span exit_of(const char *note)
 {
     size_t size = strlen(note);
     for (const char *at = note; (at = strstr(at, SEPARATOR)); at++)
@@ -28,146 +16,239 @@ static struct span place_of(const char *note)
     return span_at(note, size);
 }
 
-/* By the inode, since one directory may have several names. */
-static bool leads_elsewhere(const struct list_base *base, const char *note)
+struct span home_note_link(const struct record *record, const char *note)
 {
-    const struct span place = place_of(note);
-    struct buffer path = {0};
-    char *start = find_place(base->recorded_directory, buffer_set(&path, place));
-    path.size = 0;
-    buffer_printf(&path, "%s%s", start ? start : "", note + place.size);
-    struct stat end;
-    struct stat own;
-    const bool is_elsewhere = start && (path_stat(AT_FDCWD, path.data, &end, 0) != 0 ||
-                                        path_stat(AT_FDCWD, base->real_directory, &own, 0) != 0 ||
-                                        !file_id_equal(file_id_of(&end), file_id_of(&own)));
-    buffer_free(&path);
-    free(start);
-    return is_elsewhere;
+    const struct span exit = exit_of(note);
+    for (size_t size = exit.size; size > 0; size--)
+        if ((size == exit.size || note[size] == '/') &&
+            record_has_path(record, span_at(note, size)))
+            return size < exit.size ? exit : span_of("");
+    return span_of("");
 }
 
-bool home_is_elsewhere(const struct list_source *source)
+/* Where an exit leads. */
+struct target {
+    char *real; /* from malloc; for one that is absent, where it would be */
+    bool exists, is_file;
+};
+
+static struct target find_target(const char *recorded_directory, struct span exit)
 {
-    const struct string_list *notes = &source->record.homes;
-    if (!source->records_directory || !source->base.real_directory)
-        return false;
-    for (size_t i = 0; i < notes->count; i++)
-        if (source->directory_error || leads_elsewhere(&source->base, notes->each[i]))
+    struct buffer name = {0};
+    struct buffer path = {0};
+    path_append(&path, recorded_directory);
+    path_append(&path, buffer_set(&name, exit));
+    struct target target = {.real = path_resolve_absent(buffer_string(&path))};
+    struct stat status;
+    target.exists = path_stat(AT_FDCWD, path.data, &status, 0) == 0;
+    target.is_file = target.exists && !S_ISDIR(status.st_mode);
+    buffer_free(&name);
+    buffer_free(&path);
+    return target;
+}
+
+/* A way starts from the target, or from the directory of one that is a file. */
+static char *start_of_way(const struct target *target, struct buffer *start)
+{
+    char *path = buffer_set(start, span_of(target->real));
+    return target->is_file ? path_cut_name(path) : path;
+}
+
+static void add_area(struct table *areas, const char *real)
+{
+    table_add(areas, real, strcmp(real, "/") == 0 ? 0 : strlen(real), 0);
+}
+
+static bool is_in_area(const struct table *areas, const char *real)
+{
+    for (struct span path = span_of(real);; path = path_parent(path)) {
+        if (table_find(areas, path.data, path.size))
             return true;
-    return false;
-}
-
-static void keep_old_note(struct home_notes *notes, const char *place)
-{
-    const bool is_filled = notes->old_by_place.count > 0;
-    for (size_t i = 0; !is_filled && i < notes->old->count; i++) {
-        const struct span key = place_of(notes->old->each[i]);
-        const char **note = table_add(&notes->old_by_place, key.data, key.size, sizeof *note);
-        *note = notes->old->each[i];
+        if (path.size == 0)
+            return false;
     }
-    const char *const *note = table_find(&notes->old_by_place, place, strlen(place));
-    if (note)
-        string_list_add(&notes->made, *note);
 }
 
-void home_add_note(struct home_notes *notes, const char *place)
+/* By the inode, since one directory may have several names. */
+static bool leads_to(const struct target *target, const char *way, const char *directory)
 {
-    char *start = find_place(notes->recorded_directory, place);
-    if (!start) {
-        keep_old_note(notes, place);
-        return;
-    }
-    struct buffer way = {0};
-    struct buffer note = {0};
-    buffer_printf(&note, "%s" SEPARATOR "%s", place,
-                  path_relative(start, notes->own_directory, &way));
-    string_list_add(&notes->made, arena_copy(notes->arena, buffer_span(&note)));
-    buffer_free(&way);
-    buffer_free(&note);
-    free(start);
-}
-
-static bool records_a_link(const struct list_source *source)
-{
-    const struct string_list *paths = &source->record.paths;
+    struct buffer start = {0};
     struct buffer path = {0};
-    bool has_link = false;
-    for (size_t i = 0; !has_link && i < paths->count; i++) {
-        buffer_set(&path, list_is_bound(source) ? buffer_span(&source->base.way) : span_of(""));
-        path_append(&path, paths->each[i]);
-        has_link = path_is_link(buffer_string(&path));
-    }
+    buffer_printf(&path, "%s%s", start_of_way(target, &start), way);
+    struct file_id own;
+    const bool is_same = path_find_id(directory, &own) && path_leads_to(path.data, own);
+    buffer_free(&start);
     buffer_free(&path);
-    return has_link;
-}
-
-int bounds_start(struct bounds *bounds, const struct list_source *source, bool has_chosen_directory)
-{
-    const bool is_away = home_is_elsewhere(source);
-    *bounds = (struct bounds){
-        .source = source,
-        .own_directory = is_away && list_is_bound(source) ? source->base.real_directory : NULL,
-    };
-    char *chosen = has_chosen_directory ? path_resolve(".") : NULL;
-    if (has_chosen_directory && !chosen)
-        return errno;
-    const char *recorded = source->base.recorded_directory;
-    bounds->is_own_choice = chosen && recorded && !is_away && strcmp(chosen, recorded) == 0;
-    if (bounds->is_own_choice && source->record.homes.count > 0)
-        free(chosen);
-    else
-        bounds->chosen_directory = chosen;
-    if (bounds->own_directory || (bounds->chosen_directory && !bounds->is_own_choice))
-        bounds->may_name_links =
-            list_knows_home(source) && (source->record.follows_links || records_a_link(source));
-    return 0;
-}
-
-static bool is_beyond(const char *real, const char *directory)
-{
-    return directory && !path_is_within(span_of(real), span_of(directory));
-}
-
-static bool lies_outside(struct bounds *bounds, const char *path)
-{
-    const struct span directory = span_at(path, path_directory_size(path));
-    const bool is_link = bounds->may_name_links && path_is_link(path);
-    if (!is_link && bounds->last_directory.data &&
-        spans_equal(buffer_span(&bounds->last_directory), directory))
-        return bounds->was_outside;
-    char *real = is_link ? path_resolve(path) : NULL;
-    real = real ? real : path_resolve_directory(path);
-    const bool is_outside = !real || is_beyond(real, bounds->own_directory) ||
-                            is_beyond(real, bounds->chosen_directory);
-    free(real);
-    if (!is_link) {
-        buffer_set(&bounds->last_directory, directory);
-        bounds->was_outside = is_outside;
-    }
-    return is_outside;
+    return is_same;
 }
 
 /*
- * A copy of a list that knows its home may not leave its bounds in any way. Other lists may follow
- * links, and those of formats 2 to 4 may have "..".
+ * A note is not followed if its exit is absent, as on an unplugged disk: nothing can be read there.
+ * A link that was given a new target shows nothing about the list, so it never makes that away.
  */
-static bool is_in_doubt(const struct bounds *bounds, const char *name)
+static void follow_note(struct location *location, const struct list_source *source,
+                        const char *note)
 {
-    const struct list_source *source = bounds->source;
+    const struct span exit = exit_of(note);
+    const struct target target = find_target(source->base.recorded_directory, exit);
+    if (!target.exists || leads_to(&target, note + exit.size, source->base.real_directory))
+        add_area(&location->areas, target.real);
+    else if (home_note_link(&source->record, note).size == 0)
+        location->is_away = true;
+    free(target.real);
+}
+
+/* An SFV's names start beside the name that it was given by, which may be a link. */
+static void add_own_areas(struct location *location, const struct list_source *source)
+{
+    const struct string_list *notes = &source->record.homes;
+    add_area(&location->areas, source->base.real_directory);
+    char *beside =
+        source->layout == LAYOUT_SFV ? path_resolve_directory(source->base.list_name) : NULL;
+    if (beside)
+        add_area(&location->areas, beside);
+    free(beside);
+    location->is_away = source->directory_error && notes->count > 0;
+    for (size_t i = 0; !source->directory_error && i < notes->count; i++)
+        follow_note(location, source, notes->each[i]);
+}
+
+int location_find(struct location *location, const struct list_source *source,
+                  bool has_chosen_directory)
+{
+    const struct list_base *base = &source->base;
+    const bool is_bound = list_is_bound(source);
+    const bool has_home = list_knows_home(source) && base->real_directory;
+    *location = (struct location){.is_lost = is_bound && source->directory_error};
+    if (has_home)
+        add_own_areas(location, source);
+    location->is_updatable = base->is_named_file && !location->is_away &&
+                             (is_bound || (base->way.size == 0 && !source->was_walked));
+    if (!has_chosen_directory)
+        return 0;
+
+    char *chosen = path_resolve(".");
+    if (!chosen)
+        return errno;
+    if (!has_home || !is_bound)
+        add_area(&location->areas, chosen);
+    if (base->recorded_directory && strcmp(chosen, base->recorded_directory) == 0)
+        free(chosen);
+    else
+        location->limit = chosen;
+    return 0;
+}
+
+static bool allows_target(const struct location *location, const char *path)
+{
+    char *real = path_resolve_absent(*path ? path : ".");
+    const bool is_allowed =
+        is_in_area(&location->areas, real) &&
+        (!location->limit || path_is_within(span_of(real), span_of(location->limit)));
+    free(real);
+    return is_allowed;
+}
+
+/* A slot holds the hash of a directory's path, with the answer in place of its lowest bit. */
+static bool recall(struct location *location, struct span directory, bool *is_allowed)
+{
+    const uint64_t hash = table_hash(directory.data, directory.size);
+    const uint64_t slot = location->answers[hash % REMEMBERED_DIRECTORIES];
+    *is_allowed = slot & 1;
+    return slot >> 1 == hash >> 1;
+}
+
+/*
+ * What lies plainly in an allowed directory is allowed too. So most directories cost one lstat: go
+ * up until the answer is known or a step is not plain, and come down again. The path ends in '/'.
+ */
+static bool allows_directory(struct location *location, struct span path)
+{
+    struct buffer copy = {0};
+    bool is_allowed;
+    size_t size = path.size;
+    while (!recall(location, span_at(path.data, size), &is_allowed)) {
+        const char *directory = buffer_set(&copy, span_at(path.data, size - (size > 1)));
+        const size_t parent_size = path_directory_size(directory);
+        if (size <= 1 || path_starts_with_dots(directory + parent_size) ||
+            path_is_link(directory)) {
+            is_allowed = allows_target(location, directory);
+            break;
+        }
+        size = parent_size;
+    }
+    for (;;) {
+        const uint64_t hash = table_hash(path.data, size);
+        location->answers[hash % REMEMBERED_DIRECTORIES] = hash >> 1 << 1 | is_allowed;
+        if (size == path.size)
+            break;
+        size += strcspn(path.data + size, "/") + 1;
+        is_allowed =
+            is_allowed || allows_target(location, buffer_set(&copy, span_at(path.data, size)));
+    }
+    buffer_free(&copy);
+    return is_allowed;
+}
+
+/* An area may be one file, in a directory that is not allowed. */
+bool location_allows(struct location *location, const char *path, bool is_link)
+{
+    return location->areas.count == 0 || path_is_stdin(path) ||
+           (!is_link && allows_directory(location, span_at(path, path_directory_size(path)))) ||
+           allows_target(location, path);
+}
+
+void location_free(struct location *location)
+{
+    table_free(&location->areas);
+    free(location->limit);
+}
+
+/* Formats 2 to 4 may have "..", too. */
+bool list_name_may_leave(const struct list_source *source, const char *name)
+{
     const bool has_older_format = source->format > 0 && source->format < FORMAT_WITH_HOME;
-    return (list_knows_home(source) && !bounds->is_own_choice) ||
-           (has_older_format ? *name == '/' : path_may_lead_out(name)) ||
+    return (has_older_format ? *name == '/' : path_may_lead_out(name)) ||
            (list_starts_elsewhere(source) && !source->was_walked);
 }
 
-bool bounds_exclude(struct bounds *bounds, const char *path, const char *name)
+void home_notes_start(struct home_notes *notes, const struct string_list *old)
 {
-    return (bounds->own_directory || bounds->chosen_directory) && !path_is_stdin(name) &&
-           is_in_doubt(bounds, name) && lies_outside(bounds, path);
+    add_area(&notes->areas, notes->own_directory);
+    for (size_t i = 0; i < old->count; i++) {
+        const struct span exit = exit_of(old->each[i]);
+        const char **note = table_add(&notes->old_by_exit, exit.data, exit.size, sizeof *note);
+        *note = old->each[i];
+    }
 }
 
-void bounds_free(struct bounds *bounds)
+static void add_note(struct home_notes *notes, const char *exit, const struct target *target)
 {
-    free(bounds->chosen_directory);
-    buffer_free(&bounds->last_directory);
+    const char *const *old = table_find(&notes->old_by_exit, exit, strlen(exit));
+    struct buffer start = {0};
+    struct buffer way = {0};
+    struct buffer note = {0};
+    buffer_printf(&note, "%s" SEPARATOR "%s", exit,
+                  path_relative(start_of_way(target, &start), notes->own_directory, &way));
+    string_list_add(&notes->made,
+                    old && !target->exists ? *old : arena_copy(notes->arena, buffer_span(&note)));
+    add_area(&notes->areas, target->real);
+    buffer_free(&start);
+    buffer_free(&way);
+    buffer_free(&note);
+}
+
+void home_notes_add(struct home_notes *notes, const char *exit)
+{
+    const struct target target = find_target(notes->recorded_directory, span_of(exit));
+    add_note(notes, exit, &target);
+    free(target.real);
+}
+
+void home_notes_add_if_outside(struct home_notes *notes, const char *exit)
+{
+    const struct target target = find_target(notes->recorded_directory, span_of(exit));
+    if (!is_in_area(&notes->areas, target.real))
+        add_note(notes, exit, &target);
+    free(target.real);
 }

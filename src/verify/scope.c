@@ -24,11 +24,12 @@ static void add_recorded_root(struct scope *scope, struct span way, const char *
         buffer_set(&role->name, span_of(name));
     role->was_recorded = role->is_recorded = true;
     root->is_idle = true; /* until an update takes it into its run */
-    string_list_add(&scope->starts, name);
+    exclude_add_start(&scope->starts, name);
     buffer_free(&path);
 }
 
-int scope_start(struct scope *scope, struct list_source *source, const char *base)
+int scope_start(struct scope *scope, struct list_source *source, const char *base,
+                const char *directory)
 {
     const bool is_bound = list_is_bound(source) && source->base.recorded_directory;
     *scope = (struct scope){.record = source->record};
@@ -36,9 +37,10 @@ int scope_start(struct scope *scope, struct list_source *source, const char *bas
     const int error = roots_start(&scope->roots, base);
     if (error)
         return error;
-    scope->directory =
-        xstrdup(is_bound ? source->base.recorded_directory : scope->roots.working_directory);
-    string_list_add(&scope->starts, scope->directory);
+    if (!directory)
+        directory = is_bound ? source->base.recorded_directory : scope->roots.working_directory;
+    scope->directory = xstrdup(directory);
+    exclude_add_start(&scope->starts, directory);
     const struct span way = is_bound ? buffer_span(&source->base.way) : span_of("");
     for (size_t i = 0; i < scope->record.paths.count; i++)
         add_recorded_root(scope, way, scope->record.paths.each[i]);
@@ -76,5 +78,5 @@ void scope_free(struct scope *scope)
         free(role);
     }
     roots_free(&scope->roots);
-    free(scope->starts.each);
+    table_free(&scope->starts);
 }

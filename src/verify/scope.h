@@ -2,7 +2,7 @@
 #ifndef VERIFY_SCOPE_H
 #define VERIFY_SCOPE_H
 
-#include "tree/exclude.h"
+#include "tree/lister.h"
 #include "tree/roots.h"
 #include "verify/list_source.h"
 
@@ -15,7 +15,6 @@ struct root_role {
     bool is_named;     /* on the command line */
     bool is_in_run;    /* otherwise its entries are left alone, unless their files have moved */
     bool is_excluded;  /* by the record, which has a path above it */
-    bool is_emptied;   /* its guard fails the run */
     bool is_abandoned; /* it is absent, and the update has left it no entry */
 };
 
@@ -32,16 +31,18 @@ static inline char *root_name_of(const struct root *root, struct span subpath, s
 
 struct scope {
     struct record record;
-    char *directory;           /* that the record's paths start from; absolute, and without links */
-    struct roots roots;        /* the first are those of the record's paths */
-    struct string_list starts; /* for the record's excludes */
+    char *directory;     /* that the record's paths start from; absolute, and without links */
+    struct roots roots;  /* the first are those of the record's paths */
+    struct table starts; /* for the record's excludes */
 };
 
 /*
  * It takes over the source's record. The list's names start from the base, which is a path from the
- * working directory. Returns an error or 0. Free it in any case.
+ * working directory. The scope's directory is the given one or, if that is NULL, the one that the
+ * list or the user has chosen. Returns an error or 0. Free it in any case.
  */
-int scope_start(struct scope *scope, struct list_source *source, const char *base);
+int scope_start(struct scope *scope, struct list_source *source, const char *base,
+                const char *directory);
 
 /* Like roots_add, and gives the root its role. */
 struct root *scope_add_root(struct scope *scope, const char *path);
@@ -58,9 +59,19 @@ static inline struct excludes scope_excludes(const struct scope *scope, const ch
 {
     return (struct excludes){
         .globs = scope->record.excludes,
-        .starts = scope->starts,
+        .starts = &scope->starts,
         .walked = path,
         .seen_as = name,
+    };
+}
+
+/* For a root's walk. Any thread may call it. */
+static inline struct walk_config scope_walk_config(const struct scope *scope,
+                                                   const struct root *root)
+{
+    return (struct walk_config){
+        .follow_links = scope->record.follows_links,
+        .excludes = scope_excludes(scope, root->path, role_of(root)->name.data),
     };
 }
 

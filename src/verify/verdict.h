@@ -46,6 +46,7 @@ enum verdict_reason {
     REASON_LIKE_VANISHED,    /* it looks like the file of the entry `moved_from` */
     REASON_MAY_HAVE_MOVED,   /* it is missing, and may lie where the update could not read */
     REASON_ACCEPTED_FAILURE, /* --accept takes it by its name, and it would otherwise be FAILED */
+    REASON_EMPTIED,          /* --may-change covers it, but it has become empty */
     REASON_WENT_AWAY,        /* a walk met this new file, but it was gone before it could be read */
     REASON_EXCLUDED,         /* it is a path of an update, but the list excludes it */
     REASON_BEHIND_LINK, /* it is a link that the walk does not follow, with entries behind it */

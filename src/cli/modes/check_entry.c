@@ -20,6 +20,7 @@ struct job_data {
     bool lacks_name;
     bool is_vouched_for; /* see struct verdict */
     struct stamp stamp;
+    struct location *location; /* if the list knows its home; otherwise NULL */
 };
 
 static int find_other_spelling(void *context, const struct job *job, char **path)
@@ -31,10 +32,11 @@ static int find_other_spelling(void *context, const struct job *job, char **path
 }
 
 /* A kept list has only regular files, and opening a FIFO would wait for good. */
-static bool is_safe_to_open(const struct job *job, const struct stat *status)
+static bool is_safe_to_open(const struct job *job, const char *path, const struct input *input)
 {
-    (void)job;
-    return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode);
+    const struct job_data *data = job->data;
+    return (S_ISREG(input->status.st_mode) || S_ISDIR(input->status.st_mode)) &&
+           (!data->location || location_allows(data->location, path, input->is_link));
 }
 
 /* Whether the file that was read may answer for this entry. */
@@ -107,13 +109,6 @@ static bool hint_at_name(struct entry_checker *checker, const struct job *job)
     return true;
 }
 
-static bool is_the_list(const struct entry_checker *checker, const char *path)
-{
-    struct stat status;
-    return path_stat(AT_FDCWD, path, &status, 0) == 0 &&
-           file_id_equal(file_id_of(&status), file_id_of(&checker->source->input->status));
-}
-
 static void report(void *context, const struct job *job, const struct result *result)
 {
     static const struct result no_file = {.error = ENOENT};
@@ -121,6 +116,12 @@ static void report(void *context, const struct job *job, const struct result *re
     static const struct result extra_column = {.error = ERROR_EXTRA_COLUMN};
     struct entry_checker *checker = context;
     const struct job_data *data = job->data;
+    const char *path = job_path(job, result);
+    if (data->location && !result->was_read &&
+        !location_allows(data->location, path, path_is_link(path))) {
+        checker->out_of_bounds++; /* they all get one message */
+        return;
+    }
     const bool ignores_missing = checker->check->run->settings->verify.ignore_missing;
     if (path_is_absent(result->error) && ignores_missing && has_column(checker, job))
         result = &extra_column; /* or the file that is meant would pass unread */
@@ -139,7 +140,7 @@ static void report(void *context, const struct job *job, const struct result *re
         return;
     }
     if (checker->check->audit)
-        audit_add_listed(checker->check->audit, job_path(job, result));
+        audit_add_listed(checker->check->audit, path);
 
     struct verdict verdict = candidates_judge(&checker->candidates, &data->expected, job, result);
     if (is_listed_directory(&verdict))
@@ -162,13 +163,14 @@ static void report(void *context, const struct job *job, const struct result *re
     else if (verdict_kind_fails(verdict.kind) && is_missing && !checker->has_hinted_at_name &&
              job->handler != &checker->kept_handler)
         checker->has_hinted_at_name = hint_at_name(checker, job);
-    if (verdict_kind_is_mismatch(verdict.kind) && is_the_list(checker, job_path(job, result))) {
+    if (verdict_kind_is_mismatch(verdict.kind) &&
+        path_leads_to(path, file_id_of(&checker->source->input->status))) {
         warning("%s: the list names itself, and no list can hold its own CRC; delete that line",
                 quoted(checker->title));
         return;
     }
     if (verdict_kind_is_mismatch(verdict.kind) && !checker->first_mismatch.data)
-        buffer_set(&checker->first_mismatch, span_of(job_path(job, result)));
+        buffer_set(&checker->first_mismatch, span_of(path));
     explain_verdict(&checker->check->explainer, &verdict, &checker->candidates, job, result);
 }
 
@@ -178,18 +180,6 @@ static bool is_vouched_for(const struct entry_checker *checker, const struct lis
     return stamp_is_good(&line->stamp) && checker->header_model && expected->model &&
            !expected->value.little_endian &&
            (line->entry.is_tagged || models_equal(expected->model, checker->header_model));
-}
-
-/* A list that knows its home gets one message for all such entries. */
-static void refuse_entry(struct entry_checker *checker, const char *path)
-{
-    if (list_knows_home(checker->source))
-        checker->out_of_bounds++;
-    else
-        run_verdict(checker->check->run, &(struct verdict){.kind = VERDICT_UNREADABLE,
-                                                           .path = path,
-                                                           .list = checker->title,
-                                                           .error = ERROR_OUTSIDE_DIRECTORY});
 }
 
 void entry_checker_take(struct entry_checker *checker, const struct list_line *line)
@@ -203,14 +193,22 @@ void entry_checker_take(struct entry_checker *checker, const struct list_line *l
         .lacks_name = entry->lacks_name,
         .is_vouched_for = is_vouched_for(checker, line),
         .stamp = line->stamp,
+        .location = list_knows_home(checker->source) ? &checker->location : NULL,
     };
     const char *path = buffer_string(&checker->path);
     checker->entries.all++;
-    if (!selection_has(&checker->check->selection, path, entry->name))
+    if (!selection_has(&checker->check->selection, path, entry->name)) {
+        if (checker->check->audit)
+            audit_add_listed(checker->check->audit, path);
         return;
+    }
     checker->entries.selected++;
-    if (bounds_exclude(&checker->bounds, path, entry->name)) {
-        refuse_entry(checker, path);
+    if (!data.location && list_name_may_leave(checker->source, entry->name) &&
+        !location_allows(&checker->location, path, false)) {
+        run_verdict(checker->check->run, &(struct verdict){.kind = VERDICT_UNREADABLE,
+                                                           .path = path,
+                                                           .list = checker->title,
+                                                           .error = ERROR_OUTSIDE_DIRECTORY});
         return;
     }
     copies_take_entry(&checker->check->copies, path, entry->name);
@@ -219,7 +217,7 @@ void entry_checker_take(struct entry_checker *checker, const struct list_line *l
         hint_standard_input(checker->title, "it waits for the terminal");
     }
     const bool is_kept =
-        (stamp_is_good(&line->stamp) || checker->source->records_directory) && !path_is_stdin(path);
+        (stamp_is_good(&line->stamp) || checker->source->record.directory) && !path_is_stdin(path);
     const struct job job = {
         .source = {.name = path},
         .engines = engines_or_exit(checker->check->run,
@@ -250,7 +248,7 @@ void entry_checker_init(struct entry_checker *checker, struct check *check,
 
 void entry_checker_free(struct entry_checker *checker)
 {
-    bounds_free(&checker->bounds);
+    location_free(&checker->location);
     buffer_free(&checker->path);
     buffer_free(&checker->first_mismatch);
 }

@@ -31,7 +31,7 @@ struct entry_checker {
     bool has_hinted_at_name;
 
     /* The caller sets these. */
-    struct bounds bounds;
+    struct location location;
     const struct crc_model *header_model; /* or NULL */
 
     /* For the closing messages. */

@@ -145,7 +145,7 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     report_stray_stamps(list->file.title, list->summary.stray_stamps);
     report_list_warnings(counts);
     if (list->summary.is_stamped && list->summary.seal == SEAL_FITS &&
-        list->checker.first_mismatch.data)
+        list->checker.first_mismatch.data && list->checker.location.is_updatable)
         advise_after_check(list->run->settings, &list->source, list->checker.first_mismatch.data);
     if (fault == LIST_VERIFIED_NOTHING)
         warning("%s: no file was verified", quoted(list->file.title));
@@ -178,13 +178,12 @@ static bool check_entries(struct list *list)
     if (list->checker.out_of_bounds > 0) {
         run_count_failure(run);
         report_entries_outside(list->file.title, list->checker.out_of_bounds,
-                               list->checker.bounds.own_directory ? "its own directory"
-                                                                  : "the directory of -C");
+                               &list->checker.location);
     }
     if (list->summary.seal != SEAL_FITS) {
         run_count_failure(run);
-        advise_on_damaged_list(run->settings, &list->source, list->summary.seal,
-                               "entries may be lost");
+        advise_on_damaged_list(run->settings, &list->source, &list->checker.location,
+                               list->summary.seal, "entries may be lost");
     }
     return list->summary.seal == SEAL_FITS &&
            (list->checker.entries.all > 0 || list->first_malformed.number == 0);
@@ -202,10 +201,11 @@ void check_list(struct check *check, const struct source *source)
     entry_checker_init(&list.checker, check, &list.source, list.file.title);
     int error = list_survey(&list.source);
     if (!error)
-        error =
-            bounds_start(&list.checker.bounds, &list.source, run->settings->directories.count > 0);
-    const bool is_whole =
-        !error && copies_start_list(&check->copies, &list.source) && check_entries(&list);
+        error = location_find(&list.checker.location, &list.source,
+                              run->settings->directories.count > 0);
+    const bool is_whole = !error &&
+                          copies_start_list(&check->copies, &list.source, &list.checker.location) &&
+                          check_entries(&list);
     if (check->audit) {
         audit_ignore(check->audit, &list.file.input.status);
         audit_end_list(check->audit, &list.checker.candidates);

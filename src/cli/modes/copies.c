@@ -20,31 +20,15 @@ static bool find_below(const char *directory, const char *name, struct file_id *
     struct buffer path = {0};
     path_append(&path, directory);
     path_append(&path, name);
-    struct stat status;
-    const bool exists = path_stat(AT_FDCWD, buffer_string(&path), &status, 0) == 0;
-    if (exists)
-        *id = file_id_of(&status);
+    const bool exists = path_find_id(buffer_string(&path), id);
     buffer_free(&path);
     return exists;
-}
-
-/* A name up to the end of its first component that is neither "." nor "..". */
-static struct span top_of(const char *name)
-{
-    size_t end = 0;
-    for (bool is_dots = true; is_dots && name[end];) {
-        end += strspn(name + end, "/");
-        const size_t size = strcspn(name + end, "/");
-        is_dots = size <= 2 && strspn(name + end, ".") == size;
-        end += size;
-    }
-    return span_at(name, end);
 }
 
 /* Looks whether the other directory holds the top of a name, as another file than is being read. */
 static void seek_top(struct copies *copies, const char *path, const char *name)
 {
-    const struct span top = top_of(name);
+    const struct span top = path_top(name);
     if (*name == '/' || spans_equal(top, buffer_span(&copies->last_top)))
         return;
     copies->sought++;
@@ -72,23 +56,12 @@ static bool seek_any_top(void *context, const char *path, const char *name)
     return !is_in_other(context);
 }
 
-/* A backup that has not been made, or whose disk is not mounted, looks like this. */
-static bool working_directory_is_empty(void)
-{
-    static const char on_a_new_disk[] = "lost+found";
-    struct directory here;
-    const bool is_empty = directory_read(&here, AT_FDCWD, ".", 0, sizeof on_a_new_disk) == 0 &&
-                          here.count == (size_t)directory_has(&here, on_a_new_disk);
-    directory_free(&here);
-    return is_empty;
-}
-
 /* `crcsum -c backup/KEPT` and `cd backup; crcsum -c ../KEPT` both occur, and mean the opposite. */
 static bool is_unambiguous(struct copies *copies)
 {
     const struct settings *settings = copies->run->settings;
     const struct list_base *base = &copies->source->base;
-    const bool is_empty = working_directory_is_empty();
+    const bool is_empty = directory_is_empty("."); /* as a backup that was never made is */
     const int error = is_empty ? 0 : list_scan_paths(copies->source, seek_any_top, copies);
     if (error)
         run_fail(copies->run, base->list_name, error);
@@ -117,9 +90,10 @@ static char *find_other_directory(const struct list_source *source)
     return may_lie_beside ? path_resolve_directory(source->base.list_name) : NULL;
 }
 
-bool copies_start_list(struct copies *copies, struct list_source *source)
+bool copies_start_list(struct copies *copies, struct list_source *source,
+                       const struct location *location)
 {
-    if (list_is_bound(source) && source->directory_error && source->layout != LAYOUT_SFV) {
+    if (location->is_lost && source->layout != LAYOUT_SFV) {
         run_count_failure(copies->run);
         advise_on_lost_files(copies->run->settings, source);
         return false;

@@ -3,7 +3,7 @@
 #define CLI_MODES_COPIES_H
 
 #include "cli/modes/run.h"
-#include "verify/list_source.h"
+#include "verify/home.h"
 
 /* For one run. Set `run`, and zero the rest. */
 struct copies {
@@ -22,7 +22,8 @@ struct copies {
  * After the survey. False, after the error, if the list records a directory, and the working
  * directory could be meant as well.
  */
-bool copies_start_list(struct copies *copies, struct list_source *source);
+bool copies_start_list(struct copies *copies, struct list_source *source,
+                       const struct location *location);
 
 /* For each entry that is to be verified. */
 void copies_take_entry(struct copies *copies, const char *path, const char *name);

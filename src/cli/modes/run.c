@@ -85,10 +85,10 @@ static int copy_to_output(void *context, struct span block)
     return 0;
 }
 
-void run_start_progress(struct run *run, const struct plan *plan)
+void run_start_progress(struct run *run, const struct scope *scope)
 {
     if (run->read.count_bytes)
-        progress_start(total_count, total_prepare(run->settings, plan), run->settings->tee);
+        progress_start(total_count, total_prepare(run->settings, scope), run->settings->tee);
 }
 
 void run_start(struct run *run, const struct settings *settings)

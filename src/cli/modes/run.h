@@ -5,7 +5,7 @@
 #include "cli/settings.h"
 #include "read/engine_cache.h"
 #include "read/pipeline.h"
-#include "verify/update/plan.h"
+#include "verify/scope.h"
 #include "verify/verdict.h"
 
 /* It belongs to the main thread. */
@@ -22,8 +22,8 @@ struct run {
 
 void run_start(struct run *run, const struct settings *settings);
 
-/* run_start calls it, except for an update, whose plan tells the total. */
-void run_start_progress(struct run *run, const struct plan *plan);
+/* run_start calls it, except for an update, whose scope tells the total. */
+void run_start_progress(struct run *run, const struct scope *scope);
 
 /* run_finish calls it, but a mode may want the last word. */
 void run_report_skipped_links(struct run *run);

@@ -4,15 +4,16 @@
 #include "base/error.h"
 #include "cli/interrupt.h"
 #include "cli/modes/modes.h"
-#include "cli/modes/saver.h"
 #include "cli/output/advice.h"
 #include "cli/output/hints.h"
+#include "cli/output/output.h"
+#include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
-#include "verify/home.h"
-#include "verify/update/observe.h"
+#include "verify/update/observer.h"
 #include "verify/update/probe.h"
+#include "verify/update/store.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -23,25 +24,18 @@ struct updating {
     struct replacement file;
     struct input input;
     struct list_source source;
+    struct location location;
     struct kept_list list;
     struct string_list paths; /* as they were given, in the list's arena */
-    struct table names;       /* of the entries; it is filled when it is first needed */
-    struct plan *plan;
     struct update update;
-    struct saver saver;
-    atomic_bool *is_cancelled;
+    const atomic_bool *is_cancelled;
 };
-
-static bool is_list(void *context, const char *path)
-{
-    return replacement_owns(&((struct updating *)context)->file, path);
-}
 
 static size_t count_paths_to_list(struct updating *updating)
 {
     size_t count = 0;
     for (size_t i = 0; i < updating->paths.count; i++)
-        count += is_list(updating, updating->paths.each[i]);
+        count += replacement_owns(&updating->file, updating->paths.each[i]);
     return count;
 }
 
@@ -60,6 +54,8 @@ static bool open_list(struct updating *updating, const struct source *list)
         problem.error = input_borrow(&updating->input, &whole, list, updating->file.fd);
         if (!problem.error)
             problem.error = list_survey(&updating->source);
+        if (!problem.error)
+            problem.error = location_find(&updating->location, &updating->source, false);
         if (!problem.error)
             problem = kept_list_read(&updating->list, &updating->source,
                                      updating->run->settings->verify.ignore_missing);
@@ -86,13 +82,14 @@ static bool is_whole_or_accepted(struct updating *updating)
 {
     const struct settings *settings = updating->run->settings;
     const struct kept_list *list = &updating->list;
-    const bool is_empty = updating->file.exists && list->version == 0 && list->old.count == 0;
+    const bool is_empty = updating->file.exists && list->version == 0 && list->entries.count == 0;
     if (list->seal == SEAL_FITS && !is_empty)
         return true;
     if (settings->verify.accepts && count_paths_to_list(updating) > 0)
         return true;
     run_count_failure(updating->run);
-    advise_on_damaged_list(settings, &updating->source, list->seal, "it is left as it is");
+    advise_on_damaged_list(settings, &updating->source, &updating->location, list->seal,
+                           "it is left as it is");
     return false;
 }
 
@@ -101,8 +98,8 @@ static bool knows_its_files(struct updating *updating)
     struct run *run = updating->run;
     const struct list_source *source = &updating->source;
     const struct record *record = &source->record;
-    const bool is_lost = (list_is_bound(source) && source->directory_error) ||
-                         (!source->options.names_start_here && home_is_elsewhere(source));
+    const bool is_lost = updating->location.is_lost ||
+                         (updating->location.is_away && !source->options.names_start_here);
     if (!is_lost &&
         (settings_name_inputs(run->settings) || (record->directory && record->paths.count > 0)))
         return true;
@@ -138,52 +135,29 @@ static void refuse_path(void *context, const char *path, int error)
     struct updating *updating = context;
     update_give_error(&updating->update, path, error);
     if (error == ERROR_OUTSIDE_RECORD)
-        report_path_outside(updating->run->settings, updating->plan->scope.directory, path);
-}
-
-/* Until the entries have their roots, each one's subpath is its name. */
-static bool has_entry(void *context, const char *name)
-{
-    struct updating *updating = context;
-    const struct entry_array *old = &updating->list.old;
-    const bool is_filled = updating->names.count > 0;
-    for (size_t i = 0; !is_filled && i < old->count; i++) {
-        const char *listed =
-            path_without_dots(buffer_set(&updating->list.name, old->each[i]->subpath));
-        table_add(&updating->names, listed, strlen(listed), 0);
-    }
-    return table_find(&updating->names, name, strlen(name));
+        report_path_outside(updating->run->settings, updating->list.scope->directory, path);
 }
 
 static bool make_plan(struct updating *updating)
 {
-    struct kept_list *list = &updating->list;
+    const struct settings *settings = updating->run->settings;
+    struct plan *plan = updating->update.plan;
     const struct update_request request = {
-        .list_directory = updating->file.directory.data,
+        .file = &updating->file,
         .paths = updating->paths,
-        .walk = &updating->run->settings->walk,
-        .policy = &updating->run->settings->verify,
-        .is_sfv = list->format.layout == LAYOUT_SFV,
-        .is_new_list = list->old.count == 0 && !updating->source.record.directory,
-        .has_paths = settings_name_inputs(updating->run->settings),
-        .is_list = is_list,
-        .has_entry = has_entry,
+        .walk = &settings->walk,
+        .policy = &settings->verify,
+        .has_paths = settings_name_inputs(settings),
         .refuse = refuse_path,
         .context = updating,
     };
-    const int error = plan_make(updating->plan, &updating->source, &request);
-    table_free(&updating->names);
-    if (error) {
+    const int error =
+        plan_make(plan, &updating->list, &updating->source, &updating->location, &request);
+    if (error)
         run_fail(updating->run, updating->name, error);
-        return false;
-    }
-    kept_list_assign_roots(list, &updating->source);
-    plan_take_spellings(updating->plan);
-    if (list->far_name)
-        plan_take_far_entry(updating->plan, list->far_name);
-    if (request.is_new_list)
-        report_absolute_names(updating->name, list->roots);
-    return true;
+    else if (plan->is_new_list)
+        report_absolute_names(updating->name, &plan->scope.roots);
+    return !error;
 }
 
 /* NULL, after the error, unless the files confirm one. */
@@ -208,10 +182,10 @@ static bool settle_model(struct updating *updating)
     struct run *run = updating->run;
     struct kept_list *list = &updating->list;
     const struct crc_model *chosen = settings_chosen_model(run->settings);
-    if (!list->model && (chosen || list->old.count == 0))
+    if (!list->model && (chosen || list->entries.count == 0))
         list->model = run->settings->model;
     if (!list->model)
-        list->model = list->format.layout == LAYOUT_TAGGED ? list->old.each[0]->model
+        list->model = list->format.layout == LAYOUT_TAGGED ? list->entries.each[0]->model
                                                            : detect_model(updating);
     if (!list->model)
         return false;
@@ -225,55 +199,119 @@ static bool settle_model(struct updating *updating)
     return false;
 }
 
-/* A run that fails may be in the wrong place, so it does not change where the list's files are. */
-static void save_record(struct updating *updating, bool had_record)
+/* Returns 0 if the new list is in its place, else an error. */
+static int replace_list(struct updating *updating, const struct row *rows)
 {
-    const bool has_failed = verdicts_failures(&updating->run->counts) > 0;
-    if (updating->run->settings->verify.dry_run || (has_failed && !had_record))
-        return;
-    if (!has_failed && had_record)
-        plan_record_directory(updating->plan);
-    if (saver_save_notes(&updating->saver) && had_record)
-        report_new_record(updating->name, updating->plan);
+    struct replacement *file = &updating->file;
+    int error = store_list(&updating->list, rows, updating->update.policy, file);
+    if (error)
+        return error;
+    report_lost_permissions(file);
+    error = replacement_sync(file);
+    if (error)
+        run_file_error(
+            updating->run, file->name,
+            "the new list is in its place, but a power cut may bring back the old one: %s",
+            error_text(error));
+    return 0;
+}
+
+/*
+ * A run that fails may be in the wrong directory, so it does not change where the list's files are.
+ * The few files that --accept names would make a poor record for a list that has others.
+ */
+static bool settles_here(const struct updating *updating, bool has_failed)
+{
+    if (updating->list.scope->record.directory)
+        return !has_failed;
+    return !(updating->update.policy->accepts && updating->list.has_outsiders);
+}
+
+/*
+ * Writes the list if it has changed, and only then tells of the changes. If only its notes have,
+ * a disk that is read-only is no error. False if the entries could not be saved.
+ */
+static bool save_and_tell(struct updating *updating)
+{
+    struct update *update = &updating->update;
+    struct kept_list *list = &updating->list;
+    const bool had_record = list->scope->record.directory;
+    const bool has_failed = update->has_failures || verdicts_failures(&updating->run->counts) > 0;
+    guards_release(&update->guards, update->policy);
+    plan_record(update->plan, settles_here(updating, has_failed));
+
+    /* Paths without a file get a list too, but a path that is mistyped must not. */
+    const bool is_new = list->version == 0 && list->entries.count == 0 && !has_failed;
+    const bool must_write = update->changes_entries || list->had_duplicates || is_new ||
+                            list->provisional.count > 0 || list->seal != SEAL_FITS;
+    const bool writes =
+        !update->policy->dry_run &&
+        (must_write || ((had_record || !has_failed) && !store_has_same_notes(list)));
+    if (!writes && !must_write && !update->has_failures)
+        return true;
+    struct row *rows = kept_list_rows(list);
+    const int error = writes ? replace_list(updating, rows) : 0;
+    const bool is_lost = error && (must_write || updating->file.survivor);
+    if (is_lost) {
+        run_count_failure(updating->run);
+        report_failed_save(&updating->file, error);
+        hint_working_file(&updating->file, error);
+    } else if (error) {
+        remark("%s: the entries are up to date, but the list could not be rewritten: %s",
+               quoted(updating->name), error_text(error));
+    }
+    update_tell(update, rows, is_lost ? UPDATE_NOT_SAVED : UPDATE_SAVED);
+    if (writes && !error && had_record)
+        report_new_record(updating->name, update->plan, updating->location.is_away && !has_failed);
+    free(rows);
+    return !is_lost;
+}
+
+static void stop_early(struct updating *updating, const struct entry_array *cached)
+{
+    struct row *rows = kept_list_rows(&updating->list);
+    update_tell(&updating->update, rows, UPDATE_INTERRUPTED);
+    free(rows);
+    const bool is_dry_run = updating->update.policy->dry_run;
+    const int error = is_dry_run ? 0 : store_cache(&updating->list, cached, &updating->file);
+    if (error)
+        run_file_error(updating->run, updating->name,
+                       "interrupted, and what has been read could not be saved: %s",
+                       error_text(error));
+    else
+        run_file_error(updating->run, updating->name, "interrupted%s",
+                       is_dry_run ? "" : "; the next update goes on from here");
 }
 
 static void update_list(struct updating *updating)
 {
     struct run *run = updating->run;
-    struct saver *saver = &updating->saver;
-    const struct verify_config *policy = &run->settings->verify;
-    const bool had_record = updating->plan->scope.record.directory;
-    report_stray_stamps(updating->name, updating->list.stray_stamps);
-    saver_start(saver);
-    /* The few files that --accept names would make a poor record for a list that has others. */
-    if (!had_record && !(policy->accepts && updating->list.has_outsiders))
-        plan_record_directory(updating->plan);
-
-    const struct observer_config config = {
+    struct update *update = &updating->update;
+    struct observer observer = {
+        .update = update,
+        .list = &updating->list,
+        .file = &updating->file,
         .pipeline = run->pipeline,
-        .plan = updating->plan,
         .is_cancelled = updating->is_cancelled,
-        .list_file = &updating->file,
-        .after_file = saver_save_if_due,
-        .context = saver,
     };
-    run->skipped_links = update_observe(&updating->update, &config);
-    const bool was_cancelled = *updating->is_cancelled;
-    saver_save(saver, was_cancelled ? UPDATE_UNFINISHED : UPDATE_FINISHED);
-    if (saver->has_failed)
+    report_stray_stamps(updating->name, updating->list.stray_stamps);
+    guards_start(&update->guards, &updating->list, update->plan->list_directory);
+    run->skipped_links = observe(&observer);
+    const bool was_interrupted = *updating->is_cancelled;
+    update_decide(update);
+    if (was_interrupted)
+        stop_early(updating, &observer.cache.lines.entries);
+    cache_free(&observer.cache);
+    if (was_interrupted || !save_and_tell(updating))
         return;
-    if (was_cancelled) {
-        run_file_error(run, updating->name, "interrupted%s",
-                       policy->dry_run ? "" : "; the next update goes on from here");
-        return;
-    }
+    if (!update->policy->dry_run)
+        replacement_remove_cache(&updating->file);
     run->counts.of[VERDICT_ERROR] +=
-        advise_on_emptied_places(run->settings, &updating->source, &updating->list);
-    save_record(updating, had_record);
+        advise_on_guarded_sites(run->settings, &updating->source, update);
     hint_column(&updating->list);
     if (verdicts_failures(&run->counts) > 0)
-        advise_after_update(run->settings, &updating->source, &updating->update);
-    report_update(&updating->update, &run->counts);
+        advise_after_update(run->settings, &updating->source, update);
+    report_update(update, &run->counts);
 }
 
 void run_update(struct run *run)
@@ -287,21 +325,14 @@ void run_update(struct run *run)
                  .scope = &plan.scope,
                  .roots = &plan.scope.roots,
                  .format = settings->format},
-        .plan = &plan,
         .is_cancelled = interrupt_catch(),
     };
     updating.update = (struct update){
         .list = &updating.list,
+        .plan = &plan,
         .title = updating.name,
         .policy = &settings->verify,
         .sink = {.take = run_verdict, .context = run},
-    };
-    updating.saver = (struct saver){
-        .run = run,
-        .update = &updating.update,
-        .plan = &plan,
-        .file = &updating.file,
-        .is_cancelled = updating.is_cancelled,
     };
     const struct source list = {.name = updating.name};
     list_source_init(&updating.source, &list, &updating.input, settings_list_options(settings));
@@ -313,12 +344,13 @@ void run_update(struct run *run)
     for_each_operand(run, take_path, &updating);
     if (open_list(&updating, &list) && is_whole_or_accepted(&updating) &&
         knows_its_files(&updating) && is_in_right_directory(&updating) && make_plan(&updating)) {
-        run_start_progress(run, &plan);
+        run_start_progress(run, &plan.scope);
         if (settle_model(&updating))
             update_list(&updating);
     }
     replacement_free(&updating.file);
-    saver_free(&updating.saver);
+    guards_free(&updating.update.guards);
+    location_free(&updating.location);
     free(updating.paths.each);
     list_source_free(&updating.source);
     kept_list_free(&updating.list);

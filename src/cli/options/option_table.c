@@ -97,7 +97,7 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .help = "read lists from the FILEs and verify their entries"},
     [OPTION_ONLY] = {.name = "only", .argument = "PATH",
         .help = "with -c, verify just the entries at or below PATH",
-        .excludes = ONLY(AUDIT), .needs = ONLY(CHECK)},
+        .needs = ONLY(CHECK)},
     [OPTION_SLICE] = {.name = "slice", .argument = "K/N",
         .help = "with -c, verify just the Kth of N shares of a list",
         .excludes = ONLY(AUDIT), .needs = ONLY(CHECK)},

@@ -13,15 +13,17 @@ void advise_on_lost_files(const struct settings *settings, const struct list_sou
 
 /* For a list that is damaged or, if its seal fits, empty. `outcome` says what follows from that. */
 void advise_on_damaged_list(const struct settings *settings, const struct list_source *list,
-                            enum seal_state seal, const char *outcome);
+                            const struct location *location, enum seal_state seal,
+                            const char *outcome);
 
-/* After a check. The path is that of the first file that did not match. */
+/* After a check of a list that can be updated. The path is that of the first file that did not
+ * match. */
 void advise_after_check(const struct settings *settings, const struct list_source *list,
                         const char *path);
 
 /* After an update: names each path and mount point that a guard has protected. Returns how many. */
-uint64_t advise_on_emptied_places(const struct settings *settings, const struct list_source *source,
-                                  struct kept_list *list);
+uint64_t advise_on_guarded_sites(const struct settings *settings, const struct list_source *source,
+                                 const struct update *update);
 
 /* After that: what to do about the files that have failed. */
 void advise_after_update(const struct settings *settings, const struct list_source *source,

@@ -183,6 +183,16 @@ const char *command_update_in(const struct settings *settings, const char *direc
     return buffer_string(command);
 }
 
+const char *command_to_move_in(const struct settings *settings, const char *path)
+{
+    struct stat status;
+    if (settings->mode != MODE_UPDATE || settings->directories.count == 0 ||
+        settings_name_inputs(settings) || *path == '/' ||
+        path_stat(AT_FDCWD, path, &status, 0) != 0)
+        return NULL;
+    return command_update_in(settings, NULL, &(struct string_list){.each = &path, .count = 1});
+}
+
 /* -C and a path would tell the list that its files are there. If they are not, -C must go. */
 const char *command_accept(const struct settings *settings, const struct list_source *list,
                            const struct string_list *paths)

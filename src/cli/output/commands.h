@@ -27,6 +27,9 @@ const char *command_check_from_input(const struct settings *settings, const char
 const char *command_update_in(const struct settings *settings, const char *directory,
                               const struct string_list *paths);
 
+/* For an update with -C and no path: the one with that recorded path, if it is there; or NULL. */
+const char *command_to_move_in(const struct settings *settings, const char *path);
+
 /* The update that accepts those paths, which start from the working directory. */
 const char *command_accept(const struct settings *settings, const struct list_source *list,
                            const struct string_list *paths);

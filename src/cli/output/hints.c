@@ -98,10 +98,10 @@ void hint_directories(const struct settings *settings)
 
 void hint_column(struct kept_list *list)
 {
-    for (size_t i = 0; i < list->old.count; i++) {
-        const struct kept_entry *kept = list->old.each[i];
-        if (kept->may_have_column && kept->is_listed) {
-            warning("%s: %s", quoted(kept_list_name_in_line(list, kept)),
+    for (size_t i = 0; i < list->entries.count; i++) {
+        const struct kept_entry *entry = list->entries.each[i];
+        if (entry->may_have_column && entry->decision.action != ACTION_DROP) {
+            warning("%s: %s", quoted(kept_list_parse(list, entry).name),
                     error_text(ERROR_EXTRA_COLUMN));
             return;
         }

@@ -3,6 +3,7 @@
 #define CLI_OUTPUT_HINTS_H
 
 #include "cli/settings.h"
+#include "os/replacement.h"
 #include "verify/update/kept_list.h"
 
 /* After an error with a kept list: what to do about a working file, if one is the cause. */

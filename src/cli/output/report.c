@@ -113,6 +113,10 @@ static void explain_reason(const struct verdict *verdict)
         warning("%s: its entry stays, since it may have moved to a place that could not be read",
                 quoted(verdict->path));
         break;
+    case REASON_EMPTIED:
+        warning("%s: it has become empty, as after a crash, so --may-change does not take it",
+                quoted(verdict->path));
+        break;
     case REASON_ACCEPTED_FAILURE:
         *value_put(crc, &verdict->expected) = '\0';
         warning("%s: it looks damaged, but you have named it, so it is accepted; its CRC was %s",
@@ -138,7 +142,7 @@ static void explain_entry(const struct verdict *verdict)
     if (verdict->kind == VERDICT_MISSING && verdict->base_size > 0)
         warning("%s: missing", quoted(verdict->path));
     explain_reason(verdict);
-    if (verdict->kind != VERDICT_FAILED && verdict->kind != VERDICT_MODIFIED)
+    if (!verdict_kind_is_mismatch(verdict->kind))
         return;
     if (verdict->found.size != expected->size && !value_is_from_sum(expected, verdict->found.size))
         warning("%s: it has %" PRIu64 " bytes, but %s says %" PRIu64, quoted(verdict->path),

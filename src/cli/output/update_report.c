@@ -9,12 +9,16 @@
 
 #include <inttypes.h>
 
-void report_entries_outside(const char *title, uint64_t count, const char *directory)
+void report_entries_outside(const char *title, uint64_t count, const struct location *location)
 {
+    const bool may_be_original = !location->limit && !location->is_away;
     message("%s: %" PRIu64 " of its entries were not read, since they lead outside %s, perhaps to "
             "the originals. To check a copy, give its directory to -C, and leave out what it lacks "
-            "with --only. If you have moved the list, update it once with -C and a path",
-            quoted(title), count, directory);
+            "with --only. %s",
+            quoted(title), count, location->limit ? "the directory of -C" : "its own directory",
+            may_be_original
+                ? "If this is the original, update it once, so that it records where they lead"
+                : "If you have moved the list, update it once with -C and a path");
 }
 
 void report_lack_of_paths(const char *list_name, const struct record *record)
@@ -78,7 +82,28 @@ void report_absolute_names(const char *list_name, const struct roots *roots)
                 quoted(list_name));
 }
 
-void report_new_record(const char *list_name, const struct plan *plan)
+void report_failed_save(const struct replacement *file, int error)
+{
+    const char *outcome = "";
+    if (error == ERROR_SUPERSEDED)
+        outcome = "; it is left as it is now, so run this update again";
+    else if (file->exists && !file->survivor)
+        outcome = "; the old one is still in its place";
+    message("%s: cannot write the new list: %s%s", quoted(file->name), error_text(error), outcome);
+}
+
+void report_lost_permissions(const struct replacement *file)
+{
+    struct buffer lost = {0};
+    buffer_printf(&lost, "%s%s%s", file->losses.acl ? " and ACL" : "",
+                  file->losses.mode ? " and mode" : "", file->losses.group ? " and group" : "");
+    if (lost.size > 0)
+        warning("%s: the new list could not be given the old one's%s", quoted(file->name),
+                lost.data + strlen(" and"));
+    buffer_free(&lost);
+}
+
+void report_new_record(const char *list_name, const struct plan *plan, bool has_new_home)
 {
     const struct string_list *excludes = &plan->scope.record.excludes;
     for (size_t i = plan->old_exclude_count; i < excludes->count; i++)
@@ -88,7 +113,7 @@ void report_new_record(const char *list_name, const struct plan *plan)
     for (size_t i = plan->old_may_change_count; i < may_change->count; i++)
         remark("%s: --may-change=%s is now recorded, and holds for every update", quoted(list_name),
                quoted(may_change->each[i]));
-    if (plan->was_away && plan->is_at_home)
+    if (has_new_home)
         remark("%s: this place is now its home", quoted(list_name));
     if (plan->is_link_rule_new)
         remark("%s: -L is now recorded, and holds for every update and audit", quoted(list_name));

@@ -3,11 +3,10 @@
 #define CLI_OUTPUT_UPDATE_REPORT_H
 
 #include "cli/settings.h"
-#include "verify/update/plan.h"
 #include "verify/update/update.h"
 
-/* For a check that has been kept within a directory, which is given in words. */
-void report_entries_outside(const char *title, uint64_t count, const char *directory);
+/* For a check whose location has not allowed so many entries. */
+void report_entries_outside(const char *title, uint64_t count, const struct location *location);
 
 /* Why an update leaves a list as it is. */
 
@@ -30,8 +29,12 @@ void report_path_outside(const struct settings *settings, const char *directory,
 
 void report_absolute_names(const char *list_name, const struct roots *roots);
 
+void report_failed_save(const struct replacement *file, int error);
+
+void report_lost_permissions(const struct replacement *file);
+
 /* Names the globs, the -L and the home that the record has gained. */
-void report_new_record(const char *list_name, const struct plan *plan);
+void report_new_record(const char *list_name, const struct plan *plan, bool has_new_home);
 
 void report_update(const struct update *update, const struct verdict_counts *counts);
 

@@ -13,7 +13,7 @@
 
 struct total {
     const struct settings *settings;
-    const struct plan *plan;
+    const struct scope *scope;
     uint64_t stdin_start; /* the main thread moves the offset */
     struct list_source list;
     struct selection selection;
@@ -21,12 +21,12 @@ struct total {
     bool is_unknown;
 };
 
-void *total_prepare(const struct settings *settings, const struct plan *plan)
+void *total_prepare(const struct settings *settings, const struct scope *scope)
 {
     static struct total total;
     const off_t start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     total = (struct total){
-        .settings = settings, .plan = plan, .stdin_start = start > 0 ? (uint64_t)start : 0};
+        .settings = settings, .scope = scope, .stdin_start = start > 0 ? (uint64_t)start : 0};
     return &total;
 }
 
@@ -127,9 +127,9 @@ static void ignore_problem(void *context, const char *name, struct problem probl
 
 static void add_planned(struct total *total, struct enumeration enumeration)
 {
-    const struct roots *roots = &total->plan->scope.roots;
+    const struct roots *roots = &total->scope->roots;
     for (const struct root *root = roots->each; root < roots->each + roots->count; root++) {
-        const struct walk_config walk = plan_walk_config(total->plan, root);
+        const struct walk_config walk = scope_walk_config(total->scope, root);
         enumeration.walk = &walk;
         if (role_of(root)->is_in_run && !root->error)
             enumerate_source(&enumeration, &(struct source){.name = root->path});
@@ -146,7 +146,7 @@ uint64_t total_count(void *context)
         .context = total,
         .fail = ignore_problem,
     };
-    if (total->plan) {
+    if (total->scope) {
         add_planned(total, enumeration);
         return total->is_unknown ? 0 : total->bytes;
     }

@@ -13,6 +13,13 @@ enum time_relation {
 /* How the file's time stands to the stamp's. */
 enum time_relation time_compare(const struct stamp *stamp, const struct stamp *file);
 
+/* Whether the stamp vouches for a file of that size and time. */
+static inline bool stamp_fits_file(const struct stamp *stamp, const struct stamp *file)
+{
+    return stamp_is_good(stamp) && stamp->size == file->size &&
+           time_compare(stamp, file) == TIME_EQUAL;
+}
+
 /* The rest is for finding a file's time among many sorted stamps. Offsets are in nanoseconds. */
 
 #define TIME_ZONE_STEP (INT64_C(15) * 60 * 1000 * 1000 * 1000)

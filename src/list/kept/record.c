@@ -59,14 +59,29 @@ bool note_read(const char *text, struct note *note, struct buffer *value)
     return false;
 }
 
-static void add_once(struct record *record, struct string_list *list, struct note note)
+static struct buffer key_of(enum note_kind kind, struct span value)
 {
     struct buffer key = {0};
-    buffer_printf(&key, "%d %s", note.kind, note.value);
+    buffer_add_char(&key, (char)kind);
+    buffer_add(&key, value.data, value.size);
+    return key;
+}
+
+static void add_once(struct record *record, struct string_list *list, struct note note)
+{
+    struct buffer key = key_of(note.kind, span_of(note.value));
     char *copy = table_add(&record->strings, key.data, key.size, strlen(note.value) + 1);
     if (!*copy && *note.value)
         string_list_add(list, memcpy(copy, note.value, strlen(note.value)));
     buffer_free(&key);
+}
+
+bool record_has_path(const struct record *record, struct span path)
+{
+    struct buffer key = key_of(NOTE_PATH, path);
+    const bool has_it = table_find(&record->strings, key.data, key.size);
+    buffer_free(&key);
+    return has_it;
 }
 
 static void take_directory(struct record *record, const char *directory)
@@ -88,6 +103,8 @@ void record_take_note(struct record *record, struct note note)
         add_once(record, &record->excludes, note);
     else if (note.kind == NOTE_MAY_CHANGE)
         add_once(record, &record->may_change, note);
+    else if (note.kind == NOTE_MOUNT)
+        add_once(record, &record->mounts, note);
     else if (note.kind == NOTE_DEREFERENCE)
         record->follows_links = true;
 }
@@ -110,6 +127,7 @@ void record_give_notes(const struct record *record, note_fn *take, void *context
     give_each(&record->may_change, NOTE_MAY_CHANGE, take, context);
     if (record->follows_links)
         take(context, (struct note){.kind = NOTE_DEREFERENCE});
+    give_each(&record->mounts, NOTE_MOUNT, take, context);
 }
 
 void record_free(struct record *record)
@@ -119,5 +137,6 @@ void record_free(struct record *record)
     free(record->homes.each);
     free(record->excludes.each);
     free(record->may_change.each);
+    free(record->mounts.each);
     table_free(&record->strings);
 }

@@ -38,7 +38,7 @@ struct record {
     char *directory;          /* relative to the list's own; NULL if it has none, or several */
     struct string_list paths; /* from that directory */
     struct string_list homes; /* see verify/home.h */
-    struct string_list excludes, may_change;
+    struct string_list excludes, may_change, mounts;
     bool follows_links;
     bool has_two_directories; /* as after joining two lists */
     struct table strings;     /* holds each string of those lists once */
@@ -46,6 +46,9 @@ struct record {
 
 /* It passes over a note that it has already, and one that is no part of a record. */
 void record_take_note(struct record *record, struct note note);
+
+/* Whether it has taken a note of that path. */
+bool record_has_path(const struct record *record, struct span path);
 
 /* Gives the notes that make up the record. */
 typedef void note_fn(void *context, struct note note);

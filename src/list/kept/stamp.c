@@ -6,12 +6,8 @@
 #include "base/clock.h"
 #include "lib/crcsum.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
 #define HEADER_START " crcsum format="
 #define DECIMAL " layout=decimal"
-#define PROVISIONAL " provisional"
 
 enum {
     FRACTION_DIGITS = 9,
@@ -33,8 +29,7 @@ void stamp_add(struct buffer *out, const struct stamp *stamp, struct span entry_
     at = span_put(at, span_of(" entry="));
     const uint32_t own_crc = crcsum_crc32(0, start, (size_t)(at - start));
     const uint32_t checksum = crcsum_crc32(own_crc, entry_line.data, entry_line.size);
-    at = number_put_hex(at, checksum, CHECKSUM_DIGITS, HEX_LOWER);
-    buffer_close(out, span_put(at, span_of(stamp->kind == STAMP_PROVISIONAL ? PROVISIONAL : "")));
+    buffer_close(out, number_put_hex(at, checksum, CHECKSUM_DIGITS, HEX_LOWER));
 }
 
 static inline bool take_number(struct span *text, unsigned base, size_t length, uint64_t *number)
@@ -64,7 +59,7 @@ bool stamp_read(const char *text, struct pending_stamp *pending)
 
     stamp.seconds = (int64_t)(is_negative ? -seconds : seconds);
     stamp.nanoseconds = (uint32_t)fraction;
-    if (span_take_word(&at, PROVISIONAL))
+    if (span_take_word(&at, " provisional"))
         stamp.kind = STAMP_PROVISIONAL;
     else if (span_take_word(&at, " failed")) /* in formats 2 and 3: the file had another CRC */
         stamp = (struct stamp){.kind = STAMP_NONE};
@@ -85,30 +80,6 @@ void header_add(struct buffer *out, const struct crc_model *model, bool is_decim
     model_add(out, model);
 }
 
-/* Engines are found by their models' addresses, so equal custom models share a lasting copy. */
-static const struct crc_model *keep_model(const struct crc_model *model)
-{
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the list */
-    static struct kept_model {
-        struct crc_model model;
-        struct kept_model *next;
-    } * all;
-    /* Before the lock, since a thread that lacks memory never returns. */
-    struct kept_model *fresh = xmalloc(sizeof *fresh);
-    pthread_mutex_lock(&mutex);
-    struct kept_model *kept = all;
-    while (kept && !models_equal(&kept->model, model))
-        kept = kept->next;
-    if (kept) {
-        free(fresh);
-    } else {
-        *fresh = (struct kept_model){.model = *model, .next = all};
-        kept = all = fresh;
-    }
-    pthread_mutex_unlock(&mutex);
-    return &kept->model;
-}
-
 bool header_read(const char *text, struct list_header *header)
 {
     struct span at = span_of(text);
@@ -119,6 +90,6 @@ bool header_read(const char *text, struct list_header *header)
     header->is_decimal = span_take_word(&at, DECIMAL);
     header->model = span_take_word(&at, " algorithm=") ? crc_model_find(at.data) : NULL;
     if (!header->model && crc_model_parse(at.data, &custom, &error) == CRC_OK)
-        header->model = keep_model(&custom);
+        header->model = model_intern(&custom);
     return true;
 }

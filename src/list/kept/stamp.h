@@ -17,7 +17,7 @@ enum {
 enum stamp_kind {
     STAMP_NONE,
     STAMP_GOOD,        /* the file had the entry's CRC */
-    STAMP_PROVISIONAL, /* the same, but the update ended before it could look for a move */
+    STAMP_PROVISIONAL, /* the same, but an update of 2.1 or earlier ended before its verdict */
 };
 
 /* A file's size and modification time when it was read. */

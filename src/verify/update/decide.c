@@ -21,13 +21,6 @@ static struct decision because(enum verdict_reason reason, struct decision decis
     return decision;
 }
 
-bool decide_must_read(const struct stamp *stamp, const struct stamp *file, bool is_named,
-                      const struct verify_config *policy)
-{
-    return (policy->accepts && is_named) || !stamp_is_good(stamp) ||
-           time_compare(stamp, file) != TIME_EQUAL;
-}
-
 struct decision decide_blame(const struct stamp *stamp, const struct stamp *file)
 {
     const struct decision failed = with_verdict(ACTION_KEEP, VERDICT_FAILED);
@@ -41,20 +34,6 @@ struct decision decide_blame(const struct stamp *stamp, const struct stamp *file
     return with_verdict(ACTION_KEEP, VERDICT_MODIFIED);
 }
 
-/* The run that wrote a provisional entry has left its verdict to a later one. */
-static struct decision for_same_contents(const struct stamp *stamp, enum action action)
-{
-    return stamp->kind == STAMP_PROVISIONAL ? silently(ACTION_TAKE_AS_NEW)
-                                            : with_verdict(action, VERDICT_OK);
-}
-
-static struct decision for_match(const struct stamp *stamp, const struct stamp *file)
-{
-    const bool is_current = stamp_is_good(stamp) && file->size == stamp->size &&
-                            time_compare(stamp, file) == TIME_EQUAL;
-    return for_same_contents(stamp, is_current ? ACTION_KEEP : ACTION_RESTAMP);
-}
-
 /* Both ends of a move ask this, and get the same answer. */
 static bool follows_move(const struct observation *observation)
 {
@@ -62,15 +41,10 @@ static bool follows_move(const struct observation *observation)
            !observation->partner_is_guarded;
 }
 
-/*
- * It waits for the end of the run, since its contents may have moved. A change counts as an edit
- * only if the file's time has changed too.
- */
+/* A change counts as an edit only if the file's time has changed too. */
 static struct decision for_mismatch(const struct stamp *stamp,
                                     const struct observation *observation, bool accepts)
 {
-    if (!observation->coverage.is_finished)
-        return silently(ACTION_WAIT);
     if (follows_move(observation))
         return with_verdict(ACTION_REPLACE, VERDICT_MOVE_RECORDED);
     struct decision blame = decide_blame(stamp, &observation->file);
@@ -81,8 +55,12 @@ static struct decision for_mismatch(const struct stamp *stamp,
     const bool is_edit = blame.verdict == VERDICT_MODIFIED;
     if (accepts && observation->is_named)
         return is_edit ? replace : because(REASON_ACCEPTED_FAILURE, replace);
-    const bool takes_edit = accepts || (observation->may_change && observation->file.size > 0);
-    return is_edit && takes_edit && observation->pairing != PAIRED_AS_CORRUPT ? replace : blame;
+    if (!is_edit || observation->is_guarded || observation->pairing == PAIRED_AS_CORRUPT)
+        return blame;
+    /* A crash or a full disk leaves a file empty, and nobody reads what --may-change takes. */
+    if (!accepts && observation->may_change && observation->file.size == 0)
+        return because(REASON_EMPTIED, blame);
+    return accepts || observation->may_change ? replace : blame;
 }
 
 static struct decision for_not_regular(const struct observation *observation, bool accepts)
@@ -92,28 +70,12 @@ static struct decision for_not_regular(const struct observation *observation, bo
     return with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
 }
 
-static struct decision for_excluded(const struct coverage *coverage, bool accepts)
-{
-    if (!accepts)
-        return silently(ACTION_KEEP);
-    return coverage->is_finished ? with_verdict(ACTION_DROP, VERDICT_REMOVED)
-                                 : silently(ACTION_WAIT);
-}
-
-/* It waits for the end of the run, since any new file may be this one, moved or corrupted. */
-static struct decision for_gone(const struct stamp *stamp, const struct observation *observation,
+static struct decision for_gone(const struct observation *observation,
                                 const struct verify_config *policy)
 {
     const struct decision missing = with_verdict(ACTION_KEEP, VERDICT_MISSING);
-    if (!observation->coverage.is_finished)
-        return silently(ACTION_WAIT);
-    if (follows_move(observation) && stamp->kind == STAMP_PROVISIONAL)
-        return silently(ACTION_MOVE); /* it was never told, so its file gets the only verdict */
-    if (follows_move(observation))
-        return with_verdict(ACTION_MOVE, VERDICT_MOVE_RECORDED);
-    /* An emptied place fails once, as a whole. */
-    if (observation->finding == FOUND_OUTSIDE_GONE || policy->ignore_missing ||
-        observation->is_guarded || observation->partner_is_guarded)
+    /* A guard fails once, for all of its entries. */
+    if (policy->ignore_missing || observation->is_guarded || observation->partner_is_guarded)
         return silently(ACTION_KEEP);
     if (!policy->accepts && !observation->may_change)
         return missing;
@@ -121,69 +83,51 @@ static struct decision for_gone(const struct stamp *stamp, const struct observat
     const bool is_accepted_by_name = policy->accepts && observation->is_named;
     if (!is_accepted_by_name && observation->pairing == PAIRED_AS_CORRUPT)
         return silently(ACTION_KEEP); /* the corrupt file fails */
-    if (!is_accepted_by_name && observation->coverage.missed_something)
+    if (!is_accepted_by_name && observation->missed_something)
         return because(REASON_MAY_HAVE_MOVED, missing);
     return with_verdict(ACTION_DROP, VERDICT_REMOVED);
 }
 
-/*
- * A provisional entry saves the reading and decides nothing: the next run takes it for a new file
- * again. So it does not matter where an update is interrupted.
- */
-static struct decision for_new(const struct stamp *stamp, const struct observation *observation,
-                               bool accepts)
+struct decision decide_entry(const struct stamp *stamp, const struct observation *observation,
+                             const struct verify_config *policy)
 {
-    const bool is_corrupt = observation->pairing == PAIRED_AS_CORRUPT;
-    const bool is_provisional = stamp->kind == STAMP_PROVISIONAL;
-    if (!observation->coverage.is_finished && observation->coverage.may_have_moves)
-        return silently(is_provisional || is_corrupt ? ACTION_WAIT : ACTION_ADD_PROVISIONALLY);
-
-    const enum action leave_out = is_provisional ? ACTION_DROP : ACTION_KEEP;
-    if (is_corrupt && accepts && observation->is_named)
-        return because(REASON_ACCEPTED_FAILURE, with_verdict(ACTION_ADD, VERDICT_ADDED));
-    if (is_corrupt)
-        return because(REASON_LIKE_VANISHED, with_verdict(leave_out, VERDICT_FAILED));
-    if (observation->is_guarded)
-        return silently(leave_out);
-    if (follows_move(observation))
-        return silently(ACTION_ADD); /* MOVED is reported for the vanished entry */
-    return with_verdict(ACTION_ADD, VERDICT_ADDED);
-}
-
-struct decision decide(const struct stamp *stamp, const struct observation *observation,
-                       const struct verify_config *policy)
-{
+    if (observation->finding == FOUND_GONE && follows_move(observation))
+        return with_verdict(ACTION_DROP, VERDICT_MOVE_RECORDED);
+    if (observation->is_outside)
+        return silently(ACTION_KEEP);
     switch (observation->finding) {
-    case FOUND_NOTHING_YET:
-    case FOUND_NEW_UNREAD:
-        return silently(ACTION_WAIT);
-    case FOUND_UNOPENED:
-        return for_same_contents(stamp, ACTION_KEEP);
+    case FOUND_UNCHANGED:
+        return with_verdict(ACTION_KEEP, VERDICT_OK);
     case FOUND_MATCH:
-        return for_match(stamp, &observation->file);
-    case FOUND_RESIZED:
-        return observation->coverage.is_finished ? decide_blame(stamp, &observation->file)
-                                                 : silently(ACTION_WAIT);
+        return with_verdict(
+            stamp_fits_file(stamp, &observation->file) ? ACTION_KEEP : ACTION_RESTAMP, VERDICT_OK);
     case FOUND_MISMATCH:
         return for_mismatch(stamp, observation, policy->accepts);
     case FOUND_NOT_REGULAR:
         return for_not_regular(observation, policy->accepts);
     case FOUND_EXCLUDED:
-        return for_excluded(&observation->coverage, policy->accepts);
+        return policy->accepts ? with_verdict(ACTION_DROP, VERDICT_REMOVED) : silently(ACTION_KEEP);
     case FOUND_GONE:
-    case FOUND_OUTSIDE_GONE:
-        return for_gone(stamp, observation, policy);
-    case FOUND_NEW:
-        return for_new(stamp, observation, policy->accepts);
-    case FOUND_UNREADABLE:
-        return with_verdict(ACTION_KEEP, VERDICT_UNREADABLE);
-    case FOUND_DUPLICATE:
-        return silently(ACTION_DROP);
+        return for_gone(observation, policy);
+    case FOUND_NOTHING_YET:
     case FOUND_OUT_OF_SIGHT:
-    case FOUND_OUTSIDE:
-    case FOUND_OUTSIDE_PRESENT:
-    case FOUND_OUTSIDE_CHANGED:
+    case FOUND_CHANGED:
         break;
     }
     return silently(ACTION_KEEP);
+}
+
+struct decision decide_new_file(const struct observation *observation,
+                                const struct verify_config *policy)
+{
+    const bool is_corrupt = observation->pairing == PAIRED_AS_CORRUPT;
+    if (is_corrupt && policy->accepts && observation->is_named)
+        return because(REASON_ACCEPTED_FAILURE, with_verdict(ACTION_ADD, VERDICT_ADDED));
+    if (is_corrupt)
+        return because(REASON_LIKE_VANISHED, with_verdict(ACTION_KEEP, VERDICT_FAILED));
+    if (observation->is_guarded)
+        return silently(ACTION_KEEP);
+    if (follows_move(observation))
+        return silently(ACTION_ADD); /* MOVED is reported for the vanished entry */
+    return with_verdict(ACTION_ADD, VERDICT_ADDED);
 }

@@ -3,6 +3,8 @@
 
 #include "verify/update/kept_list.h"
 
+#include "base/array.h"
+#include "base/sizes.h"
 #include "base/utf8.h"
 #include "list/kept/file_time.h"
 
@@ -14,6 +16,11 @@ struct loading {
     bool ignores_missing;
     struct problem problem;
 };
+
+static bool has_entries(const struct kept_list *list)
+{
+    return list->entries.count + list->provisional.count > 0;
+}
 
 static void take_style(struct format *format, const struct list_line *line)
 {
@@ -32,30 +39,46 @@ static bool has_column(const struct loading *loading, const struct list_line *li
                                 list_rules_for(loading->source, line->layout, &line->entry));
 }
 
+/* The name is usually a part of the line, and needs no room of its own. */
+static struct kept_entry *make_entry(struct kept_list *list, const struct list_line *line)
+{
+    const size_t room = strlen(line->text) + 1;
+    struct kept_entry *entry = arena_take(&list->arena, offsetof(struct kept_entry, line) + room);
+    memcpy(entry->line, line->text, room);
+    const struct span name = span_of(line->entry.name);
+    const char *within = strstr(entry->line, name.data);
+    entry->name = (struct kept_name){
+        .subpath = span_at(within ? within : arena_copy(&list->arena, name), name.size),
+        .root = NO_ROOT,
+        .rank = (uint32_t)list->entries.count + 1,
+    };
+    entry->model = line->entry.is_tagged ? line->entry.expected.model : NULL;
+    entry->crc = line->entry.expected.value.crc;
+    entry->stamp = line->stamp;
+    return entry;
+}
+
 static void keep_entry(const struct loading *loading, const struct list_line *line)
 {
     struct kept_list *list = loading->list;
-    struct kept_entry *kept = kept_list_add(list, &list->old, line->text, line->entry.name);
-    kept->root = NO_ROOT;
-    kept->place = (uint32_t)list->old.count;
-    kept->model = line->entry.is_tagged ? line->entry.expected.model : NULL;
-    kept->crc = line->entry.expected.value.crc;
-    kept->stamp = line->stamp;
-    kept->is_listed = true;
-    /* Under --ignore-missing, objection_to has looked already. */
-    kept->may_have_column = !loading->ignores_missing && has_column(loading, line);
-    kept->was_settled = line->stamp.kind != STAMP_PROVISIONAL;
-    if (list->old.count == 1)
+    if (!has_entries(list))
         take_style(&list->format, line);
-    if (list->tail.size > 0) {
-        kept->comments = arena_copy(&list->arena, buffer_span(&list->tail));
+    const bool is_provisional = line->stamp.kind == STAMP_PROVISIONAL;
+    struct entry_array *array = is_provisional ? &list->provisional : &list->entries;
+    struct kept_entry *entry = make_entry(list, line);
+    array->each = array_grow(array->each, array->count, &array->capacity);
+    array->each[array->count++] = entry;
+    /* Under --ignore-missing, objection_to has looked already. */
+    entry->may_have_column = !loading->ignores_missing && has_column(loading, line);
+    if (list->tail.size > 0 && !is_provisional) {
+        entry->comments = arena_copy(&list->arena, buffer_span(&list->tail));
         list->tail.size = 0;
     }
 }
 
 static void keep_comment(struct kept_list *list, const char *text)
 {
-    buffer_add(list->old.count == 0 ? &list->head : &list->tail, text, strlen(text) + 1);
+    buffer_add(has_entries(list) ? &list->tail : &list->head, text, strlen(text) + 1);
 }
 
 static const char *objection_to_header(const struct kept_list *list, struct list_header header)
@@ -67,13 +90,11 @@ static const char *objection_to_header(const struct kept_list *list, struct list
     return NULL;
 }
 
-static const char not_a_list_line[] = "the line is neither an entry nor a comment";
-
 static const char *objection_to(struct loading *loading, const struct list_line *line)
 {
     const struct expected_crc *expected = &line->entry.expected;
     if (line_is_malformed(line->kind) || (line->kind == LINE_ENTRY && line->entry.lacks_name))
-        return not_a_list_line;
+        return "the line is neither an entry nor a comment";
     if (line->kind == LINE_HEADER)
         return objection_to_header(loading->list, line->header);
     if (line->kind != LINE_ENTRY)
@@ -102,11 +123,11 @@ static bool take_line(void *context, const struct list_line *line)
     loading->problem = (struct problem){.text = objection_to(loading, line), .line = line->number};
     if (loading->problem.text)
         return false;
+    if (line->kind == LINE_HEADER || line->kind == LINE_NOTE)
+        seal_add_line(&list->header_and_notes, span_of(line->text));
     if (line->kind == LINE_HEADER) {
         list->model = line->header.model;
         list->version = line->header.format;
-    } else if (line->kind == LINE_NOTE && line->note.kind == NOTE_MOUNT) {
-        kept_list_mount_point(list, line->note.value);
     } else if (line->kind == LINE_COMMENT) {
         keep_comment(list, line->text);
     } else if (line->kind == LINE_ENTRY) {
@@ -123,7 +144,7 @@ struct problem kept_list_read(struct kept_list *list, struct list_source *source
     const struct list_summary *summary = &result.summary;
     if (list->width > 0 || summary->layout == LAYOUT_SFV || summary->layout == LAYOUT_DECIMAL)
         list->format.layout = summary->layout;
-    else if (list->old.count > 0)
+    else if (has_entries(list))
         list->format.layout = LAYOUT_TAGGED;
     list->format.line_end = summary->line_end == '\0' ? '\0' : '\n';
     list->stray_stamps = summary->stray_stamps;
@@ -141,24 +162,24 @@ static char *find_other_spelling(struct kept_list *list, struct list_source *sou
     const struct name_rules rules = list_rules_for(source, list->format.layout, NULL);
     if (!rules.any_case && !strpbrk(name, "\\ \t\r") && utf8_is_ascii(name, strlen(name)))
         return NULL;
-    const size_t base_size = list_base_path(name, rules, &list->line);
-    const char *path = buffer_string(&list->line);
+    struct buffer path = {0};
+    const size_t base_size = list_base_path(name, rules, &path);
     struct stat status;
-    if (path_stat(AT_FDCWD, path, &status, 0) == 0 || !path_is_absent(errno))
-        return NULL;
-    char *found;
-    if (name_match(&source->base.matcher, path, base_size, rules.any_case, &found) != 0)
-        return NULL;
-    return memmove(found, found + base_size, strlen(found + base_size) + 1);
+    char *found = NULL;
+    const bool is_respelled =
+        path_stat(AT_FDCWD, buffer_string(&path), &status, 0) != 0 && path_is_absent(errno) &&
+        name_match(&source->base.matcher, path.data, base_size, rules.any_case, &found) == 0;
+    buffer_free(&path);
+    return is_respelled ? memmove(found, found + base_size, strlen(found + base_size) + 1) : NULL;
 }
 
 /* The subpath is usually the end of the name, and needs no copy. */
-static void set_subpath(struct kept_list *list, struct kept_entry *kept, struct span subpath)
+static void set_subpath(struct kept_list *list, struct kept_name *name, struct span subpath)
 {
-    const struct span name = kept->subpath;
-    const bool ends_name = subpath.size <= name.size &&
-                           spans_equal(span_after(name, name.size - subpath.size), subpath);
-    kept->subpath = ends_name ? span_after(name, name.size - subpath.size)
+    const struct span whole = name->subpath;
+    const bool ends_name = subpath.size <= whole.size &&
+                           spans_equal(span_after(whole, whole.size - subpath.size), subpath);
+    name->subpath = ends_name ? span_after(whole, whole.size - subpath.size)
                               : span_at(arena_copy(&list->arena, subpath), subpath.size);
 }
 
@@ -173,93 +194,72 @@ static void learn_spelling(struct root *root, const char *name, const char *subp
     root->has_entries = true;
 }
 
-static void assign_root(struct kept_list *list, struct list_source *source, struct kept_entry *kept)
+static void assign_root(struct kept_list *list, struct list_source *source,
+                        struct kept_entry *entry, struct buffer *listed)
 {
-    const char *name = buffer_set(&list->name, kept->subpath);
-    char *respelled =
-        kept->stamp.kind == STAMP_NONE ? find_other_spelling(list, source, name) : NULL;
+    const char *name = buffer_set(listed, entry->name.subpath);
+    char *respelled = stamp_is_good(&entry->stamp) ? NULL : find_other_spelling(list, source, name);
     name = respelled ? respelled : name;
 
     const char *subpath = "";
     struct root *root = path_is_stdin(name) ? NULL : roots_locate(list->roots, name, &subpath);
-    kept->finding = root && role_of(root)->is_in_run ? FOUND_NOTHING_YET : FOUND_OUTSIDE;
-    list->has_outsiders |= kept->finding == FOUND_OUTSIDE;
+    entry->is_outside = !root || !role_of(root)->is_in_run;
+    list->has_outsiders |= entry->is_outside;
+    list->has_rootless |= !root;
     if (root) {
-        kept->root = (uint32_t)(root - list->roots->each);
+        entry->name.root = (uint32_t)(root - list->roots->each);
         if (!root->has_entries) {
             learn_spelling(root, name, subpath);
-            list->places[kept->root] = kept->place;
+            list->ranks[entry->name.root] = entry->name.rank;
         }
-        kept->is_respelled = respelled;
-        set_subpath(list, kept, span_of(subpath));
-    } else if (!list->far_name && path_may_lead_out(name)) {
-        list->far_name = arena_copy(&list->arena, span_of(name));
+        entry->is_respelled = respelled;
+        set_subpath(list, &entry->name, span_of(subpath));
     }
     free(respelled);
 }
 
-/* Of two entries for one file, the one with the file's own name comes first. */
-static int by_root_and_subpath(const void *a, const void *b)
+/* Of the entries for one file, those with its own name come first. Equal ones compare as 0. */
+static int compare_contents(const struct kept_entry *a, const struct kept_entry *b)
 {
-    const struct kept_entry *first = *(struct kept_entry *const *)a;
-    const struct kept_entry *second = *(struct kept_entry *const *)b;
-    if (first->root != second->root)
-        return first->root < second->root ? -1 : 1;
-    const int order = first->root == NO_ROOT ? 0 : path_compare(first->subpath, second->subpath);
-    if (order != 0)
-        return order;
-    if (first->is_respelled != second->is_respelled)
-        return first->is_respelled ? 1 : -1;
-    return (first->place > second->place) - (first->place < second->place);
+    if (a->name.root != b->name.root)
+        return compare_numbers(a->name.root, b->name.root);
+    if (a->name.root == NO_ROOT)
+        return compare_numbers(a->name.rank, b->name.rank);
+    int order = path_compare(a->name.subpath, b->name.subpath);
+    order = order != 0 ? order : compare_numbers(a->is_respelled, b->is_respelled);
+    order = order != 0 ? order : compare_numbers(a->crc, b->crc);
+    return order != 0 ? order : compare_numbers((uintptr_t)a->model, (uintptr_t)b->model);
 }
 
-void kept_list_sort(struct kept_list *list)
+/* Of equal entries the latest stamp comes first, since a restamped file has that time. */
+static int in_order_of_walks(const void *first, const void *second)
 {
-    kept_entries_sort(list->old.each, list->old.count, by_root_and_subpath);
+    const struct kept_entry *a = *(struct kept_entry *const *)first;
+    const struct kept_entry *b = *(struct kept_entry *const *)second;
+    int order = compare_contents(a, b);
+    order = order != 0 ? order : stamp_is_good(&b->stamp) - stamp_is_good(&a->stamp);
+    const int64_t offset = order != 0 ? 0 : time_offset(&b->stamp, &a->stamp);
+    order = order != 0 ? order : (offset > 0) - (offset < 0);
+    return order != 0 ? order : compare_numbers(a->name.rank, b->name.rank);
 }
 
-static bool has_same_file(const struct kept_entry *a, const struct kept_entry *b)
+/* The entries are sorted. The comments of one that is dropped go to the end of the list. */
+static void merge_duplicates(struct kept_list *list)
 {
-    return a->root == b->root && spans_equal(a->subpath, b->subpath);
-}
-
-/* A file that has been restamped has the time of the later stamp. */
-static bool is_better(const struct kept_entry *a, const struct kept_entry *b)
-{
-    if (a->was_settled != b->was_settled)
-        return a->was_settled;
-    return stamp_is_good(&a->stamp) &&
-           (!stamp_is_good(&b->stamp) || time_offset(&a->stamp, &b->stamp) > 0);
-}
-
-/* Of the entries that say the same of one file, the table holds the best. The others are marked. */
-static void keep_best(struct table *best_of_file, struct kept_entry *kept)
-{
-    const uint64_t key[] = {kept->crc, (uintptr_t)kept->model, kept->is_respelled};
-    struct kept_entry **best =
-        table_add(best_of_file, key, sizeof key, sizeof(struct kept_entry *));
-    struct kept_entry *duplicate = kept;
-    if (!*best || is_better(kept, *best)) {
-        duplicate = *best;
-        *best = kept;
+    struct entry_array *entries = &list->entries;
+    size_t count = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        struct kept_entry *entry = entries->each[i];
+        if (count == 0 || entry->is_outside ||
+            compare_contents(entries->each[count - 1], entry) != 0) {
+            entries->each[count++] = entry;
+            continue;
+        }
+        list->had_duplicates = true;
+        for (const char *text = entry->comments; text && *text; text += strlen(text) + 1)
+            keep_comment(list, text);
     }
-    if (duplicate) {
-        duplicate->finding = FOUND_DUPLICATE;
-        duplicate->was_settled = false;
-    }
-}
-
-/* The entries are sorted, and few files have more than one. */
-static void find_duplicate(const struct entry_array *old, size_t index, struct table *best_of_file)
-{
-    if (index == 0 || !has_same_file(old->each[index - 1], old->each[index])) {
-        if (best_of_file->count > 0)
-            table_free(best_of_file);
-        return;
-    }
-    if (best_of_file->count == 0)
-        keep_best(best_of_file, old->each[index - 1]);
-    keep_best(best_of_file, old->each[index]);
+    entries->count = count;
 }
 
 void kept_list_assign_roots(struct kept_list *list, struct list_source *source)
@@ -270,19 +270,17 @@ void kept_list_assign_roots(struct kept_list *list, struct list_source *source)
     format->escaping = escapes ? ESCAPE_LINE_ENDS : ESCAPE_NOTHING;
 
     /* A root's entries all go where its first one stood, or else to the end. */
-    const struct entry_array *old = &list->old;
-    list->places = xcalloc(list->roots->count + 1, sizeof *list->places);
+    const struct entry_array *entries = &list->entries;
+    list->ranks = xcalloc(list->roots->count + 1, sizeof *list->ranks);
     for (size_t i = 0; i < list->roots->count; i++)
-        list->places[i] = (uint32_t)(old->count + 1 + i);
-    for (size_t i = 0; i < old->count; i++)
-        assign_root(list, source, old->each[i]);
-    kept_list_sort(list);
-    struct table best_of_file = {0};
-    for (size_t i = 0; i < old->count && old->each[i]->root != NO_ROOT; i++) {
-        if (old->each[i]->finding == FOUND_OUTSIDE)
-            continue;
-        old->each[i]->place = list->places[old->each[i]->root];
-        find_duplicate(old, i, &best_of_file);
-    }
-    table_free(&best_of_file);
+        list->ranks[i] = (uint32_t)(entries->count + 1 + i);
+    struct buffer name = {0};
+    for (size_t i = 0; i < entries->count; i++)
+        assign_root(list, source, entries->each[i], &name);
+    buffer_free(&name);
+    array_sort(entries->each, entries->count, in_order_of_walks);
+    merge_duplicates(list);
+    for (size_t i = 0; i < entries->count; i++)
+        if (!entries->each[i]->is_outside)
+            entries->each[i]->name.rank = list->ranks[entries->each[i]->name.root];
 }

@@ -1,136 +1,155 @@
-/* Submits an entry's file as a job, and turns the result into a finding. */
+/* Submits a file as a job, and turns the result into a finding. */
 #include "config.h"
 
 #include "verify/update/observer.h"
 
+#include "base/clock.h"
 #include "base/error.h"
+#include "list/kept/file_time.h"
 #include "verify/candidates.h"
+#include "verify/update/store.h"
 
-struct job_data {
-    struct kept_entry *kept; /* only the main thread follows it */
-    struct stamp stamp;
-    bool is_named;
-    const struct verify_config *policy;
+enum {
+    SECONDS_BETWEEN_SAVES = 60
 };
 
-void observer_take_failure(const struct observer *observer, struct kept_entry *kept,
-                           enum finding finding, int error)
+struct job_data {
+    /* Only the main thread follows these. */
+    struct observer *observer;
+    struct kept_entry *entry, *cached;
+    struct found_file *file;
+
+    /* The file is not read if it fits one of these. */
+    struct stamp listed_stamp, cached_stamp;
+};
+
+static bool needs_reading(const struct job *job, const char *path, const struct input *input)
 {
-    update_take(observer->update, kept, &(struct observation){.finding = finding, .error = error});
+    (void)path;
+    const struct job_data *data = job->data;
+    const struct stamp file = stamp_of((uint64_t)input->status.st_size, input->status.st_mtim);
+    return !stamp_fits_file(&data->listed_stamp, &file) &&
+           !stamp_fits_file(&data->cached_stamp, &file);
 }
 
-static bool needs_reading(const struct job *job, const struct stat *status)
+static void leave_out(struct kept_entry *entry, struct found_file *file)
+{
+    if (entry)
+        kept_entry_find(entry, FOUND_OUT_OF_SIGHT);
+    if (file)
+        file->state = FILE_LEFT_OUT;
+}
+
+static void take_crc(const struct observer *observer, const struct job *job,
+                     const struct result *result)
 {
     const struct job_data *data = job->data;
-    const struct stamp file = stamp_of((uint64_t)status->st_size, status->st_mtim);
-    return decide_must_read(&data->stamp, &file, data->is_named, data->policy);
-}
-
-static void take_unopened(const struct observer *observer, struct kept_entry *kept,
-                          const struct result *result)
-{
-    const struct observation observation = {
-        .finding = result->stated_size == kept->stamp.size ? FOUND_UNOPENED : FOUND_RESIZED,
-        .file = stamp_of(result->stated_size, result->mtime),
-    };
-    update_take(observer->update, kept, &observation);
-}
-
-/* Returns an error or 0. */
-static int take_read(const struct observer *observer, struct kept_entry *kept,
-                     const struct job *job, const struct result *result)
-{
-    const struct value expected = kept_list_value_form(observer->list, kept);
-    const struct value found = value_found(&expected, job->engines, &result->sums, 0);
-    struct observation observation = {
-        .finding = FOUND_MISMATCH,
-        .file = stamp_of(result->sums.size, result->mtime),
-        .crc = found.crc,
-    };
-    if (!kept->is_listed)
-        observation.finding = FOUND_NEW;
-    else if (found.crc == expected.crc && found.size == expected.size)
-        observation.finding = FOUND_MATCH;
+    struct kept_entry *entry = data->entry;
+    if (entry)
+        entry->file = kept_list_add_file(observer->list, entry->name, entry);
+    struct found_file *file = entry ? entry->file : data->file;
+    const struct value listed = kept_list_value(observer->list, entry);
+    const bool was_read = result->was_read;
+    file->stamp = stamp_of(was_read ? result->sums.size : result->stated_size, result->mtime);
+    file->crc =
+        was_read ? value_found(&listed, job->engines, &result->sums, 0).crc : data->cached->crc;
+    const bool matches =
+        entry && file->crc == listed.crc && (!listed.has_size || file->stamp.size == listed.size);
 
     /* The CRC of a part would be MODIFIED ever after. */
-    const bool is_final = !kept->is_listed || observer->update->policy->accepts;
-    if (result->has_grown && (is_final || kept_list_may_change(observer->list, kept)))
-        return ERROR_GREW;
-
-    const bool may_need_line = observation.finding != FOUND_MATCH || kept->is_respelled;
-    const int error = may_need_line ? kept_list_check_name(observer->list, kept) : 0;
-    if (!error)
-        update_take(observer->update, kept, &observation);
-    return error;
+    int error = result->has_grown ? ERROR_GREW : 0;
+    if (!error && (!matches || entry->is_respelled))
+        error = kept_list_check_name(observer->list, file);
+    if (error) {
+        leave_out(entry, file);
+        update_give_error(observer->update, job->source.name, error);
+        return;
+    }
+    file->state = FILE_READ;
+    if (entry)
+        kept_entry_find(entry, matches ? FOUND_MATCH : FOUND_MISMATCH);
+    if (data->cached)
+        data->cached->decision.action = ACTION_DROP;
 }
 
 /* Its folder may have been renamed, so any vanished entry may lie where no walk has looked. */
-static void take_disappearance(const struct observer *observer, struct kept_entry *kept,
-                               const char *path)
+static void take_disappearance(const struct observer *observer, const struct job *job)
 {
+    const struct job_data *data = job->data;
     observer->update->missed_something = true;
-    if (kept->is_listed)
+    if (data->entry)
         return; /* it is looked for again */
-    update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
-    update_give_warning(observer->update, path, REASON_WENT_AWAY);
+    leave_out(NULL, data->file);
+    update_give_warning(observer->update, job->source.name, REASON_WENT_AWAY);
+}
+
+/* A cache that cannot be saved now matters only if the run is interrupted, which then says so. */
+static void save_cache_if_due(struct observer *observer)
+{
+    const uint64_t seconds = (clock_nanoseconds() - observer->last_save) / NANOSECONDS_PER_SECOND;
+    if (seconds < SECONDS_BETWEEN_SAVES || observer->update->policy->dry_run)
+        return;
+    store_cache(observer->list, &observer->cache.lines.entries, observer->file);
+    observer->last_save = clock_nanoseconds();
 }
 
 static void take_result(void *context, const struct job *job, const struct result *result)
 {
-    const struct observer *observer = context;
-    struct kept_entry *kept = ((const struct job_data *)job->data)->kept;
+    (void)context;
+    const struct job_data *data = job->data;
+    struct observer *observer = data->observer;
+    const struct stamp stated = stamp_of(result->stated_size, result->mtime);
     if (result->error == ERROR_STOPPED)
         return;
     if (path_is_absent(result->error)) {
-        take_disappearance(observer, kept, job->source.name);
+        take_disappearance(observer, job);
     } else if (result->error) {
-        observer_take_failure(observer, kept, FOUND_UNREADABLE, result->error);
-    } else if (!result->was_read) {
-        take_unopened(observer, kept, result);
+        leave_out(data->entry, data->file);
+        update_give_unreadable(observer->update,
+                               data->entry ? &data->entry->name : &data->file->name, result->error);
+    } else if (!result->was_read && stamp_fits_file(&data->listed_stamp, &stated)) {
+        kept_entry_find(data->entry, FOUND_UNCHANGED);
     } else {
-        const int error = take_read(observer, kept, job, result);
-        if (error) {
-            update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
-            update_give_error(observer->update, job->source.name, error);
-        }
+        take_crc(observer, job, result);
     }
-    if (result->was_read || observer->update->has_unsaved_entries)
-        observer->config->after_file(observer->config->context);
+    if (result->was_read)
+        save_cache_if_due(observer);
 }
 
-void observer_read(struct observer *observer, struct kept_entry *kept, struct source source)
+static const struct job_handler read_always = {.report = take_result,
+                                               .data_size = sizeof(struct job_data)};
+static const struct job_handler read_if_changed = {
+    .report = take_result,
+    .data_size = sizeof(struct job_data),
+    .needs_reading = needs_reading,
+};
+
+void observer_read(struct observer *observer, struct kept_entry *entry, struct found_file *file,
+                   struct source source)
 {
-    const struct job_data data = {
-        .kept = kept,
-        .stamp = kept->stamp,
-        .is_named = kept_list_names(observer->list, kept),
-        .policy = observer->update->policy,
-    };
-    const struct job job = {
-        .source = source,
-        .engines = kept_list_engines(observer->list, kept),
-        .handler = kept->finding == FOUND_NOTHING_YET ? &observer->if_changed : &observer->always,
-        .data = &data,
-    };
-    if (job.engines) {
-        pipeline_submit(observer->config->pipeline, &job);
+    const struct engine_list *engines = kept_list_engines(observer->list, entry);
+    if (!engines) {
+        leave_out(entry, file);
+        update_give_error(observer->update, source.name, ENOTSUP);
         return;
     }
-    update_take_finding(observer->update, kept, FOUND_OUT_OF_SIGHT);
-    update_give_error(observer->update, source.name, ENOTSUP);
-}
-
-void observer_init(struct observer *observer, struct update *update,
-                   const struct observer_config *config)
-{
-    *observer = (struct observer){
-        .update = update,
-        .list = update->list,
-        .config = config,
-        .always = {.report = take_result,
-                   .context = observer,
-                   .data_size = sizeof(struct job_data)},
+    /* A file that --accept names is taken as it is now, whatever its time says. */
+    const struct kept_name *name = entry ? &entry->name : &file->name;
+    const bool trusts_stamps =
+        !(observer->update->policy->accepts && kept_list_is_named(observer->list, name));
+    struct job_data data = {.observer = observer,
+                            .entry = entry,
+                            .file = file,
+                            .cached = cache_find(&observer->cache, source.name)};
+    if (trusts_stamps && entry)
+        data.listed_stamp = entry->stamp;
+    if (trusts_stamps && data.cached && kept_list_engines(observer->list, data.cached) == engines)
+        data.cached_stamp = data.cached->stamp;
+    const struct job job = {
+        .source = source,
+        .engines = engines,
+        .handler = entry || data.cached ? &read_if_changed : &read_always,
+        .data = &data,
     };
-    observer->if_changed = observer->always;
-    observer->if_changed.needs_reading = needs_reading;
+    pipeline_submit(observer->pipeline, &job);
 }

@@ -1,56 +1,31 @@
-/* Reads one file for an update, and gives the update what that has shown. */
+/* An update's walks and reads: finds out what has become of each entry, and what is new. */
 #ifndef VERIFY_UPDATE_OBSERVER_H
 #define VERIFY_UPDATE_OBSERVER_H
 
-#include "os/replacement.h"
 #include "read/pipeline.h"
-#include "tree/walk.h"
-#include "verify/update/plan.h"
+#include "verify/update/cache.h"
 #include "verify/update/update.h"
 
-struct observer_config {
-    struct pipeline *pipeline;
-    const struct plan *plan;
-    const atomic_bool *is_cancelled;
-    const struct replacement *list_file; /* its files are never entries */
-    /* Called if there may be work to save. */
-    void (*after_file)(void *context);
-    void *context;
-};
-
-/* It must not move. */
+/* Set the members above the gap, and zero the rest. */
 struct observer {
     struct update *update;
     struct kept_list *list;
-    const struct observer_config *config;
-    struct job_handler if_changed, always; /* when they read a file */
-    struct buffer path;
+    struct replacement *file; /* the list's */
+    struct pipeline *pipeline;
+    const atomic_bool *is_cancelled;
+
+    struct cache cache;
+    uint64_t last_save; /* of the cache */
 };
 
-void observer_init(struct observer *observer, struct update *update,
-                   const struct observer_config *config);
+/* observe.c. The list must have its model. Returns how many links the walks have skipped. */
+uint64_t observe(struct observer *observer);
 
-/* For a file that cannot be read. */
-void observer_take_failure(const struct observer *observer, struct kept_entry *kept,
-                           enum finding finding, int error);
+/* unwalked.c: the entries that the walks have not met may be gone, or lie behind a link, say. */
+void observer_look_for_unwalked(struct observer *observer);
 
-/* The finding comes through the pipeline. */
-void observer_read(struct observer *observer, struct kept_entry *kept, struct source source);
-
-static inline bool observer_is_cancelled(const struct observer *observer)
-{
-    return *observer->config->is_cancelled;
-}
-
-static inline bool observer_follows_links(const struct observer *observer)
-{
-    return observer->config->plan->scope.record.follows_links;
-}
-
-/* From the working directory. */
-static inline char *observer_path_of(struct observer *observer, const struct kept_entry *kept)
-{
-    return root_path_to(&observer->list->roots->each[kept->root], kept->subpath, &observer->path);
-}
+/* observer.c: reads an entry's file, or else a new one. The result comes through the pipeline. */
+void observer_read(struct observer *observer, struct kept_entry *entry, struct found_file *file,
+                   struct source source);
 
 #endif

@@ -15,15 +15,15 @@
  * time, unless that may well be chance. The entries that it may belong to are marked too, so that
  * they stay. A file that --accept takes by its name holds no entry back.
  *
- * No entry or file may be paired beforehand.
+ * It starts afresh each time. Returns whether any entry has vanished.
  */
-void pair_files(struct kept_list *list, bool accepts);
+bool pair_files(struct kept_list *list, bool accepts);
 
 /*
  * A listed name that is used again links two moves into a chain. A chain is followed only whole:
  * each such name must have given up its contents and received others, and no end may be guarded.
- * pair_files calls this too.
+ * In a chain of two or more moves, the first name may hold a new file.
  */
-void pairing_cancel_broken_chains(struct kept_list *list);
+void pairing_cancel_broken_chains(const struct kept_list *list);
 
 #endif

@@ -5,24 +5,12 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
-#include "verify/home.h"
 
 #include <stdlib.h>
 
-/* What follows the directory in an absolute path that leads through it, by any link. Else NULL. */
-static const char *path_below(const char *directory, const char *path)
+static bool is_sfv(const struct plan *plan)
 {
-    struct buffer start = {0};
-    const char *rest = NULL;
-    for (const char *end = path; *path == '/' && *end && !rest;) {
-        end += 1 + strcspn(end + 1, "/");
-        char *real = path_resolve(buffer_set(&start, span_at(path, (size_t)(end - path))));
-        if (real && strcmp(real, directory) == 0)
-            rest = end + strspn(end, "/");
-        free(real);
-    }
-    buffer_free(&start);
-    return rest;
+    return plan->list->format.layout == LAYOUT_SFV;
 }
 
 /* Absolute paths do not depend on the working directory, so a new list need not either. */
@@ -34,7 +22,7 @@ static bool starts_from_own_directory(const struct plan *plan, const struct upda
             return false;
         has_path_below = has_path_below || path_below(plan->list_directory, request->paths.each[i]);
     }
-    return request->is_new_list && has_path_below;
+    return plan->is_new_list && has_path_below;
 }
 
 /* An absolute glob below the directory is recorded as a relative one, which holds in a copy too. */
@@ -92,7 +80,7 @@ static void name_new_root(const struct plan *plan, struct root *root)
             *rest)
             role->name.size = 0;
         path_append(&role->name, rest);
-    } else if (*root->path == '/' ? !plan->is_sfv : is_from_here) {
+    } else if (*root->path == '/' ? !is_sfv(plan) : is_from_here) {
         buffer_set(&role->name, span_of(root->path));
     } else {
         path_relative(scope->directory, *root->real ? root->real : "/", &role->name);
@@ -104,11 +92,10 @@ static void name_new_root(const struct plan *plan, struct root *root)
  * From elsewhere, a path outside the record is more likely a mistake: the originals of a backup,
  * say.
  */
-static bool may_add_paths(const struct plan *plan, const struct list_source *source,
-                          const struct update_request *request)
+static bool may_add_paths(const struct plan *plan, const struct list_source *source)
 {
     const struct roots *roots = &plan->scope.roots;
-    return request->is_new_list || source->options.names_start_here ||
+    return plan->is_new_list || source->options.names_start_here ||
            strcmp(roots->working_directory, plan->scope.directory) == 0 ||
            strcmp(roots->working_directory, roots->base) == 0;
 }
@@ -121,7 +108,7 @@ static void add_given_root(struct plan *plan, const struct update_request *reque
         request->refuse(request->context, path, *path ? ERROR_NOT_REGULAR : ENOENT);
         return;
     }
-    const bool is_list = request->is_list(request->context, path);
+    const bool is_list = replacement_owns(request->file, path);
     const bool is_outside = given->name.size == 0;
     struct root *root = scope_add_root(&plan->scope, path);
     struct root_role *role = role_of(root);
@@ -140,8 +127,30 @@ static void add_given_root(struct plan *plan, const struct update_request *reque
 }
 
 /*
+ * Whether an entry or its folder has that name, which is its subpath until it has a root. A
+ * recorded path does not count: naming it lifts its guard, so it must be meant as the shell means
+ * it.
+ */
+static bool is_listed_name(struct plan *plan, struct span name)
+{
+    const struct entry_array *entries = &plan->list->entries;
+    const bool is_filled = plan->names.count > 0;
+    for (size_t i = 0; !is_filled && i < entries->count; i++) {
+        struct span listed = entries->each[i]->name.subpath;
+        while (span_take_word(&listed, "./"))
+            continue;
+        do {
+            table_add(&plan->names, listed.data, listed.size, 0);
+            listed = path_parent(listed);
+        } while (listed.size > 0 && !table_find(&plan->names, listed.data, listed.size) &&
+                 !record_has_path(&plan->scope.record, listed));
+    }
+    return table_find(&plan->names, name.data, name.size);
+}
+
+/*
  * An update prints names that start from the list's files. Such a name may be given back after
- * --accept, unless the shell's meaning of it is a file or an entry.
+ * --accept, unless the shell's meaning of it exists or is listed.
  */
 static const char *meant_path(struct plan *plan, const struct update_request *request,
                               const char *path)
@@ -157,13 +166,13 @@ static const char *meant_path(struct plan *plan, const struct update_request *re
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         buffer_set(&whole, span_of(starts[i]));
         path_append(&whole, path_without_dots(path));
-        if (!request->has_entry(request->context,
-                                path_relative(roots->base, buffer_string(&whole), &way)))
+        if (!is_listed_name(plan,
+                            path_trimmed(path_relative(roots->base, buffer_string(&whole), &way))))
             continue;
         if (i > 0) {
             path_relative(starts[0], starts[i], &way);
             path_append(&way, path_without_dots(path));
-            path = arena_copy(&plan->arena, buffer_span(&way));
+            path = arena_copy(&plan->list->arena, buffer_span(&way));
         }
         break;
     }
@@ -200,7 +209,7 @@ static bool lies_within_named_root(struct roots *roots, const struct root *root)
 static void set_prefix(const struct plan *plan, struct root *root)
 {
     struct root_role *role = role_of(root);
-    if (!plan->is_sfv)
+    if (!is_sfv(plan))
         buffer_set(&role->prefix, buffer_span(&role->name));
     else if (strcmp(path_relative(plan->scope.roots.base, *root->real ? root->real : "/",
                                   &role->prefix),
@@ -210,33 +219,58 @@ static void set_prefix(const struct plan *plan, struct root *root)
         path_append(&role->prefix, "");
 }
 
-int plan_make(struct plan *plan, struct list_source *source, const struct update_request *request)
+/* So an update that names the same files in another way does not give them a second name. */
+static void take_spellings(struct plan *plan)
 {
-    *plan = (struct plan){.list_directory = path_resolve(request->list_directory),
-                          .is_sfv = request->is_sfv};
-    if (!plan->list_directory)
-        return errno;
-    plan->was_away = home_is_elsewhere(source);
+    const struct roots *roots = &plan->scope.roots;
+    for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
+        struct root_role *role = role_of(root);
+        const bool is_new = role->is_recorded && !role->was_recorded;
+        if (is_new && root->has_entries && !is_sfv(plan))
+            buffer_set(&role->name, role->prefix.size > 0
+                                        ? path_trimmed(buffer_string(&role->prefix))
+                                        : span_of("."));
+        buffer_string(&role->name);
+        if (is_new)
+            exclude_add_start(&plan->scope.starts, role->name.data);
+        /* A path that cannot be read, and has no entries, may be mistyped. */
+        role->is_recorded &= role->was_recorded || root->has_entries || !root->error;
+    }
+}
+
+static int start_scope(struct plan *plan, struct list_source *source,
+                       const struct update_request *request)
+{
     const bool is_own =
         !source->options.names_start_here && starts_from_own_directory(plan, request);
     struct buffer base = {0};
     buffer_set(&base,
-               list_rules_for(source, plan->is_sfv ? LAYOUT_SFV : source->layout, NULL).directory);
-    path_append(&base, is_own && !plan->is_sfv ? plan->list_directory : ".");
-    const int error = scope_start(&plan->scope, source, buffer_string(&base));
+               list_rules_for(source, is_sfv(plan) ? LAYOUT_SFV : source->layout, NULL).directory);
+    path_append(&base, is_own && !is_sfv(plan) ? plan->list_directory : ".");
+    const int error = scope_start(&plan->scope, source, buffer_string(&base),
+                                  is_own ? plan->list_directory : NULL);
     buffer_free(&base);
+    return error;
+}
+
+int plan_make(struct plan *plan, struct kept_list *list, struct list_source *source,
+              const struct location *location, const struct update_request *request)
+{
+    *plan = (struct plan){
+        .list = list,
+        .list_directory = path_resolve(request->file->directory.data),
+        .is_new_list = list->entries.count == 0 && !source->record.directory,
+    };
+    const int error = plan->list_directory ? start_scope(plan, source, request) : errno;
     if (error)
         return error;
-    if (is_own) {
-        free(plan->scope.directory);
-        plan->scope.starts.each[0] = plan->scope.directory = xstrdup(plan->list_directory);
-    }
     const char *recorded = source->base.recorded_directory;
-    plan->is_at_home = !plan->was_away && source->records_directory && recorded &&
+    plan->is_at_home = !location->is_away && source->records_directory && recorded &&
                        strcmp(recorded, plan->scope.directory) == 0;
 
     take_rules(plan, request);
-    add_given_roots(plan, request, may_add_paths(plan, source, request));
+    add_given_roots(plan, request, may_add_paths(plan, source));
+    table_free(&plan->names);
     struct roots *roots = &plan->scope.roots;
     for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
         struct root_role *role = role_of(root);
@@ -245,101 +279,120 @@ int plan_make(struct plan *plan, struct list_source *source, const struct update
         root->is_idle = role->was_recorded && !role->is_in_run;
         set_prefix(plan, root);
     }
+    kept_list_assign_roots(list, source);
+    take_spellings(plan);
     return 0;
 }
 
-/* So an update that names the same files in another way does not give them a second name. */
-void plan_take_spellings(struct plan *plan)
+void plan_add_link(struct plan *plan, const struct kept_name *link)
 {
-    const struct roots *roots = &plan->scope.roots;
-    for (struct root *root = roots->each; root < roots->each + roots->count; root++) {
-        struct root_role *role = role_of(root);
-        const bool is_new = role->is_recorded && !role->was_recorded;
-        if (is_new && root->has_entries && !plan->is_sfv)
-            buffer_set(&role->name, role->prefix.size > 0
-                                        ? path_trimmed(buffer_string(&role->prefix))
-                                        : span_of("."));
-        buffer_string(&role->name);
-        if (is_new)
-            string_list_add(&plan->scope.starts, role->name.data);
-        /* A path that cannot be read, and has no entries, may be mistyped. */
-        role->is_recorded &= role->was_recorded || root->has_entries || !root->error;
-    }
+    struct buffer name = {0};
+    root_name_of(&plan->scope.roots.each[link->root], link->subpath, &name);
+    string_list_add(&plan->links, arena_copy(&plan->list->arena, buffer_span(&name)));
+    buffer_free(&name);
 }
 
 /* Then it is copied with the directory, and needs no way home of its own. */
 static bool lies_plainly_below(const char *directory, const struct root *root)
 {
     struct buffer way = {0};
-    const bool is_plain = !root->error && !path_may_lead_out(role_of(root)->name.data) &&
-                          strcmp(path_relative(directory, *root->real ? root->real : "/", &way),
-                                 path_without_dots(role_of(root)->name.data)) == 0 &&
-                          (root->is_directory || !path_is_link(root->path));
+    char *real = path_resolve_absent(root->path);
+    const bool is_plain = !path_may_lead_out(role_of(root)->name.data) &&
+                          strcmp(path_relative(directory, real, &way),
+                                 path_without_dots(role_of(root)->name.data)) == 0;
+    free(real);
     buffer_free(&way);
     return is_plain;
 }
 
-static void record_ways_home(struct plan *plan)
+static bool stays_recorded(const struct root *root)
 {
-    struct scope *scope = &plan->scope;
+    return role_of(root)->is_recorded && !role_of(root)->is_abandoned;
+}
+
+static void add_recorded_exits(const struct plan *plan, struct home_notes *notes)
+{
+    const struct scope *scope = &plan->scope;
+    if (!path_is_within(span_of(scope->directory), span_of(plan->list_directory)))
+        home_notes_add(notes, ".");
+    for (size_t i = 0; i < scope->roots.count; i++) {
+        const struct root *root = &scope->roots.each[i];
+        if (stays_recorded(root) && !lies_plainly_below(scope->directory, root))
+            home_notes_add(notes, role_of(root)->name.data);
+    }
+}
+
+/* The links are those of earlier runs and of this one. A given path may lie behind one, too. */
+static void add_other_exits(struct plan *plan, struct home_notes *notes)
+{
+    const struct scope *scope = &plan->scope;
+    struct buffer exit = {0};
+    for (size_t i = 0; i < scope->record.homes.count; i++)
+        if (*buffer_set(&exit, home_note_link(&scope->record, scope->record.homes.each[i])))
+            home_notes_add_if_outside(notes, exit.data);
+    for (size_t i = 0; i < plan->links.count; i++)
+        home_notes_add_if_outside(notes, plan->links.each[i]);
+    for (size_t i = 0; i < scope->roots.count; i++) {
+        const struct root *root = &scope->roots.each[i];
+        if (role_of(root)->is_in_run && !role_of(root)->is_recorded && !root->error)
+            home_notes_add_if_outside(notes, role_of(root)->name.data);
+    }
+    buffer_free(&exit);
+}
+
+/* An entry that lies under no path leaves by its directory, or by itself if it is a link. */
+static void add_exits_of_rootless(struct plan *plan, struct home_notes *notes)
+{
+    const struct kept_list *list = plan->list;
+    struct buffer path = {0};
+    struct buffer exit = {0};
+    for (size_t i = 0; list->has_rootless && i < list->entries.count; i++) {
+        const struct kept_name *name = &list->entries.each[i]->name;
+        if (name->root != NO_ROOT)
+            continue;
+        const bool is_link = path_is_link(kept_list_path(list, name, &path));
+        path_relative(plan->scope.directory, plan->scope.roots.base, &exit);
+        path_append(&exit, buffer_set(&path, is_link ? name->subpath : path_parent(name->subpath)));
+        exit.size = path_trimmed(buffer_string(&exit)).size;
+        home_notes_add_if_outside(notes, buffer_string(&exit));
+    }
+    buffer_free(&path);
+    buffer_free(&exit);
+}
+
+static void record_homes(struct plan *plan)
+{
+    struct string_list *homes = &plan->scope.record.homes;
     struct home_notes notes = {
         .own_directory = plan->list_directory,
-        .recorded_directory = scope->directory,
-        .old = &scope->record.homes,
-        .arena = &plan->arena,
+        .recorded_directory = plan->scope.directory,
+        .arena = &plan->list->arena,
     };
-    if (!path_is_within(span_of(scope->directory), span_of(plan->list_directory)))
-        home_add_note(&notes, ".");
-    const struct roots *roots = &scope->roots;
-    for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
-        if (role_of(root)->is_recorded && !role_of(root)->is_abandoned &&
-            !lies_plainly_below(scope->directory, root))
-            home_add_note(&notes, role_of(root)->name.data);
-    if (plan->unrecorded_place)
-        home_add_note(&notes, plan->unrecorded_place);
-    table_free(&notes.old_by_place);
-    free(scope->record.homes.each);
-    scope->record.homes = notes.made;
+    home_notes_start(&notes, plan->is_at_home ? homes : &(struct string_list){0});
+    add_recorded_exits(plan, &notes);
+    add_other_exits(plan, &notes);
+    add_exits_of_rootless(plan, &notes);
+    table_free(&notes.areas);
+    table_free(&notes.old_by_exit);
+    free(homes->each);
+    *homes = notes.made;
 }
 
-void plan_take_far_entry(struct plan *plan, const char *name)
+void plan_record(struct plan *plan, bool settles_here)
 {
-    struct buffer place = {0};
-    path_relative(plan->scope.directory, plan->scope.roots.base, &place);
-    path_append(&place, name);
-    plan->unrecorded_place = arena_copy(&plan->arena, buffer_span(&place));
-    buffer_free(&place);
-}
-
-void plan_record_paths(struct plan *plan)
-{
-    const struct roots *roots = &plan->scope.roots;
-    struct string_list *paths = &plan->scope.record.paths;
-    free(paths->each);
-    *paths = (struct string_list){0};
-    for (const struct root *root = roots->each; root < roots->each + roots->count; root++)
-        if (role_of(root)->is_recorded && !role_of(root)->is_abandoned)
-            string_list_add(
-                paths, path_is_stdin(role_of(root)->name.data) ? "./-" : role_of(root)->name.data);
-    if (plan->is_at_home)
-        record_ways_home(plan);
-}
-
-void plan_record_directory(struct plan *plan)
-{
-    struct buffer way = {0};
-    path_relative(plan->list_directory, plan->scope.directory, &way);
-    free(plan->scope.record.directory);
-    plan->scope.record.directory = buffer_string(&way);
-    if (!plan->is_at_home)
-        record_ways_home(plan);
-    plan->is_at_home = true;
-}
-
-struct walk_config plan_walk_config(const struct plan *plan, const struct root *root)
-{
-    return (struct walk_config){
-        .follow_links = plan->scope.record.follows_links,
-        .excludes = scope_excludes(&plan->scope, root->path, role_of(root)->name.data),
-    };
+    struct scope *scope = &plan->scope;
+    scope->record.paths.count = 0;
+    for (size_t i = 0; i < scope->roots.count; i++) {
+        const char *name = role_of(&scope->roots.each[i])->name.data;
+        if (stays_recorded(&scope->roots.each[i]))
+            string_list_add(&scope->record.paths, path_is_stdin(name) ? "./-" : name);
+    }
+    if (settles_here) {
+        struct buffer way = {0};
+        path_relative(plan->list_directory, scope->directory, &way);
+        free(scope->record.directory);
+        scope->record.directory = buffer_string(&way);
+    }
+    if (settles_here || plan->is_at_home)
+        record_homes(plan);
 }

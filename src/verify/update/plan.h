@@ -2,65 +2,45 @@
 #ifndef VERIFY_UPDATE_PLAN_H
 #define VERIFY_UPDATE_PLAN_H
 
-#include "tree/lister.h"
-#include "verify/scope.h"
-#include "verify/verify_config.h"
+#include "os/replacement.h"
+#include "verify/home.h"
+#include "verify/update/kept_list.h"
 
 struct update_request {
-    const char *list_directory;         /* from the working directory, at the end of any links */
+    const struct replacement *file;     /* the list's, which is never recorded */
     struct string_list paths;           /* the shell's */
     const struct walk_config *walk;     /* its excludes and -L are added to the record */
     const struct verify_config *policy; /* and so are its globs of --may-change */
-    bool is_sfv;
-    bool is_new_list;
-    bool has_paths; /* otherwise the update covers all that the list records */
+    bool has_paths;                     /* otherwise the update covers all that the list records */
 
-    /* Whether the path is that of the list itself, which is never recorded. */
-    bool (*is_list)(void *context, const char *path);
-    /* Whether an entry has that name, apart from any "./" before it. */
-    bool (*has_entry)(void *context, const char *name);
     /* Gets each path that is left out, and the reason. */
     void (*refuse)(void *context, const char *path, int error);
     void *context;
 };
 
-/* A root's path, name and place in the array are constant once plan_take_spellings has returned. */
+/* Once it is made, another thread may read its roots' paths and names, and its excludes. */
 struct plan {
-    struct scope scope;   /* its roots are the recorded paths and the given ones */
+    struct scope scope; /* its roots are the recorded paths and the given ones */
+    struct kept_list *list;
     char *list_directory; /* absolute, and without links */
-    bool is_sfv;
+    bool is_new_list;
     size_t old_exclude_count, old_may_change_count; /* the record's later ones are new */
     bool is_link_rule_new;                          /* it did not have -L */
-
-    /* See verify/home.h. The ways home are renewed only while the list is at home. */
-    bool was_away, is_at_home;
-    const char *unrecorded_place; /* of an entry that lies under no path, or NULL */
-    struct arena arena;
+    bool is_at_home;          /* then the home notes may be renewed, whatever becomes of the run */
+    struct string_list links; /* that the run has followed, as the record would spell them */
+    struct table names;       /* of the entries and their folders, if a path is sought there */
 };
 
-/* It takes over the source's record. Returns an error or 0. */
-int plan_make(struct plan *plan, struct list_source *source, const struct update_request *request);
+/* It takes over the source's record, and gives the entries their roots. Returns an error or 0. */
+int plan_make(struct plan *plan, struct kept_list *list, struct list_source *source,
+              const struct location *location, const struct update_request *request);
 
-/* After the entries have been given their roots: a new path is recorded as its entries spell it. */
-void plan_take_spellings(struct plan *plan);
+void plan_add_link(struct plan *plan, const struct kept_name *link);
 
-/* For the name of an entry that lies under no path, and may lead out of the list's directory. */
-void plan_take_far_entry(struct plan *plan, const char *name);
-
-/* Makes the record's paths those of the roots that are to be recorded, and are not abandoned. */
-void plan_record_paths(struct plan *plan);
-
-/* Records the directory that this update's paths start from, and the list's place as its home. */
-void plan_record_directory(struct plan *plan);
-
-static inline bool plan_has_new_rules(const struct plan *plan)
-{
-    const struct record *record = &plan->scope.record;
-    return plan->is_link_rule_new || record->excludes.count > plan->old_exclude_count ||
-           record->may_change.count > plan->old_may_change_count;
-}
-
-/* For a root's walk. Any thread may call it. */
-struct walk_config plan_walk_config(const struct plan *plan, const struct root *root);
+/*
+ * Brings the record up to date with the roots and the links. If the list settles here, the
+ * directory that this update's paths start from is recorded too, and this becomes its home.
+ */
+void plan_record(struct plan *plan, bool settles_here);
 
 #endif

@@ -16,9 +16,9 @@ bool probe_lies_in(struct kept_list *list, struct list_base *base, struct span d
 {
     size_t here = 0;
     size_t there = 0;
-    for (size_t i = 0; i < list->old.count; i += list->old.count / ENTRIES_SOUGHT + 1) {
-        const struct kept_entry *kept = list->old.each[i];
-        const struct entry entry = kept_list_parse(list, kept, kept->old_line);
+    for (size_t i = 0; i < list->entries.count; i += list->entries.count / ENTRIES_SOUGHT + 1) {
+        const struct kept_entry *kept = list->entries.each[i];
+        const struct entry entry = kept_list_parse(list, kept);
         if (*entry.name == '/')
             continue;
         if (list_base_has(base, entry.name, (struct name_rules){0}))
@@ -61,16 +61,16 @@ struct model_probe probe_model(struct kept_list *list, struct pipeline *pipeline
     struct model_probe *probe = &detection.probe;
     const struct job_handler handler = {.report = judge, .context = &detection};
     struct buffer path = {0};
-    for (size_t i = 0; i < list->old.count && !probe->model && !probe->lacked_engine; i++) {
-        const struct kept_entry *kept = list->old.each[i];
+    for (size_t i = 0; i < list->entries.count && !probe->model && !probe->lacked_engine; i++) {
+        const struct kept_entry *kept = list->entries.each[i];
         if (kept->model)
             continue;
-        const struct entry entry = kept_list_parse(list, kept, kept->old_line);
+        const struct entry entry = kept_list_parse(list, kept);
         if (probe->files_read > crc_mask(entry.expected.value.width) >> CERTAINTY_BITS)
             break;
         detection.expected = entry.expected;
         const struct job job = {
-            .source = {.name = kept_list_path(list, kept, entry.name, &path),
+            .source = {.name = kept_list_path(list, &kept->name, &path),
                        .origin = ORIGIN_WALKED_LINK},
             .engines = candidates_engines(&detection.candidates, &entry.expected),
             .handler = &handler,

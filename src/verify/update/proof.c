@@ -1,38 +1,46 @@
-/* Counts the CRCs that a save would drop without a verdict, against those that it adds. */
+/* Works out which lines the verdicts promise, from the lines that were loaded. */
 #include "config.h"
 
 #include "verify/update/proof.h"
 
-static bool needs_successor(const struct kept_entry *kept)
+/* The line that stands for the entry in the new list, or NULL. A move keeps the entry's own CRC. */
+static const char *successor(struct kept_list *list, const struct kept_entry *entry,
+                             struct buffer *line)
 {
-    const bool is_written_as_it_was = kept->is_listed && !kept->has_new_crc;
-    return kept->was_settled && !is_written_as_it_was && kept->verdict != VERDICT_UPDATED &&
-           kept->verdict != VERDICT_REMOVED;
+    switch (entry->decision.verdict) {
+    case VERDICT_REMOVED:
+        return NULL;
+    case VERDICT_UPDATED:
+        return kept_list_line(list, entry->file, entry->file->crc, line);
+    case VERDICT_MOVE_RECORDED:
+        return kept_list_line(list, entry->partner, entry->crc, line);
+    case VERDICT_OK:
+        return entry->is_respelled ? kept_list_line(list, entry->file, entry->crc, line)
+                                   : entry->line;
+    default:
+        return entry->line;
+    }
 }
 
-bool proof_nothing_is_lost(struct kept_list *list, struct kept_entry *const *ordered)
+bool proof_holds(struct kept_list *list, struct seal written, const struct verify_config *policy)
 {
-    struct table owed_by_crc = {0};
-    size_t all_owed = 0;
-    for (size_t i = 0; i < list->old.count; i++) {
-        const struct kept_entry *kept = list->old.each[i];
-        if (!needs_successor(kept))
-            continue;
-        const uint64_t crc = kept->has_new_crc
-                                 ? kept_list_parse(list, kept, kept->old_line).expected.value.crc
-                                 : kept->crc;
-        size_t *owed = table_add(&owed_by_crc, &crc, sizeof crc, sizeof *owed);
-        ++*owed;
-        all_owed++;
+    struct buffer line = {0};
+    struct seal promised = {0};
+    bool is_allowed = true;
+    for (size_t i = 0; i < list->entries.count; i++) {
+        const struct kept_entry *entry = list->entries.each[i];
+        const char *next = successor(list, entry, &line);
+        if (next)
+            seal_add_line(&promised, span_of(next));
+        const enum verdict_kind verdict = entry->decision.verdict;
+        if (verdict == VERDICT_UPDATED || verdict == VERDICT_REMOVED)
+            is_allowed &= policy->accepts || kept_list_may_change(list, &entry->name);
     }
-    for (; all_owed > 0 && *ordered; ordered++) {
-        const struct kept_entry *kept = *ordered;
-        size_t *owed = table_find(&owed_by_crc, &kept->crc, sizeof kept->crc);
-        if (kept->is_listed && (!kept->was_settled || kept->has_new_crc) && owed && *owed > 0) {
-            --*owed;
-            all_owed--;
-        }
+    for (size_t i = 0; i < list->file_count; i++) {
+        const struct found_file *file = list->files[i];
+        if (file->decision.verdict == VERDICT_ADDED)
+            seal_add_line(&promised, span_of(kept_list_line(list, file, file->crc, &line)));
     }
-    table_free(&owed_by_crc);
-    return all_owed == 0;
+    buffer_free(&line);
+    return is_allowed && promised.sum == written.sum;
 }

@@ -1,65 +1,85 @@
-/* Looks for the file of each entry by its own name. */
+/* Looks for the file of each entry that the walks have not met, by its own name. */
 #include "config.h"
 
-#include "verify/update/unwalked.h"
+#include "verify/update/observer.h"
 
 #include "base/error.h"
 
 struct search {
     struct observer *observer;
-    struct buffer last_link;
+    struct buffer path;
+
+    /* What lies between the latest entry and its root. Each size is of the start of its subpath. */
+    struct kept_name latest;
+    size_t link_size, gone_size; /* the first link, and the first folder that is gone; or 0 */
+    struct buffer new_link;      /* its path, until there has been a warning of it */
+
     struct table new_files; /* by root and normal form; it is filled when it is first needed */
     struct normaliser normaliser;
     struct buffer key;
 };
 
-/*
- * Whether a link lies between the root and the file. It warns once of each, and restores the path.
- */
-static bool lies_behind_link(struct search *search, char *path, size_t subpath_size)
+/* Looks at each folder on the way that the latest entry does not share. */
+static void trace_folders(struct search *search, struct kept_name name)
 {
-    struct buffer *last = &search->last_link;
-    bool is_behind = last->size > 0 && path_is_within(span_of(path), buffer_span(last));
-    char *const subpath = path + strlen(path) - subpath_size;
-    for (char *slash = subpath; !is_behind && (slash = strchr(slash, '/')); slash++) {
-        *slash = '\0';
-        is_behind = path_is_link(path);
-        if (is_behind)
-            update_give_warning(search->observer->update, buffer_set(last, span_of(path)),
-                                REASON_BEHIND_LINK);
-        *slash = '/';
+    size_t shared = 0;
+    while (name.root == search->latest.root && shared < name.subpath.size &&
+           shared < search->latest.subpath.size &&
+           name.subpath.data[shared] == search->latest.subpath.data[shared])
+        shared++;
+    search->latest = name;
+    search->link_size = search->link_size < shared ? search->link_size : 0;
+    search->gone_size = search->gone_size < shared ? search->gone_size : 0;
+    for (size_t size = shared; size < name.subpath.size && search->gone_size == 0; size++) {
+        if (name.subpath.data[size] != '/')
+            continue;
+        const struct kept_name folder = {.subpath = span_at(name.subpath.data, size),
+                                         .root = name.root};
+        const char *path = kept_list_path(search->observer->list, &folder, &search->path);
+        struct stat status = {0};
+        if (path_stat(AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) != 0 && path_is_absent(errno))
+            search->gone_size = size;
+        if (S_ISLNK(status.st_mode))
+            plan_add_link(search->observer->update->plan, &folder);
+        if (S_ISLNK(status.st_mode) && search->link_size == 0) {
+            search->link_size = size;
+            buffer_set(&search->new_link, span_of(path));
+        }
     }
-    return is_behind || (subpath_size > 0 && path_is_link(path));
 }
 
-static struct span key_of(struct search *search, const struct kept_entry *kept)
+static struct span key_of(struct search *search, const struct kept_name *name)
 {
-    if (normalise_name(&search->normaliser, kept->subpath, true, &search->key) != 0)
-        buffer_set(&search->key, kept->subpath);
-    buffer_add(&search->key, &kept->root, sizeof kept->root);
+    if (normalise_name(&search->normaliser, name->subpath, true, &search->key) != 0)
+        buffer_set(&search->key, name->subpath);
+    buffer_add(&search->key, &name->root, sizeof name->root);
     return buffer_span(&search->key);
 }
 
 /* The new file whose name is the entry's in another spelling, or NULL. */
-static struct kept_entry *find_respelled(struct search *search, const struct kept_entry *kept)
+static struct found_file *find_respelled(struct search *search, const struct kept_entry *entry)
 {
-    const struct entry_array *added = &search->observer->list->added;
-    const bool is_filled = search->new_files.count > 0;
-    for (size_t i = 0; !is_filled && i < added->count; i++) {
-        const struct span key = key_of(search, added->each[i]);
-        struct kept_entry **file =
-            table_add(&search->new_files, key.data, key.size, sizeof(struct kept_entry *));
-        *file = added->each[i];
+    const struct kept_list *list = search->observer->list;
+    if (search->new_files.count == 0) {
+        table_add(&search->new_files, "", 0, 0); /* so that it counts as filled */
+        for (size_t i = 0; i < list->file_count; i++) {
+            if (list->files[i]->entry)
+                continue;
+            const struct span key = key_of(search, &list->files[i]->name);
+            struct found_file **file =
+                table_add(&search->new_files, key.data, key.size, sizeof(struct found_file *));
+            *file = list->files[i];
+        }
     }
-    const struct span key = key_of(search, kept);
-    struct kept_entry *const *file = table_find(&search->new_files, key.data, key.size);
+    const struct span key = key_of(search, &entry->name);
+    struct found_file *const *file = table_find(&search->new_files, key.data, key.size);
     return file ? *file : NULL;
 }
 
 /* 7-Zip lists a directory as "00000000  name/". */
-static bool names_a_directory(const struct observer *observer, const struct kept_entry *kept)
+static bool names_a_directory(const struct observer *observer, const struct kept_entry *entry)
 {
-    const char *name = kept_list_parse(observer->list, kept, kept->old_line).name;
+    const char *name = kept_list_parse(observer->list, entry).name;
     return !name[path_directory_size(name)];
 }
 
@@ -68,60 +88,71 @@ static bool names_a_directory(const struct observer *observer, const struct kept
  * move like any other. Without one, the list is another tool's, and the entry takes the file's
  * spelling.
  */
-static void take_unwalked_file(struct search *search, struct kept_entry *kept, char *path)
+static void take_unwalked_file(struct search *search, struct kept_entry *entry, bool is_link)
 {
     struct observer *observer = search->observer;
-    const bool is_behind_link =
-        !observer_follows_links(observer) && lies_behind_link(search, path, kept->subpath.size);
-    struct kept_entry *file = is_behind_link ? NULL : find_respelled(search, kept);
-    if (file && kept->stamp.kind != STAMP_NONE) {
-        update_take_finding(observer->update, kept, FOUND_GONE);
+    const bool follows_links = observer->list->scope->record.follows_links;
+    if (!follows_links && search->link_size > 0 && search->new_link.size > 0)
+        update_give_warning(observer->update, search->new_link.data, REASON_BEHIND_LINK);
+    search->new_link.size = 0;
+    const bool is_behind_link = !follows_links && (is_link || search->link_size > 0);
+    struct found_file *file = is_behind_link ? NULL : find_respelled(search, entry);
+    if (file && stamp_is_good(&entry->stamp)) {
+        kept_entry_find(entry, FOUND_GONE);
         return;
     }
     if (file) {
-        update_take_finding(observer->update, file, FOUND_OUT_OF_SIGHT);
-        kept->subpath = file->subpath;
-        kept->is_respelled = true;
+        file->state = FILE_LEFT_OUT;
+        entry->name.subpath = file->name.subpath;
+        entry->is_respelled = true;
     }
-    observer_read(observer, kept, (struct source){.name = path, .origin = ORIGIN_WALKED_LINK});
+    const struct source source = {
+        .name = kept_list_path(observer->list, &entry->name, &search->path),
+        .origin = ORIGIN_WALKED_LINK,
+    };
+    observer_read(observer, entry, NULL, source);
 }
 
-static void look_for(struct search *search, struct kept_entry *kept)
+static void look_for(struct search *search, struct kept_entry *entry)
 {
     struct observer *observer = search->observer;
-    char *path = observer_path_of(observer, kept);
+    trace_folders(search, entry->name);
+    entry->gone_size = (uint16_t)search->gone_size;
+    char *path = kept_list_path(observer->list, &entry->name, &search->path);
     struct stat status = {0};
-    const int error = path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
-    const struct root *root = &observer->list->roots->each[kept->root];
-    const struct excludes excludes = plan_walk_config(observer->config->plan, root).excludes;
-    if (role_of(root)->is_excluded || exclude_covers(&excludes, path, kept->subpath.size) ||
-        (!error && replacement_owns(observer->config->list_file, path)))
-        update_take_finding(observer->update, kept, FOUND_EXCLUDED);
+    int error = ENOENT;
+    if (search->gone_size == 0)
+        error = path_stat(AT_FDCWD, path, &status, 0) != 0 ? errno : 0;
+    const bool is_link = !error && entry->name.subpath.size > 0 && path_is_link(path);
+    if (is_link)
+        plan_add_link(observer->update->plan, &entry->name);
+
+    const struct root *root = &observer->list->roots->each[entry->name.root];
+    const struct excludes excludes = scope_walk_config(observer->list->scope, root).excludes;
+    if (role_of(root)->is_excluded || exclude_covers(&excludes, path, entry->name.subpath.size) ||
+        (!error && replacement_owns(observer->file, path)))
+        kept_entry_find(entry, FOUND_EXCLUDED);
     else if (path_is_absent(error))
-        update_take_finding(observer->update, kept, FOUND_GONE);
-    else if (error)
-        observer_take_failure(observer, kept, FOUND_UNREADABLE, error);
+        kept_entry_find(entry, FOUND_GONE);
     else if (S_ISDIR(status.st_mode))
-        update_take_finding(observer->update, kept,
-                            names_a_directory(observer, kept) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
-    else if (!S_ISREG(status.st_mode))
-        observer_take_failure(observer, kept, FOUND_NOT_REGULAR, ERROR_NOT_REGULAR);
+        kept_entry_find(entry,
+                        names_a_directory(observer, entry) ? FOUND_OUT_OF_SIGHT : FOUND_GONE);
+    else if (!error && !S_ISREG(status.st_mode))
+        kept_entry_find(entry, FOUND_NOT_REGULAR);
     else
-        take_unwalked_file(search, kept, path);
+        take_unwalked_file(search, entry, is_link); /* the reading reports any error */
 }
 
-void unwalked_look_for_all(struct observer *observer)
+void observer_look_for_unwalked(struct observer *observer)
 {
     struct search search = {.observer = observer};
-    const struct entry_array *old = &observer->list->old;
-    for (size_t i = 0; i < old->count && !observer_is_cancelled(observer); i++)
-        if (old->each[i]->finding == FOUND_NOTHING_YET)
-            look_for(&search, old->each[i]);
-    pipeline_drain(observer->config->pipeline);
-    if (search.new_files.count > 0)
-        kept_list_sort(observer->list); /* an entry that is respelled may have changed its place */
-    observer->update->has_sought_all_entries |= !observer_is_cancelled(observer);
-    buffer_free(&search.last_link);
+    const struct entry_array *entries = &observer->list->entries;
+    for (size_t i = 0; i < entries->count && !*observer->is_cancelled; i++)
+        if (entries->each[i]->finding == FOUND_NOTHING_YET && !entries->each[i]->is_outside)
+            look_for(&search, entries->each[i]);
+    pipeline_drain(observer->pipeline);
+    buffer_free(&search.path);
+    buffer_free(&search.new_link);
     table_free(&search.new_files);
     normaliser_free(&search.normaliser);
     buffer_free(&search.key);

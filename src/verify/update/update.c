@@ -1,11 +1,12 @@
-/* Applies an update's decisions to its list, and gives their verdicts. */
+/* Has an update's entries and files decided, and gives their verdicts. */
 #include "config.h"
 
 #include "verify/update/update.h"
 
-#include "verify/update/guards.h"
-#include "verify/update/outside.h"
+#include "base/error.h"
 #include "verify/update/pairing.h"
+
+#include <assert.h>
 
 static void give(const struct update *update, struct verdict verdict)
 {
@@ -19,247 +20,174 @@ void update_give_error(struct update *update, const char *path, int error)
     give(update, (struct verdict){.kind = VERDICT_ERROR, .path = path, .error = error});
 }
 
+void update_give_unreadable(struct update *update, const struct kept_name *name, int error)
+{
+    update->missed_something = true;
+    struct buffer path = {0};
+    root_name_of(&update->list->roots->each[name->root], name->subpath, &path);
+    give(update, (struct verdict){.kind = VERDICT_UNREADABLE, .path = path.data, .error = error});
+    buffer_free(&path);
+}
+
 void update_give_warning(struct update *update, const char *path, enum verdict_reason reason)
 {
     give(update, (struct verdict){.kind = VERDICT_IGNORED, .path = path, .reason = reason});
 }
 
-/* The only code that changes what the list says. */
-static void apply(struct kept_entry *kept, enum action action, const struct observation *found)
+bool update_pair(struct update *update)
 {
-    switch (action) {
-    case ACTION_WAIT:
-    case ACTION_KEEP:
-        break;
-    case ACTION_TAKE_AS_NEW:
-        kept->finding = FOUND_NEW;
-        if (found->finding == FOUND_MATCH)
-            kept->stamp = found->file;
-        kept->stamp.kind = STAMP_PROVISIONAL;
-        break;
-    case ACTION_ADD:
-    case ACTION_ADD_PROVISIONALLY:
-        kept->is_listed = true;
-        kept->stamp.kind = action == ACTION_ADD ? STAMP_GOOD : STAMP_PROVISIONAL;
-        break;
-    case ACTION_RESTAMP:
-        kept->stamp = found->file;
-        break;
-    case ACTION_REPLACE:
-        kept->stamp = found->file;
-        kept->crc = found->crc;
-        kept->has_new_crc = true;
-        break;
-    case ACTION_MOVE:
-    case ACTION_DROP:
-        kept->is_listed = false;
-        break;
-    }
+    if (!pair_files(update->list, update->policy->accepts))
+        return false;
+    const bool has_failing_guard = guards_apply(&update->guards, update->policy);
+    pairing_cancel_broken_chains(update->list);
+    return has_failing_guard;
 }
 
-static void decide_and_apply(struct update *update, struct kept_entry *kept,
-                             struct observation observation)
+static struct decision count(struct update *update, struct decision decision)
 {
-    observation.is_named = kept_list_names(update->list, kept);
-    const struct decision decision = decide(&kept->stamp, &observation, update->policy);
-    apply(kept, decision.action, &observation);
-    update->has_unsaved_entries |= action_changes_list(decision.action);
-    kept->verdict = (uint8_t)decision.verdict;
-    kept->reason = (uint8_t)decision.reason;
-    if (!action_is_final(decision.action))
-        kept->state = ENTRY_OPEN;
-    else if (decision.verdict == VERDICT_IGNORED || decision.verdict == VERDICT_OK)
-        kept->state = ENTRY_CLOSED;
-    else
-        kept->state = ENTRY_UNTOLD;
-    if (decision.verdict == VERDICT_OK && observation.finding == FOUND_UNOPENED)
-        update->unread++;
-    else if (decision.verdict == VERDICT_OK)
-        update->unchanged++;
+    update->changes_entries |= decision.action != ACTION_KEEP;
+    update->has_failures |= verdict_kind_fails(decision.verdict);
+    return decision;
 }
 
-/* These are decided at each save, when more may be known. */
-static bool depends_on_other_files(enum finding finding)
+static void decide_on_entry(struct update *update, struct kept_entry *entry, bool missed_something)
 {
-    return finding == FOUND_NEW || finding == FOUND_GONE || finding == FOUND_OUTSIDE_GONE ||
-           finding == FOUND_MISMATCH || finding == FOUND_RESIZED || finding == FOUND_EXCLUDED ||
-           finding == FOUND_DUPLICATE;
-}
-
-static void describe_difference(struct kept_list *list, const struct kept_entry *kept,
-                                struct verdict *failure)
-{
-    const struct kept_entry *file = kept->counterpart;
-    failure->size = file->stamp.size;
-    if (kept->finding == FOUND_RESIZED) {
-        failure->expected.size = kept->stamp.size;
-        failure->found.size = file->stamp.size;
-        return;
-    }
-    failure->expected = failure->found = kept_list_value_form(list, kept);
-    failure->found.crc = file->crc;
-    failure->found.size = failure->found.has_size ? file->stamp.size : 0;
-    if (failure->reason == REASON_LIKE_VANISHED)
-        failure->moved_from = kept_list_name_in_line(list, file->partner);
-}
-
-/* A file that is there and fails changes nothing in the list, so it need not wait for the save. */
-static void tell_any_failure(struct update *update, struct kept_entry *kept, int error)
-{
-    if (kept->state != ENTRY_UNTOLD || !verdict_kind_fails(kept->verdict))
-        return;
-    struct buffer name = {0};
-    struct verdict failure = {
-        .kind = kept->verdict,
-        .reason = kept->reason,
-        .path = root_name_of(&update->list->roots->each[kept->root], kept->subpath, &name),
-        .error = error,
-        .stamp = kept->stamp,
+    const struct found_file *file = entry->file;
+    const struct observation observation = {
+        .pairing = entry->pairing,
+        .is_named = kept_list_is_named(update->list, &entry->name),
+        .is_guarded = entry->is_guarded,
+        .partner_is_guarded = entry->partner && entry->partner->is_guarded,
+        .finding = entry->finding,
+        .file = file ? file->stamp : entry->stamp,
+        .is_outside = entry->is_outside,
+        .holds_corrupt_file = file && file->pairing == PAIRED_AS_CORRUPT,
+        .may_change =
+            kept_entry_has_vanished(entry) && kept_list_may_change(update->list, &entry->name),
+        .missed_something = missed_something,
     };
-    if (kept_entry_differs(kept))
-        describe_difference(update->list, kept, &failure);
-    kept->state = ENTRY_CLOSED;
-    give(update, failure);
+    entry->decision = count(update, decide_entry(&entry->stamp, &observation, update->policy));
+    if (entry->decision.verdict == VERDICT_OK && entry->finding == FOUND_UNCHANGED)
+        update->unread++;
+    else if (entry->decision.verdict == VERDICT_OK)
+        update->unchanged++;
+
+    const enum action action = entry->decision.action;
+    assert((action != ACTION_RESTAMP && action != ACTION_REPLACE) ||
+           (file && file->state == FILE_READ));
+}
+
+/* At the first name of a chain of moves, a file is new although its name is listed. */
+static void decide_on_file(struct update *update, struct found_file *file)
+{
+    const bool is_new =
+        !file->entry || (file->entry->decision.verdict == VERDICT_MOVE_RECORDED && !file->partner);
+    if (!is_new || file->state != FILE_READ)
+        return;
+    const struct observation observation = {
+        .pairing = file->pairing,
+        .is_named = kept_list_is_named(update->list, &file->name),
+        .is_guarded = file->is_guarded,
+        .partner_is_guarded = file->partner && file->partner->is_guarded,
+    };
+    file->decision = count(update, decide_new_file(&observation, update->policy));
+}
+
+void update_decide(struct update *update)
+{
+    const struct kept_list *list = update->list;
+    update->has_failures = update_pair(update);
+    const bool missed_something = update->missed_something || update->has_failures;
+    for (size_t i = 0; i < list->entries.count; i++)
+        decide_on_entry(update, list->entries.each[i], missed_something);
+    for (size_t i = 0; i < list->file_count; i++)
+        decide_on_file(update, list->files[i]);
+}
+
+static void describe_difference(struct kept_list *list, const struct kept_entry *entry,
+                                struct verdict *verdict)
+{
+    const struct found_file *file = entry->file;
+    verdict->stamp = entry->stamp;
+    verdict->size = file->stamp.size;
+    verdict->expected = verdict->found = kept_list_value(list, entry);
+    verdict->found.crc = file->crc;
+    if (verdict->reason == REASON_SAME_TIME)
+        verdict->expected.size = entry->stamp.size;
+    if (verdict->reason == REASON_SAME_TIME || verdict->found.has_size)
+        verdict->found.size = file->stamp.size;
+}
+
+static bool fails_where_it_is(const struct kept_entry *entry)
+{
+    return verdict_kind_fails(entry->decision.verdict) && entry->finding != FOUND_GONE;
+}
+
+/* A file that is there and fails has the name that --accept takes. Others are as they are listed.
+ */
+static void tell_of_entry(struct update *update, const struct kept_entry *entry)
+{
+    struct kept_list *list = update->list;
+    struct verdict verdict = {.kind = entry->decision.verdict, .reason = entry->decision.reason};
+    struct buffer name = {0};
+    struct buffer other = {0};
+    if (fails_where_it_is(entry))
+        verdict.path =
+            root_name_of(&list->roots->each[entry->name.root], entry->name.subpath, &name);
+    else
+        verdict.path = buffer_set(&name, span_of(kept_list_parse(list, entry).name));
+
+    if (verdict.kind == VERDICT_MOVE_RECORDED)
+        verdict.moved_to = kept_list_spell(list, &entry->partner->name, &other);
+    else if (verdict.kind == VERDICT_UNREADABLE)
+        verdict.error = ERROR_NOT_REGULAR;
+    else if (kept_entry_differs(entry))
+        describe_difference(list, entry, &verdict);
+    else
+        verdict.expected = kept_list_value(list, entry);
+    if (verdict.reason == REASON_LIKE_VANISHED)
+        verdict.moved_from = kept_list_parse(list, entry->file->partner).name;
+    give(update, verdict);
+    buffer_free(&name);
+    buffer_free(&other);
+}
+
+static void tell_of_file(struct update *update, const struct found_file *file)
+{
+    struct kept_list *list = update->list;
+    struct buffer name = {0};
+    struct verdict verdict = {
+        .kind = file->decision.verdict,
+        .reason = file->decision.reason,
+        .path = kept_list_spell(list, &file->name, &name),
+    };
+    if (verdict.reason == REASON_LIKE_VANISHED)
+        verdict.moved_from = kept_list_parse(list, file->partner).name;
+    else if (verdict.reason == REASON_ACCEPTED_FAILURE)
+        verdict.expected = kept_list_value(list, file->partner);
+    give(update, verdict);
     buffer_free(&name);
 }
 
-static struct kept_entry *counterpart_of(struct kept_list *list, struct kept_entry *kept)
+static bool is_told(struct decision decision, enum update_outcome outcome)
 {
-    if (!kept->counterpart) {
-        kept->counterpart = kept_list_add(list, &list->changed, "", "");
-        kept->counterpart->subpath = kept->subpath;
-        kept->counterpart->root = kept->root;
-        kept->counterpart->counterpart = kept;
+    if (outcome == UPDATE_INTERRUPTED)
+        return decision.verdict == VERDICT_FAILED;
+    if (outcome == UPDATE_NOT_SAVED)
+        return verdict_kind_fails(decision.verdict);
+    return decision.verdict != VERDICT_OK && decision.verdict != VERDICT_IGNORED;
+}
+
+/* The listed files that fail come first. */
+void update_tell(struct update *update, const struct row *rows, enum update_outcome outcome)
+{
+    for (const struct row *row = rows; row->entry || row->file; row++)
+        if (row->entry && fails_where_it_is(row->entry) && is_told(row->entry->decision, outcome))
+            tell_of_entry(update, row->entry);
+    for (const struct row *row = rows; row->entry || row->file; row++) {
+        if (row->entry && !fails_where_it_is(row->entry) && is_told(row->entry->decision, outcome))
+            tell_of_entry(update, row->entry);
+        if (row->file && is_told(row->file->decision, outcome))
+            tell_of_file(update, row->file);
     }
-    return kept->counterpart;
-}
-
-void update_take(struct update *update, struct kept_entry *kept,
-                 const struct observation *observation)
-{
-    kept->finding = (uint8_t)observation->finding;
-    update->missed_something |= observation->finding == FOUND_UNREADABLE;
-    struct kept_entry *file = kept_entry_differs(kept) ? counterpart_of(update->list, kept) : kept;
-    if (file != kept) {
-        const bool is_comparable = !kept->model || kept->model == update->list->model;
-        file->finding =
-            kept->finding == FOUND_MISMATCH && is_comparable ? FOUND_NEW : FOUND_NEW_UNREAD;
-    }
-    if (file != kept || (observation->finding == FOUND_NEW && !kept->is_listed)) {
-        file->crc = observation->crc;
-        file->stamp = observation->file;
-    }
-    if (depends_on_other_files(observation->finding))
-        return;
-    decide_and_apply(update, kept, *observation);
-    tell_any_failure(update, kept, observation->error);
-}
-
-static void forget_pairs_and_guards(const struct entry_array *entries)
-{
-    for (size_t i = 0; i < entries->count; i++) {
-        entries->each[i]->partner = NULL;
-        entries->each[i]->pairing = PAIRED_WITH_NONE;
-        entries->each[i]->is_guarded = false;
-    }
-}
-
-bool update_pair(struct update *update)
-{
-    struct kept_list *list = update->list;
-    forget_pairs_and_guards(&list->old);
-    forget_pairs_and_guards(&list->added);
-    forget_pairs_and_guards(&list->changed);
-    outside_look_at_originals(list);
-    pair_files(list, update->policy->accepts);
-    const bool has_emptied_place = guards_apply(list, update->policy);
-    pairing_cancel_broken_chains(list);
-    return has_emptied_place;
-}
-
-static void decide_waiting(struct update *update, const struct entry_array *entries,
-                           struct coverage coverage)
-{
-    for (size_t i = 0; i < entries->count; i++) {
-        struct kept_entry *kept = entries->each[i];
-        if (kept->state != ENTRY_OPEN || !depends_on_other_files(kept->finding))
-            continue;
-        const struct kept_entry *file = kept->counterpart ? kept->counterpart : kept;
-        const struct observation observation = {
-            .finding = kept->finding,
-            .file = file->stamp,
-            .crc = file->crc,
-            .pairing = kept->pairing,
-            .holds_corrupt_file = file->pairing == PAIRED_AS_CORRUPT,
-            .may_change = kept->finding != FOUND_NEW && kept_list_may_change(update->list, kept),
-            .is_guarded = kept->is_guarded,
-            .partner_is_guarded = kept->partner && kept->partner->is_guarded,
-            .coverage = coverage,
-        };
-        decide_and_apply(update, kept, observation);
-        if (kept_entry_differs(kept))
-            tell_any_failure(update, kept, 0);
-    }
-}
-
-static void decide_all_waiting(struct update *update, enum update_progress progress)
-{
-    struct kept_list *list = update->list;
-    const bool has_emptied_place = update_pair(update);
-    struct coverage coverage = {
-        .is_finished = progress == UPDATE_FINISHED,
-        .missed_something = update->missed_something || has_emptied_place,
-        .may_have_moves = !update->has_sought_all_entries,
-    };
-    for (size_t i = 0; i < list->old.count; i++)
-        coverage.may_have_moves |= kept_entry_has_vanished(list->old.each[i]);
-    decide_waiting(update, &list->old, coverage);
-    decide_waiting(update, &list->added, coverage);
-}
-
-void update_decide(struct update *update, enum update_progress progress)
-{
-    if (!update_finds_no_change(update))
-        decide_all_waiting(update, progress);
-    if (progress == UPDATE_FINISHED)
-        guards_release(update->list, update->policy->accepts);
-}
-
-/* The verdict names entries as the list does. Its strings last until the list or buffer is used. */
-static struct verdict describe(struct kept_list *list, const struct kept_entry *kept,
-                               struct buffer *partner_name)
-{
-    struct verdict verdict = {.kind = kept->verdict, .reason = kept->reason};
-    if (verdict.kind == VERDICT_MOVE_RECORDED || verdict.reason == REASON_LIKE_VANISHED) {
-        buffer_set(partner_name, span_of(kept_list_name_in_line(list, kept->partner)));
-        if (verdict.kind == VERDICT_MOVE_RECORDED)
-            verdict.moved_to = partner_name->data;
-        else
-            verdict.moved_from = partner_name->data;
-    }
-    if (verdict.kind == VERDICT_UPDATED || verdict.kind == VERDICT_REMOVED ||
-        verdict.kind == VERDICT_MISSING)
-        verdict.expected = kept_list_value_form(list, kept);
-    else if (verdict.reason == REASON_ACCEPTED_FAILURE)
-        verdict.expected = kept_list_value_form(list, kept->partner);
-    if (verdict.kind == VERDICT_UPDATED)
-        verdict.found = kept_list_parse(list, kept, kept_list_line(list, kept)).expected.value;
-    verdict.path = kept_list_name_in_line(list, kept);
-    return verdict;
-}
-
-void update_conclude_save(struct update *update, struct kept_entry *const *ordered,
-                          enum save_outcome outcome)
-{
-    update->has_unsaved_entries = false;
-    struct buffer partner_name = {0};
-    for (; *ordered; ordered++) {
-        struct kept_entry *kept = *ordered;
-        if (kept->state != ENTRY_UNTOLD)
-            continue;
-        kept->state = ENTRY_CLOSED;
-        if (outcome == LIST_SAVED || verdict_kind_fails(kept->verdict))
-            give(update, describe(update->list, kept, &partner_name));
-    }
-    buffer_free(&partner_name);
 }

@@ -6,6 +6,7 @@
 
 #include "verify/update/vanished.h"
 
+#include "base/sizes.h"
 #include "list/kept/file_time.h"
 
 #include <stdlib.h>
@@ -16,34 +17,16 @@
 struct vanished_item {
     uint64_t size, crc, name_hash;
     const struct stamp *time;
-    struct kept_entry *kept;
-    uint32_t rank;         /* breaks ties in the sort */
-    uint32_t next_untaken; /* its own position, or once it is taken a later one to try */
+    struct kept_entry *entry; /* NULL for a file */
+    uint32_t rank;            /* breaks ties in the sort */
+    uint32_t next_untaken;    /* its own position, or once it is taken a later one to try */
 };
-
-/* An entry with another tag has a value that no new file's can be compared with. */
-static bool is_vanished(const struct kept_list *list, const struct kept_entry *kept)
-{
-    return kept_entry_has_vanished(kept) && (!kept->model || kept->model == list->model);
-}
-
-static bool is_selected(const struct kept_entry *kept, enum vanished_selection selection)
-{
-    if (selection == ALL_VANISHED)
-        return true;
-    if (kept->pairing == PAIRED_AS_MOVED)
-        return false;
-    if (selection == NOT_MOVED)
-        return true;
-    const bool is_provisional = kept->stamp.kind == STAMP_PROVISIONAL;
-    return is_provisional == (selection == MOVABLE_PROVISIONAL);
-}
 
 bool vanished_init(struct vanished_index *index, const struct kept_list *list)
 {
     size_t count = 0;
-    for (size_t i = 0; i < list->old.count; i++)
-        count += is_vanished(list, list->old.each[i]);
+    for (size_t i = 0; i < list->entries.count; i++)
+        count += kept_entry_has_vanished(list->entries.each[i]);
     if (count == 0)
         return false;
     *index = (struct vanished_index){
@@ -54,7 +37,7 @@ bool vanished_init(struct vanished_index *index, const struct kept_list *list)
 }
 
 /* Of the form that all spellings of the name share. */
-static uint64_t hash_base_name(struct vanished_index *index, const struct kept_entry *kept)
+static uint64_t hash_base_name(struct vanished_index *index, const struct kept_name *kept)
 {
     const struct kept_list *list = index->list;
     struct span name =
@@ -69,29 +52,22 @@ static uint64_t hash_base_name(struct vanished_index *index, const struct kept_e
 }
 
 /* False if the likeness does not apply to it. */
-static bool make_item(struct vanished_index *index, struct kept_entry *kept,
-                      struct vanished_item *item)
+static bool make_item(struct vanished_index *index, const struct kept_name *name,
+                      const struct stamp *stamp, uint64_t crc, struct vanished_item *item)
 {
     static const struct stamp no_time;
     const struct likeness *likeness = index->likeness;
-    const struct stamp *stamp = &kept->stamp;
     const bool knows_size = stamp_is_good(stamp);
     if ((likeness->time && !knows_size) || (likeness->needs_fraction && stamp->nanoseconds == 0) ||
         (knows_size && stamp->size < likeness->least_size))
         return false;
     *item = (struct vanished_item){
         .size = knows_size ? stamp->size : UNKNOWN_SIZE,
-        .crc = likeness->crc ? kept->crc : 0,
-        .name_hash = likeness->base_name ? hash_base_name(index, kept) : 0,
+        .crc = likeness->crc ? crc : 0,
+        .name_hash = likeness->base_name ? hash_base_name(index, name) : 0,
         .time = likeness->time ? stamp : &no_time,
-        .kept = kept,
     };
     return true;
-}
-
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
 }
 
 /* As if b's time were later by the offset. */
@@ -116,33 +92,23 @@ static int by_item_then_rank(const void *a, const void *b)
     return order != 0 ? order : compare_numbers(first->rank, second->rank);
 }
 
-/* Of entries that are alike, those of an earlier group are found first. */
-enum group {
-    GROUP_GONE,
-    GROUP_DIFFERS,
-    GROUP_PROVISIONAL,
-};
-
-static uint32_t rank_of(const struct kept_list *list, size_t position)
-{
-    const struct kept_entry *old = list->old.each[position];
-    size_t group = kept_entry_is_gone(old) ? GROUP_GONE : GROUP_DIFFERS;
-    if (old->stamp.kind == STAMP_PROVISIONAL)
-        group = GROUP_PROVISIONAL;
-    return (uint32_t)(group * list->old.count + position);
-}
-
+/* Of entries that are alike, those whose files are gone are found first. */
 void vanished_fill(struct vanished_index *index, const struct likeness *likeness,
                    enum vanished_selection selection)
 {
-    const struct kept_list *list = index->list;
+    const struct entry_array *entries = &index->list->entries;
     index->likeness = likeness;
     index->count = 0;
-    for (size_t i = 0; i < list->old.count; i++) {
-        struct kept_entry *old = list->old.each[i];
-        if (is_vanished(list, old) && is_selected(old, selection) &&
-            make_item(index, old, &index->items[index->count]))
-            index->items[index->count++].rank = rank_of(list, i);
+    for (size_t i = 0; i < entries->count; i++) {
+        struct kept_entry *entry = entries->each[i];
+        struct vanished_item *item = &index->items[index->count];
+        if (!kept_entry_has_vanished(entry) || !kept_list_can_compare(index->list, entry) ||
+            (selection == NOT_MOVED && entry->pairing == PAIRED_AS_MOVED) ||
+            !make_item(index, &entry->name, &entry->stamp, entry->crc, item))
+            continue;
+        item->entry = entry;
+        item->rank = (uint32_t)(entry->finding == FOUND_GONE ? i : entries->count + i);
+        index->count++;
     }
     qsort(index->items, index->count, sizeof *index->items, by_item_then_rank);
     for (size_t i = 0; i <= index->count; i++)
@@ -204,30 +170,30 @@ static struct kept_entry *search_item(struct vanished_index *index,
             }
             if (search == TAKE)
                 item->next_untaken = (uint32_t)at + 1;
-            return item->kept;
+            return item->entry;
         }
     }
     return NULL;
 }
 
 /* Unless times count, an entry without a stamp is like a file of any size. */
-static struct kept_entry *search_for(struct vanished_index *index, struct kept_entry *file,
+static struct kept_entry *search_for(struct vanished_index *index, const struct found_file *file,
                                      enum search search)
 {
     struct vanished_item item;
-    if (index->count == 0 || !make_item(index, file, &item))
+    if (index->count == 0 || !make_item(index, &file->name, &file->stamp, file->crc, &item))
         return NULL;
     struct kept_entry *found = search_item(index, &item, search);
     item.size = UNKNOWN_SIZE;
     return found || index->likeness->time ? found : search_item(index, &item, search);
 }
 
-struct kept_entry *vanished_find(struct vanished_index *index, struct kept_entry *file)
+struct kept_entry *vanished_find(struct vanished_index *index, const struct found_file *file)
 {
     return search_for(index, file, FIND);
 }
 
-struct kept_entry *vanished_take(struct vanished_index *index, struct kept_entry *file)
+struct kept_entry *vanished_take(struct vanished_index *index, const struct found_file *file)
 {
     return search_for(index, file, TAKE);
 }

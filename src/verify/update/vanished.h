@@ -28,8 +28,6 @@ bool vanished_init(struct vanished_index *index, const struct kept_list *list);
 enum vanished_selection {
     ALL_VANISHED,
     NOT_MOVED,
-    MOVABLE_SETTLED,     /* not moved, and not provisional */
-    MOVABLE_PROVISIONAL, /* not moved, and provisional */
 };
 
 /* Replaces the contents of the index. The likeness must last. */
@@ -37,8 +35,8 @@ void vanished_fill(struct vanished_index *index, const struct likeness *likeness
                    enum vanished_selection selection);
 
 /* An entry that is like the file, or NULL. The second never gives the same entry twice. */
-struct kept_entry *vanished_find(struct vanished_index *index, struct kept_entry *file);
-struct kept_entry *vanished_take(struct vanished_index *index, struct kept_entry *file);
+struct kept_entry *vanished_find(struct vanished_index *index, const struct found_file *file);
+struct kept_entry *vanished_take(struct vanished_index *index, const struct found_file *file);
 
 void vanished_free(struct vanished_index *index);
 
