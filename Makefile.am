@@ -228,7 +228,7 @@ cli_tests = \
 	tests/cli/frames.sh tests/cli/hints.sh tests/cli/home.sh tests/cli/keys.sh tests/cli/layers.sh \
 	tests/cli/layouts.sh tests/cli/names.sh tests/cli/no_cache.sh tests/cli/options.sh \
 	tests/cli/parts.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/plain_lists.sh \
-	tests/cli/portable.sh \
+	tests/cli/links.sh tests/cli/portable.sh tests/cli/update_cache.sh tests/cli/update_disks.sh \
 	tests/cli/promise.sh tests/cli/scale.sh tests/cli/seal.sh tests/cli/selection.sh \
 	tests/cli/sha256sum.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
 	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_copies.sh \

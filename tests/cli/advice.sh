@@ -201,3 +201,50 @@ if test_case 'accepting an edit of the list under -C does not move its directory
     record lists/kept
     printed directory=../ path=tree/
 fi
+
+delete_a_full_folder() {
+    make_tree
+    mkdir tree/sub/deeper
+    touch tree/sub/{1..17} tree/sub/deeper/x
+    make_list
+    rm -r tree/sub
+}
+
+if test_case 'the advice for a deleted folder names that folder'; then
+    delete_a_full_folder
+    rm tree/b
+    fails update >/dev/null 2>message
+    grep -q -e '--accept tree/b tree/sub$' message
+    follow_hint 'if that is meant: ' >/dev/null
+    said '20 removed'
+fi
+
+if test_case "a folder is not named if it holds the good CRC of a corrupt file"; then
+    make_tree
+    echo other >tree/sub/f
+    make_list
+    mv tree/sub/e tree/n
+    rot tree/n threx
+    rm -r tree/sub
+    fails update >/dev/null 2>message
+    follow_hint 'if that is meant: '
+    printed 'tree/sub/f: REMOVED'
+    said '1 removed'
+fi
+
+for name in tree/sub tree/sub/ ./tree/sub; do
+    if test_case "a folder's name can be given back after --accept, from elsewhere: $name"; then
+        delete_a_full_folder
+        mkdir elsewhere
+        cd elsewhere
+        crcsum --update=../list --accept "$name" >/dev/null
+        said '19 removed'
+    fi
+done
+
+if test_case 'no bare --accept is suggested while something cannot be read'; then
+    needs_faults
+    edit_many_files
+    fails with_faults UNREADABLE=sub crcsum --update=list >/dev/null
+    said 'name those that are meant after --accept crcsum'
+fi

@@ -27,7 +27,7 @@ make_list_with_second_disk() {
     cp -pPR archive backup
 }
 
-outside_once='^crcsum: [^:]*: [0-9]+ of its entries were not read[^:]* -C[^:]* -C and a path $'
+outside_once='^crcsum: [^:]*: [0-9]+ of its entries were not read[^:]* -C[^:]* update it once[^:]* $'
 
 if test_case 'a list that names nothing outside its directory records no home'; then
     make_tree_and_list
@@ -196,3 +196,25 @@ for contents in . lost+found; do
         printed 'tree/a: OK' 'tree/b: OK' 'tree/sub/e: OK'
     fi
 done
+
+if test_case 'every home note counts, and not only the first'; then
+    make_list_with_second_disk ../second
+    mkdir -p third
+    cp digits third/y
+    crcsum -C archive --quiet --update=kept "$PWD/third"
+    mkdir new
+    mv archive second new
+    fails crcsum --update=new/archive/kept
+    said 'a copy or has been moved'
+    fails crcsum -c --quiet new/archive/kept
+    said ' 1 of its entries were not read'
+fi
+
+if test_case 'a path with two slashes in a row has a home too'; then
+    make_list_with_second_disk ..//second
+    homes archive/kept
+    printed '..//second//../archive/'
+    crcsum -c --quiet archive/kept
+    fails crcsum --update=backup/kept
+    said 'a copy or has been moved'
+fi

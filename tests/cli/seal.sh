@@ -157,7 +157,7 @@ if test_case 'a list of a later format is checked if it has its end, but is not 
 fi
 
 # These were written by the releases ffd071b, 2cf8581, ef070ba and 250ecf6.
-for format in 1 2 3 4; do
+for format in 1 2 3 4 5; do
     if test_case "a list of format $format is read whole, and is saved with a seal, in format 5"; then
         make_tree
         cp "$srcdir/tests/cli/lists/format-$format" list

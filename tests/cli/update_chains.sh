@@ -57,12 +57,34 @@ if test_case 'no part of a chain is followed if its last file has been overwritt
     cmp list before
 fi
 
-if test_case 'no part of a chain is followed if its first name has other contents'; then
+if test_case 'a new file may take the first name of a chain'; then
     make_tree_and_list
     renumber
-    echo new >tree/a
+    printf new >tree/a
+    update
+    printed 'tree/a: MOVED to tree/b' 'tree/a: ADDED' 'tree/b: MOVED to tree/sub/e' \
+        'tree/sub/e: MOVED to tree/z'
+    said '1 added, 0 updated, 0 removed, 3 moved, 0 failed'
+    entries
+    printed '6be34445  tree/a' 'cbf43926  tree/b' '352441c2  tree/sub/e' '46c5d8f5  tree/z'
+fi
+
+if test_case 'a file at the first name is not new if it has the time of its entry'; then
+    make_tree_and_list
+    renumber
+    cp -p tree/b tree/a
+    rot tree/a 1234
     fails update
-    printed 'tree/a: MODIFIED' 'tree/b: FAILED' 'tree/sub/e: FAILED' 'tree/z: ADDED'
+    printed 'tree/a: FAILED' 'tree/b: FAILED' 'tree/sub/e: FAILED' 'tree/z: ADDED'
+    said '0 moved'
+fi
+
+if test_case 'nor is it new after just one move, since that may be a copy of a file that was cut'; then
+    make_tree_and_list
+    mv tree/a tree/z
+    printf 1234 >tree/a
+    fails update
+    printed 'tree/a: MODIFIED' 'tree/z: ADDED'
     said '0 moved'
 fi
 
@@ -117,15 +139,4 @@ if test_case 'a file that has rotted on its way to a listed name is no edit'; th
     said 'tree/b: it has the size and time of the vanished tree/a'
     grep -c cbf43926 list
     printed 1
-fi
-
-if test_case "a file of another size is read only if an entry's contents could be in it"; then
-    make_tree_and_list
-    rot tree/a 1234
-    rot tree/b 12345
-    rm tree/sub/e
-    fails update --debug --quiet 2>messages
-    ignore_output
-    grep -oE '^crcsum: tree/[ab]: (read|mapped)' messages
-    printed 'crcsum: tree/b: read'
 fi

@@ -16,17 +16,6 @@ if test_case 'corruption is caught after its name has been decomposed'; then
     cmp list before
 fi
 
-if test_case 'a copy that is saved before its original is met is ADDED, and not MOVED'; then
-    needs_faults
-    make_tree_and_list
-    mkdir tree/copy
-    cp -p tree/sub/e tree/copy
-    with_faults MINUTE_EVERY=1 crcsum -j 1 --update=list tree
-    printed 'tree/copy/e: ADDED'
-    said '0 moved'
-    crcsum -c --quiet --audit=tree list
-fi
-
 for lists in 'first/list second/list' 'second/list first/list' 'first/list first/list'; do
     if test_case "each list of a run is judged ambiguous or not by itself: $lists"; then
         make_tree

@@ -193,10 +193,11 @@ if test_case 'a listed file that has become a FIFO fails, until it is accepted b
     said cbf43926
 fi
 
-for other in 'mkfifo' 'ln -s /dev/zero'; do
+for other in 'mkfifo' 'ln -s ../fifo'; do
     if test_case "a check fails at once on a stamped file that is no longer one: $other"; then
         make_tree_and_list
         rm tree/a
+        mkfifo fifo
         $other tree/a
         fails crcsum -c --quiet list
         printed 'tree/a: FAILED open or read'

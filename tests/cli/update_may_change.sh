@@ -45,12 +45,36 @@ for glob in sub sub/ ./sub ./tree/sub 'sub/*.xmp' PWD/tree/sub; do
     fi
 done
 
-if test_case 'a glob does not match the recorded folder itself'; then
-    make_list_with_sidecars tree
-    echo >>tree/a
+for glob in tree ./tree 't*'; do
+    if test_case "a glob matches the recorded folder itself: $glob"; then
+        make_list_with_sidecars "$glob"
+        echo >>tree/a
+        update
+        printed 'tree/a: UPDATED'
+        said '1 updated'
+    fi
+done
+
+if test_case "a glob matches neither a folder above the recorded one, nor the path '.'"; then
+    make_tree
+    crcsum --quiet --update=list --may-change=tree tree/sub
+    crcsum -C tree --quiet --update=../dotted --may-change='.*' .
+    echo >>tree/sub/e
     fails update --quiet
-    printed 'tree/a: MODIFIED'
+    fails crcsum --quiet --update=dotted
+    printed 'tree/sub/e: MODIFIED' './sub/e: MODIFIED'
     said --accept
+fi
+
+if test_case 'a file that grows while it is read is not taken'; then
+    needs_faults
+    echo first >big
+    update --quiet --may-change=big big
+    cp list before
+    echo second >>big
+    fails with_faults FAULT=read-big:grow crcsum -j 1 --quiet --update=list
+    said 'big: the file grew while it was read'
+    cmp list before
 fi
 
 if test_case 'neither corruption nor an emptied file is taken, even if it is named'; then
@@ -59,7 +83,7 @@ if test_case 'neither corruption nor an emptied file is taken, even if it is nam
     rot tree/sub/b.xmp ab
     fails update --quiet tree/a.xmp tree/sub/b.xmp
     printed 'tree/a.xmp: MODIFIED' 'tree/sub/b.xmp: FAILED'
-    said corruption
+    said 'a.xmp: it has become empty.*--may-change does not take it' corruption
     cmp list before
 fi
 

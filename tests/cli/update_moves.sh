@@ -119,46 +119,6 @@ if test_case 'short runs finish if all has moved, behind new files of the same s
     fails grep provisional list
 fi
 
-# tree/b has moved to tree/m, which the list then has as a provisional entry.
-interrupt_after_a_move() {
-    needs_faults
-    make_tree
-    make_list
-    mv tree/b tree/m
-    count_to 2000000 >tree/z
-    exits 143 with_faults FAULT=pread:TERM:5 crcsum -j 1 --update=list # four are of the list
-    said interrupted
-    grep -c provisional list
-    printed 1
-    rm tree/z
-}
-
-if test_case 'a provisional entry whose file moves again is not missing'; then
-    interrupt_after_a_move
-    mv tree/m tree/n
-    update
-    printed 'tree/b: MOVED to tree/n'
-    said '0 failed'
-fi
-
-if test_case 'a new file that moves before its first verdict is ADDED, and not MOVED'; then
-    interrupt_after_a_move
-    cp letters tree/b
-    mv tree/m tree/n
-    update
-    printed 'tree/n: ADDED'
-    said '1 added, 0 updated, 0 removed, 0 moved'
-    crcsum -c --quiet --audit=tree list
-fi
-
-if test_case 'a provisional entry whose file is touched still completes its move'; then
-    interrupt_after_a_move
-    touch tree/m
-    update
-    printed 'tree/b: MOVED to tree/m'
-    said '0 failed'
-fi
-
 if test_case 'an entry stays if a new file is gone before it can be read'; then
     needs_faults
     make_tree_and_list
@@ -196,9 +156,10 @@ if test_case 'SIGHUP saves what has been read'; then
     count_to 2000000 >tree/m
     exits 129 with_hangups env LD_PRELOAD="$faults" FAULT=pread:HUP \
         crcsum -j 1 --update=list tree
-    printed 'tree/a: ADDED' 'tree/b: ADDED'
     said interrupted
-    update --quiet
+    grep -c tree/ .list.crcsum-cache
+    printed 2
+    update --quiet tree
     crcsum -c --quiet --audit=tree list
 fi
 

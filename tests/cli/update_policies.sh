@@ -15,10 +15,17 @@ if test_case 'an update adds new files, follows moves, and restamps files that m
     printed 1
 fi
 
+# Without one, the tree would look like another disk.
+make_list_with_intact_file() {
+    make_tree
+    printf new >tree/z
+    make_list
+}
+
 for arguments in '' tree '--add-only tree'; do
     if test_case "an update keeps every CRC, and fails until files are restored: $arguments"; then
         read -ra options <<<"$arguments"
-        make_tree_and_list
+        make_list_with_intact_file
         : >tree/a
         rm tree/b
         rot tree/sub/e th
@@ -36,7 +43,7 @@ done
 
 for paths in '' tree; do
     if test_case "--accept takes edits and deletions, but no corruption: $paths"; then
-        make_tree_and_list
+        make_list_with_intact_file
         echo >>tree/a
         rm tree/b
         rot tree/sub/e th
@@ -44,7 +51,7 @@ for paths in '' tree; do
         printed 'tree/sub/e: FAILED' 'tree/a: UPDATED' 'tree/b: REMOVED'
         said corruption
         entries
-        printed 'e0117757  tree/a' '46c5d8f5  tree/sub/e'
+        printed 'e0117757  tree/a' '46c5d8f5  tree/sub/e' '6be34445  tree/z'
     fi
 done
 
@@ -98,7 +105,7 @@ if test_case '--accept removes the entries of a path that is gone'; then
 fi
 
 if test_case '--dry-run gives the verdicts and the status of an update, and writes nothing'; then
-    make_tree_and_list
+    make_list_with_intact_file
     echo >>tree/a
     rm tree/b
     rot tree/sub/e th

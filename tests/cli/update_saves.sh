@@ -252,7 +252,7 @@ fi
 
 if test_case "walks and audits pass over any list's working files, and no others"; then
     make_tree_and_list
-    touch tree/.other.crcsum-{lock,first,new,new-1f-3a,old7}
+    touch tree/.other.crcsum-{lock,cache,first,new,new-1f-3a,old7}
     crcsum -c --quiet --audit=tree list
     update --quiet tree tree/.other.crcsum-lock
     touch tree/{x.crcsum-lock,.x.crcsum-locked,.x.crcsum-old,.x.crcsum-old12}
@@ -491,11 +491,12 @@ for signal in TERM timeout; do
         make_tree
         count_to 2000000 >tree/m
         exits 143 with_faults FAULT=pread:$signal crcsum -j 1 --update=list tree
-        printed 'tree/a: ADDED' 'tree/b: ADDED'
         said interrupted
+        grep -c tree/ .list.crcsum-cache
+        printed 2
         update tree
-        printed 'tree/m: ADDED' 'tree/sub/e: ADDED'
-        said '2 not read'
+        printed 'tree/a: ADDED' 'tree/b: ADDED' 'tree/m: ADDED' 'tree/sub/e: ADDED'
+        said '0 failed'
     fi
 done
 
@@ -508,33 +509,6 @@ if test_case 'a second signal that comes a moment later ends the run at once'; t
     fails test -e list
 fi
 
-if test_case 'a save on the way removes nothing, and accepts no corrupt copy'; then
-    needs_faults
-    make_tree_and_list
-    rm tree/b
-    rot tree/sub/e threx
-    mv tree/sub tree/new
-    echo >tree/z
-    exits 137 with_faults MINUTE_EVERY=1 FAULT=rename:KILL:2 crcsum -j 1 --update=list --accept
-    ignore_messages
-    entries | cut -c 11-
-    printed tree/a tree/b tree/sub/e tree/z
-    fails update --accept
-    printed 'tree/b: REMOVED' 'tree/new/e: FAILED' 'tree/z: ADDED'
-    said 'vanished tree/sub/e'
-fi
-
-if test_case 'saves on the way do not defeat the guard against the wrong disk'; then
-    needs_faults
-    make_tree_and_list
-    mv tree right
-    mkdir tree
-    printf xyz | tee tree/{1..9} >/dev/null
-    fails with_faults MINUTE_EVERY=1 crcsum --update=list tree
-    said 'every listed file here has vanished'
-    cmp list before
-fi
-
 if test_case 'short runs get through a renamed folder, even behind many new files'; then
     needs_faults
     mkdir -p tree/old tree/early
@@ -545,12 +519,11 @@ if test_case 'short runs get through a renamed folder, even behind many new file
     mv tree/old tree/renamed
     echo new | tee tree/early/{1..9} >/dev/null
     runs=1
-    until with_faults FAULT=read:TERM:6 crcsum -j 1 --update=list tree >verdicts; do
+    until with_faults FAULT=read:TERM:8 crcsum -j 1 --update=list tree >verdicts; do
         test $((++runs)) -lt 12
     done
     said interrupted '9 added, 0 updated, 0 removed, 9 moved'
     crcsum -c --quiet --audit=tree list
-    fails grep provisional list
 fi
 
 if test_case 'a list that is a mount point is told to mount its folder'; then

@@ -227,7 +227,9 @@ done
 if test_case "a walk passes over NFS's and FUSE's names for deleted files, and only those"; then
     mkdir tree
     touch tree/.nfs00000000000a1b2c00000001 tree/.fuse_hidden0000000200000001
+    touch tree/.nfs.20051025.7d3c{,4.4} tree/.__smb{0A1F,file_silly2f}
+    touch tree/.ghost-ntfs-3g-00000000000000000007 tree/.__smb0A1F.txt
     touch tree/.nfs tree/.nfs00000000000a1b2c00000001.txt tree/.fuse_hidden_notes
     crcsum -r tree
-    printed '00000000  tree/'{.fuse_hidden_notes,.nfs,.nfs00000000000a1b2c00000001.txt}
+    printed '00000000  tree/'{.__smb0A1F.txt,.fuse_hidden_notes,.nfs,.nfs00000000000a1b2c00000001.txt}
 fi

@@ -67,7 +67,7 @@ static void assert_decision(unsigned policy_set, enum stamp_kind kind,
             continue;
         const struct verify_config config = config_of(policy);
         observation.is_named = names_the_file(policy);
-        const struct decision decision = decide(&stamp, &observation, &config);
+        const struct decision decision = decide_entry(&stamp, &observation, &config);
         ck_assert_int_eq(decision.action, wanted.action);
         ck_assert_int_eq(decision.verdict, wanted.verdict);
         ck_assert_int_eq(decision.reason, wanted.reason);
@@ -84,24 +84,14 @@ static const struct {
     enum file file;
     struct decision decision;
 } found_rows[] = {
-    {ANY, STAMP_GOOD, FOUND_NOTHING_YET, AS_STAMPED, {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_NONE, FOUND_NEW_UNREAD, AS_STAMPED, {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
+    {ANY, STAMP_GOOD, FOUND_NOTHING_YET, AS_STAMPED, {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
     {ANY, STAMP_GOOD, FOUND_OUT_OF_SIGHT, AS_STAMPED, {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_UNREADABLE, TOUCHED, {ACTION_KEEP, VERDICT_UNREADABLE, REASON_NONE}},
     {NOT_BY_NAME, STAMP_GOOD, FOUND_NOT_REGULAR, TOUCHED,
         {ACTION_KEEP, VERDICT_UNREADABLE, REASON_NONE}},
     {ACCEPT_NAMED, STAMP_GOOD, FOUND_NOT_REGULAR, TOUCHED,
         {ACTION_DROP, VERDICT_REMOVED, REASON_ACCEPTED_FAILURE}},
-    {ANY, STAMP_GOOD, FOUND_DUPLICATE, AS_STAMPED, {ACTION_DROP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_OUTSIDE, AS_STAMPED, {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_PROVISIONAL, FOUND_MATCH, TOUCHED, {ACTION_TAKE_AS_NEW, NO_VERDICT, REASON_NONE}},
 
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_UNOPENED, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_RESIZED, CUT, {ACTION_KEEP, VERDICT_FAILED, REASON_SAME_TIME}},
-    {NOT_ACCEPT, STAMP_PROVISIONAL, FOUND_UNOPENED, AS_STAMPED,
-        {ACTION_TAKE_AS_NEW, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_PROVISIONAL, FOUND_MATCH, AS_STAMPED,
-        {ACTION_TAKE_AS_NEW, NO_VERDICT, REASON_NONE}},
+    {NOT_BY_NAME, STAMP_GOOD, FOUND_UNCHANGED, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
 
     {ANY, STAMP_GOOD, FOUND_MATCH, AS_STAMPED, {ACTION_KEEP, VERDICT_OK, REASON_NONE}},
     {ANY, STAMP_GOOD, FOUND_MATCH, TOUCHED, {ACTION_RESTAMP, VERDICT_OK, REASON_NONE}},
@@ -128,12 +118,10 @@ static const struct {
 };
 
 enum run {
-    FINISHED,
-    FINISHED_WITH_GAP,
-    FINISHED_WITH_ROOT_EMPTIED,
-    UNFINISHED,
-    UNFINISHED_WITH_ROOT_EMPTIED,
-    UNFINISHED_WITH_NONE_VANISHED,
+    WHOLE,
+    WITH_GAP,
+    GUARDED,
+    ELSEWHERE, /* its paths leave the entry out */
 };
 
 static const struct {
@@ -143,87 +131,55 @@ static const struct {
     enum pairing pairing;
     enum run run;
     struct decision decision;
-} waiting_rows[] = {
-    {ANY_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, FINISHED,
+} vanished_rows[] = {
+    {ANY_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, WHOLE,
         {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
-    {ANY_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {NOT_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, FINISHED,
+    {NOT_ACCEPT, STAMP_GOOD, FOUND_EXCLUDED, PAIRED_WITH_NONE, WHOLE,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
 
-    {ANY, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_MOVED, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_RESIZED, PAIRED_WITH_NONE, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_MOVED, FINISHED,
+    {ANY, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_MOVED, WHOLE,
         {ACTION_REPLACE, VERDICT_MOVE_RECORDED, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_CORRUPT, FINISHED,
+    {NOT_BY_NAME, STAMP_GOOD, FOUND_MISMATCH, PAIRED_AS_CORRUPT, WHOLE,
         {ACTION_KEEP, VERDICT_MODIFIED, REASON_NONE}},
 
-    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, FINISHED_WITH_GAP,
-        {ACTION_MOVE, VERDICT_MOVE_RECORDED, REASON_NONE}},
-    {ACCEPT | ACCEPT_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, WITH_GAP,
+        {ACTION_DROP, VERDICT_MOVE_RECORDED, REASON_NONE}},
+    {ACCEPT | ACCEPT_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, WHOLE,
         {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
-    {PLAIN | PLAIN_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+    {PLAIN | PLAIN_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, WHOLE,
         {ACTION_KEEP, VERDICT_MISSING, REASON_NONE}},
-    {IGNORING | ACCEPT_IGNORING, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED,
+    {IGNORING | ACCEPT_IGNORING, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, WHOLE,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_AS_CORRUPT, FINISHED,
+    {ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_AS_CORRUPT, WHOLE,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_ROOT_EMPTIED,
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, GUARDED,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_GAP,
+    {ACCEPT, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, WITH_GAP,
         {ACTION_KEEP, VERDICT_MISSING, REASON_MAY_HAVE_MOVED}},
-    {ACCEPT_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, FINISHED_WITH_GAP,
+    {ACCEPT_NAMED, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, WITH_GAP,
         {ACTION_DROP, VERDICT_REMOVED, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_OUTSIDE_GONE, PAIRED_WITH_NONE, FINISHED,
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_WITH_NONE, ELSEWHERE,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_OUTSIDE_GONE, PAIRED_AS_MOVED, FINISHED,
-        {ACTION_MOVE, VERDICT_MOVE_RECORDED, REASON_NONE}},
-
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, FINISHED,
-        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
-    {ANY, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_WITH_NONE, FINISHED,
-        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_AS_MOVED, FINISHED, {ACTION_ADD, NO_VERDICT, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_NEW, PAIRED_AS_CORRUPT, FINISHED,
-        {ACTION_KEEP, VERDICT_FAILED, REASON_LIKE_VANISHED}},
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, FINISHED_WITH_ROOT_EMPTIED,
+    {ANY, STAMP_GOOD, FOUND_CHANGED, PAIRED_WITH_NONE, ELSEWHERE,
         {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, UNFINISHED_WITH_NONE_VANISHED,
-        {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_AS_MOVED, UNFINISHED,
-        {ACTION_ADD_PROVISIONALLY, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_AS_MOVED, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_GOOD, FOUND_NEW, PAIRED_AS_CORRUPT, UNFINISHED,
-        {ACTION_WAIT, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_GOOD, FOUND_NEW, PAIRED_WITH_NONE, UNFINISHED_WITH_ROOT_EMPTIED,
-        {ACTION_ADD_PROVISIONALLY, NO_VERDICT, REASON_NONE}},
-    {ANY, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_WITH_NONE, FINISHED_WITH_ROOT_EMPTIED,
-        {ACTION_DROP, NO_VERDICT, REASON_NONE}},
-    {NOT_BY_NAME, STAMP_PROVISIONAL, FOUND_NEW, PAIRED_AS_CORRUPT, FINISHED,
-        {ACTION_DROP, VERDICT_FAILED, REASON_LIKE_VANISHED}},
-    {ACCEPT_NAMED, STAMP_GOOD, FOUND_NEW, PAIRED_AS_CORRUPT, FINISHED,
-        {ACTION_ADD, VERDICT_ADDED, REASON_ACCEPTED_FAILURE}},
+    {ANY, STAMP_GOOD, FOUND_GONE, PAIRED_AS_MOVED, ELSEWHERE,
+        {ACTION_DROP, VERDICT_MOVE_RECORDED, REASON_NONE}},
+    {NOT_BY_NAME, STAMP_GOOD, FOUND_MISMATCH, PAIRED_WITH_NONE, GUARDED,
+        {ACTION_KEEP, VERDICT_MODIFIED, REASON_NONE}},
 };
 
 static const struct {
     unsigned policy;
-    enum stamp_kind stamp;
-    enum file file;
-    bool must_read;
-} reading_rows[] = {
-    {PLAIN, STAMP_GOOD, AS_STAMPED, false},
-    {PLAIN, STAMP_PROVISIONAL, AS_STAMPED, false},
-    {PLAIN_NAMED, STAMP_GOOD, CUT, false},
-    {PLAIN, STAMP_GOOD, TOUCHED, true},
-    {PLAIN_NAMED, STAMP_GOOD, SHIFTED, true},
-    {PLAIN, STAMP_NONE, AS_STAMPED, true},
-    {ACCEPT, STAMP_GOOD, AS_STAMPED, false},
-    {ACCEPT_NAMED, STAMP_GOOD, AS_STAMPED, true},
+    enum pairing pairing;
+    bool is_guarded;
+    struct decision decision;
+} new_file_rows[] = {
+    {PLAIN, PAIRED_WITH_NONE, false, {ACTION_ADD, VERDICT_ADDED, REASON_NONE}},
+    {ACCEPT, PAIRED_WITH_NONE, true, {ACTION_KEEP, NO_VERDICT, REASON_NONE}},
+    {PLAIN, PAIRED_AS_MOVED, false, {ACTION_ADD, NO_VERDICT, REASON_NONE}},
+    {PLAIN_NAMED, PAIRED_AS_CORRUPT, false, {ACTION_KEEP, VERDICT_FAILED, REASON_LIKE_VANISHED}},
+    {ACCEPT, PAIRED_AS_CORRUPT, false, {ACTION_KEEP, VERDICT_FAILED, REASON_LIKE_VANISHED}},
+    {ACCEPT_NAMED, PAIRED_AS_CORRUPT, false, {ACTION_ADD, VERDICT_ADDED, REASON_ACCEPTED_FAILURE}},
 };
 /* clang-format on */
 
@@ -232,26 +188,24 @@ START_TEST(an_entry_is_decided_by_its_own_file)
     const struct observation observation = {
         .finding = found_rows[_i].finding,
         .file = files[found_rows[_i].file],
-        .coverage.is_finished = true,
     };
     assert_decision(found_rows[_i].policies, found_rows[_i].stamp, observation,
                     found_rows[_i].decision);
 }
 END_TEST
 
-START_TEST(what_is_gone_or_new_is_decided_by_the_whole_run)
+START_TEST(what_has_vanished_is_decided_by_the_whole_run)
 {
-    const enum run run = waiting_rows[_i].run;
+    const enum run run = vanished_rows[_i].run;
     const struct observation observation = {
-        .finding = waiting_rows[_i].finding,
-        .pairing = waiting_rows[_i].pairing,
-        .is_guarded = run == FINISHED_WITH_ROOT_EMPTIED || run == UNFINISHED_WITH_ROOT_EMPTIED,
-        .coverage = {.is_finished = run < UNFINISHED,
-                     .missed_something = run == FINISHED_WITH_GAP,
-                     .may_have_moves = run != UNFINISHED_WITH_NONE_VANISHED},
+        .finding = vanished_rows[_i].finding,
+        .pairing = vanished_rows[_i].pairing,
+        .is_guarded = run == GUARDED,
+        .is_outside = run == ELSEWHERE,
+        .missed_something = run == WITH_GAP,
     };
-    assert_decision(waiting_rows[_i].policies, waiting_rows[_i].stamp, observation,
-                    waiting_rows[_i].decision);
+    assert_decision(vanished_rows[_i].policies, vanished_rows[_i].stamp, observation,
+                    vanished_rows[_i].decision);
 }
 END_TEST
 
@@ -269,14 +223,13 @@ static const struct {
     {.observation = {.finding = FOUND_MISMATCH, .holds_corrupt_file = true},
      .file = TOUCHED,
      .action = ACTION_KEEP},
-    {.observation = {.finding = FOUND_RESIZED}, .file = CUT, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_MISMATCH}, .file = CUT, .action = ACTION_KEEP},
     {.observation = {.finding = FOUND_GONE}, .action = ACTION_DROP},
     {.observation = {.finding = FOUND_GONE, .is_guarded = true}, .action = ACTION_KEEP},
     {.observation = {.finding = FOUND_GONE, .pairing = PAIRED_AS_CORRUPT, .is_named = true},
      .action = ACTION_KEEP},
-    {.observation = {.finding = FOUND_GONE, .coverage.missed_something = true},
-     .action = ACTION_KEEP},
-    {.observation = {.finding = FOUND_OUTSIDE_GONE}, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_GONE, .missed_something = true}, .action = ACTION_KEEP},
+    {.observation = {.finding = FOUND_GONE, .is_outside = true}, .action = ACTION_KEEP},
     {.observation = {.finding = FOUND_EXCLUDED}, .action = ACTION_KEEP},
     {.observation = {.finding = FOUND_NOT_REGULAR, .is_named = true}, .action = ACTION_KEEP},
 };
@@ -285,9 +238,9 @@ START_TEST(a_file_that_may_change_gives_way_only_to_an_edit_or_a_deletion)
 {
     struct observation observation = may_change_rows[_i].observation;
     observation.file = files[may_change_rows[_i].file];
-    observation.may_change = observation.coverage.is_finished = true;
+    observation.may_change = true;
     const struct decision decision =
-        decide(&files[AS_STAMPED], &observation, &(struct verify_config){0});
+        decide_entry(&files[AS_STAMPED], &observation, &(struct verify_config){0});
     ck_assert_int_eq(decision.action, may_change_rows[_i].action);
 }
 END_TEST
@@ -298,35 +251,29 @@ enum {
     FILE_IS_GUARDED = 1 << 1,
     ENTRY_IS_NAMED = 1 << 2,
     FILE_IS_NAMED = 1 << 3,
-    ENTRY_IS_PROVISIONAL = 1 << 4,
-    FILE_IS_PROVISIONAL = 1 << 5,
-    ENTRY_IS_OUTSIDE = 1 << 6,
-    FILE_IS_CORRUPT = 1 << 7,
-    RUN_IS_FINISHED = 1 << 8,
-    RUN_HAS_GAP = 1 << 9,
-    RUN_ACCEPTS = 1 << 10,
-    RUN_IGNORES_MISSING = 1 << 11,
-    MOVE_COMBINATIONS = 1 << 12,
+    ENTRY_IS_OUTSIDE = 1 << 4,
+    FILE_IS_CORRUPT = 1 << 5,
+    RUN_HAS_GAP = 1 << 6,
+    RUN_ACCEPTS = 1 << 7,
+    RUN_IGNORES_MISSING = 1 << 8,
+    MOVE_COMBINATIONS = 1 << 9,
 };
 
 static struct decision decide_end(unsigned facts, bool is_entry)
 {
-    const enum finding gone = facts & ENTRY_IS_OUTSIDE ? FOUND_OUTSIDE_GONE : FOUND_GONE;
-    const bool is_provisional = facts & (is_entry ? ENTRY_IS_PROVISIONAL : FILE_IS_PROVISIONAL);
-    const struct stamp stamp = {.kind = is_provisional ? STAMP_PROVISIONAL : STAMP_GOOD};
     const struct observation observation = {
-        .finding = is_entry ? gone : FOUND_NEW,
+        .finding = FOUND_GONE,
         .pairing = facts & FILE_IS_CORRUPT ? PAIRED_AS_CORRUPT : PAIRED_AS_MOVED,
         .is_named = facts & (is_entry ? ENTRY_IS_NAMED : FILE_IS_NAMED),
         .is_guarded = facts & (is_entry ? ENTRY_IS_GUARDED : FILE_IS_GUARDED),
         .partner_is_guarded = facts & (is_entry ? FILE_IS_GUARDED : ENTRY_IS_GUARDED),
-        .coverage = {.is_finished = facts & RUN_IS_FINISHED,
-                     .missed_something = facts & RUN_HAS_GAP,
-                     .may_have_moves = true},
+        .is_outside = facts & ENTRY_IS_OUTSIDE,
+        .missed_something = facts & RUN_HAS_GAP,
     };
     const struct verify_config policy = {.accepts = facts & RUN_ACCEPTS,
                                          .ignore_missing = facts & RUN_IGNORES_MISSING};
-    return decide(&stamp, &observation, &policy);
+    return is_entry ? decide_entry(&files[AS_STAMPED], &observation, &policy)
+                    : decide_new_file(&observation, &policy);
 }
 
 START_TEST(both_ends_of_a_move_agree_in_every_combination)
@@ -334,28 +281,33 @@ START_TEST(both_ends_of_a_move_agree_in_every_combination)
     for (unsigned facts = 0; facts < MOVE_COMBINATIONS; facts++) {
         const struct decision entry = decide_end(facts, true);
         const struct decision file = decide_end(facts, false);
-        const bool is_followed = facts & RUN_IS_FINISHED &&
-                                 !(facts & (ENTRY_IS_GUARDED | FILE_IS_GUARDED | FILE_IS_CORRUPT));
+        const bool is_followed = !(facts & (ENTRY_IS_GUARDED | FILE_IS_GUARDED | FILE_IS_CORRUPT));
         const bool is_added_silently = file.action == ACTION_ADD && file.verdict == NO_VERDICT;
-        ck_assert_msg((entry.action == ACTION_MOVE) == is_followed, "the entry: %#x", facts);
+        ck_assert_msg((entry.verdict == VERDICT_MOVE_RECORDED) == is_followed, "the entry: %#x",
+                      facts);
         ck_assert_msg(is_added_silently == is_followed, "the file: %#x", facts);
 
         const bool is_dropped_by_name = facts & RUN_ACCEPTS && facts & ENTRY_IS_NAMED &&
                                         !(facts & ENTRY_IS_GUARDED) &&
                                         entry.verdict == VERDICT_REMOVED;
-        ck_assert_msg(is_followed || is_dropped_by_name || !action_changes_list(entry.action),
+        ck_assert_msg(is_followed || is_dropped_by_name || entry.action == ACTION_KEEP,
                       "the entry stays: %#x", facts);
     }
 }
 END_TEST
 
-START_TEST(only_a_good_stamp_with_an_equal_time_spares_the_reading)
+START_TEST(a_new_file_is_added_unless_it_is_corrupt_or_guarded)
 {
-    const struct verify_config policy = config_of(reading_rows[_i].policy);
-    const struct stamp stamp = {.kind = reading_rows[_i].stamp, .seconds = TIME, .size = SIZE};
-    ck_assert_int_eq(decide_must_read(&stamp, &files[reading_rows[_i].file],
-                                      names_the_file(reading_rows[_i].policy), &policy),
-                     reading_rows[_i].must_read);
+    const struct verify_config policy = config_of(new_file_rows[_i].policy);
+    const struct observation observation = {
+        .pairing = new_file_rows[_i].pairing,
+        .is_guarded = new_file_rows[_i].is_guarded,
+        .is_named = names_the_file(new_file_rows[_i].policy),
+    };
+    const struct decision decision = decide_new_file(&observation, &policy);
+    ck_assert_int_eq(decision.action, new_file_rows[_i].decision.action);
+    ck_assert_int_eq(decision.verdict, new_file_rows[_i].decision.verdict);
+    ck_assert_int_eq(decision.reason, new_file_rows[_i].decision.reason);
 }
 END_TEST
 
@@ -363,9 +315,9 @@ void add_decide_tests(Suite *suite)
 {
     TCase *tests = add_case(suite, "decisions of an update");
     ADD_LOOP_TEST(tests, an_entry_is_decided_by_its_own_file, found_rows);
-    ADD_LOOP_TEST(tests, what_is_gone_or_new_is_decided_by_the_whole_run, waiting_rows);
+    ADD_LOOP_TEST(tests, what_has_vanished_is_decided_by_the_whole_run, vanished_rows);
     ADD_LOOP_TEST(tests, a_file_that_may_change_gives_way_only_to_an_edit_or_a_deletion,
                   may_change_rows);
     tcase_add_test(tests, both_ends_of_a_move_agree_in_every_combination);
-    ADD_LOOP_TEST(tests, only_a_good_stamp_with_an_equal_time_spares_the_reading, reading_rows);
+    ADD_LOOP_TEST(tests, a_new_file_is_added_unless_it_is_corrupt_or_guarded, new_file_rows);
 }

@@ -77,8 +77,6 @@ static const struct {
 } stamps[] = {
     {" size=9 mtime=1577934245.250000000 entry=91f50d6c",
      {.kind = STAMP_GOOD, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
-    {" size=9 mtime=1577934245.250000000 entry=91f50d6c provisional",
-     {.kind = STAMP_PROVISIONAL, .size = 9, .seconds = ODD, .nanoseconds = 250000000}},
     {" size=0 mtime=-2.000000001 entry=19a9dc66",
      {.kind = STAMP_GOOD, .seconds = -2, .nanoseconds = 1}},
 };
