@@ -6,6 +6,7 @@ Its paths start from the working directory. Their names look like the values of 
 import os
 import random
 import shutil
+from collections import Counter
 from pathlib import Path
 
 SECOND = 10**9
@@ -13,6 +14,7 @@ QUARTER_HOUR = 900 * SECOND
 TREE = Path("20240131 tree")
 INBOX = Path("93357803 1 inbox")
 MOUNT_POINT = "disk"
+SIDECARS_IN_A_BATCH = 10
 
 
 class History:
@@ -21,15 +23,20 @@ class History:
         self.serial = 0
         self.truth: dict[Path, bytes] = {}
         self.settled: set[Path] = set()  # listed with their true contents when the round began
-        self.roots = [TREE, INBOX, third_root]
-        self.disk = third_root / MOUNT_POINT
-        self.small_places = [INBOX, third_root, self.disk]
+        self.inner_disk = third_root / MOUNT_POINT  # mounted within a root
+        self.outer_disk = third_root.parent / "usb" / MOUNT_POINT  # mounted above one
+        self.root_on_disk = self.outer_disk / "old"
+        self.roots = [TREE, INBOX, third_root, self.root_on_disk]
+        self.small_places = [INBOX, third_root, self.inner_disk, self.root_on_disk]
         # These never change, so that no place is emptied by chance.
         self.anchors = {place / "anchor cbf43926" for place in self.small_places}
-        self.disk.mkdir(parents=True)
-        INBOX.mkdir()
         for path in sorted(self.anchors):
+            path.parent.mkdir(parents=True, exist_ok=True)
             self.write(path)
+        empty = self.root_on_disk / "empty"
+        empty.touch()
+        self.truth[empty] = b""
+        self.anchors.add(empty)
         for _ in range(16):
             self.create()
 
@@ -44,11 +51,15 @@ class History:
         return sorted(path for path in self.truth if place in path.parents)
 
     def write(self, path: Path) -> None:
+        self.truth[path] = self.fill(path)
+
+    def fill(self, path: Path) -> bytes:
         """All files have one size, and each version a time of its own with a fraction."""
         self.serial += 1
-        self.truth[path] = b"%08d" % self.serial
-        path.write_bytes(self.truth[path])
+        data = b"%08d" % self.serial
+        path.write_bytes(data)
         os.utime(path, ns=(0, (10**9 + 100_000 * self.serial) * SECOND + 1_234_567 * self.serial % SECOND))
+        return data
 
     def create(self) -> None:
         self.write(self.fresh_path())
@@ -85,29 +96,49 @@ class History:
         if self.random.randrange(2):
             self.shift(path)
 
-    def rename_along(self, path: Path) -> None:
-        """Each file takes the next one's name. The last gets a new name, or that of the first."""
-        others = self.random.sample(sorted(self.settled), 2)
-        self.settled -= set(others)
-        names = [path, *others, self.fresh_path()]
-        steps = list(zip(names, names[1:]))[::-1]
-        for old, new in steps + self.random.choice([[], [(names[-1], path)]]):
-            self.truth[old.rename(new)] = self.truth.pop(old)
+    def take_settled(self, count: int) -> list[Path]:
+        paths = self.random.sample(sorted(self.settled), count)
+        self.settled -= set(paths)
+        return paths
 
-    def change_sidecars(self) -> None:
+    def renumber(self, paths: list[Path]) -> Path:
+        """Each file takes the next one's name. The last gets a new name, which is returned."""
+        names = [*paths, self.fresh_path()]
+        for old, new in reversed(list(zip(names, names[1:]))):
+            self.truth[old.rename(new)] = self.truth.pop(old)
+        return names[-1]
+
+    def rename_along(self, path: Path) -> None:
+        """The first name stays free, or goes to the last file, or to a new one."""
+        last = self.renumber([path, *self.take_settled(2)])
+        ending = self.random.choice(["free", "ring", "insertion"])
+        if ending == "ring":
+            self.truth[last.rename(path)] = self.truth.pop(last)
+        elif ending == "insertion":
+            self.write(path)
+
+    def unique_files(self) -> list[Path]:
+        """Those that are settled and have no twin."""
+        counts = Counter(self.truth.values())
+        return sorted(path for path in self.settled if counts[self.truth[path]] == 1)
+
+    def add_sidecars(self) -> None:
+        for _ in range(SIDECARS_IN_A_BATCH):
+            self.write(self.fresh_path().with_suffix(".xmp"))
+
+    def change_sidecars(self, edits_all: bool) -> None:
         """The list lets these change."""
         for path in sorted(self.settled):
-            if path.suffix == ".xmp" and self.random.randrange(2):
+            if path.suffix == ".xmp" and (edits_all or self.random.randrange(2)):
                 self.settled.remove(path)
-                self.random.choice([self.write, self.delete])(path)
+                (self.write if edits_all else self.random.choice([self.write, self.delete]))(path)
         self.write(self.fresh_path().with_suffix(".xmp"))
 
     def change(self) -> None:
         if len(self.settled) < 4 or self.random.randrange(4) == 0:
             self.create()
             return
-        path = self.random.choice(sorted(self.settled))
-        self.settled.remove(path)
+        [path] = self.take_settled(1)
         changes = [self.write, self.delete, self.move, self.copy, self.shift, self.rot, self.rename_along]
         self.random.choice(changes)(path)
 

@@ -12,7 +12,7 @@ for policy in default accept; do
             needs_faults
             provided 'needs statx' grep -q statx "$faults"
             python3 -B "$srcdir/tests/cli/update_model.py" "$policy" "$setting" "$seed"
-            printed '20 rounds'
+            printed '12 rounds'
         fi
     done
 done
