@@ -211,9 +211,9 @@ if test_case 'every home note counts, and not only the first'; then
 fi
 
 if test_case 'a path with two slashes in a row has a home too'; then
-    make_list_with_second_disk ..//second
+    make_list_with_second_disk ..//second/x
     homes archive/kept
-    printed '..//second//../archive/'
+    printed '..//second/x//../archive/'
     crcsum -c --quiet archive/kept
     fails crcsum --update=backup/kept
     said 'a copy or has been moved'

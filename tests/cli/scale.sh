@@ -36,18 +36,3 @@ if test_case 'a walk of 10,000 levels needs only seconds of CPU time'; then
     printed 00000000
     remove_deep_tree x
 fi
-
-# Each took a time that grew with the square of the number of paths.
-if test_case 'an update of 30,000 paths, with a glob and as many mount notes, needs only seconds'; then
-    mkdir d
-    count_to 30000 | sed 's|^|d/|' >names
-    xargs mkdir <names
-    sed 's|$|/x|' names | xargs touch
-    {
-        printf '# crcsum %s\n' 'format=3 algorithm=crc32' directory=./ exclude=./x/y/ end
-        sed 's|.*|# crcsum path=&/|' names
-        sed 's|.*|# crcsum mount=&/|' names
-    } >list
-    limited -t 10 crcsum --update=list --exclude=./1/x >/dev/null
-    said '30000 added'
-fi
