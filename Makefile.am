@@ -126,6 +126,7 @@ src_libparts_a_SOURCES = \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
 	src/read/job_queue.h src/read/method.c src/read/method.h src/read/pieces.c src/read/pieces.h \
 	src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_config.h \
+	src/read/pace.c src/read/pace.h src/read/readers.c src/read/readers.h \
 	src/read/schedule.c src/read/schedule.h src/read/speed.c src/read/speed.h src/read/stream.c \
 	src/read/stream.h \
 	src/read/stages/accumulator.c src/read/stages/accumulator.h src/read/stages/all_crcs.c \
@@ -209,7 +210,7 @@ unit_sources = \
 	tests/unit/resources_test.c tests/unit/verdict_test.c tests/unit/decide_test.c \
 	tests/unit/path_test.c tests/unit/stamp_test.c tests/unit/tree_test.c \
 	tests/unit/cold_queue_test.c tests/unit/flipped_bit_test.c tests/unit/proof_test.c \
-	tests/unit/matrices_test.c
+	tests/unit/matrices_test.c tests/unit/pace_test.c
 tests_unit_unit_test_SOURCES = $(trial_sources) $(unit_sources) tests/unit/main.c tests/unit/suites.h
 tests_unit_unit_test_CFLAGS = -std=gnu11 -Wall -Wextra $(CHECK_CFLAGS)
 tests_unit_unit_test_LDADD = $(crcsum_LDADD) $(CHECK_LIBS)

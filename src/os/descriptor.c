@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -125,20 +124,20 @@ void descriptor_guard_standard(void)
     }
 }
 
-int descriptor_copy_to_memory(int fd, int *copy)
+int descriptor_copy_to_memory(int fd, size_t size, int *copy)
 {
 #if defined(__linux__)
     *copy = memfd_create("crcsum", 0);
     off_t offset = 0;
     ssize_t count = *copy < 0 ? -1 : 1;
     while (count > 0)
-        RETRY_AFTER_EINTR(count, sendfile(*copy, fd, &offset, INT_MAX));
+        RETRY_AFTER_EINTR(count, sendfile(*copy, fd, &offset, size - (size_t)offset));
     const int error = count < 0 ? errno : 0;
     if (error)
         descriptor_close(copy);
     return error;
 #else
-    (void)fd;
+    (void)fd, (void)size;
     *copy = -1;
     return ENOSYS;
 #endif

@@ -41,8 +41,8 @@ void descriptor_read_small_file(const char *path, char *text, size_t room);
 /* Writes everything. Returns 0 or an errno value. */
 int descriptor_write(int fd, const void *data, size_t size);
 
-/* Copies a whole file into memory, and opens that. Returns 0 or an errno value. Only for Linux. */
-int descriptor_copy_to_memory(int fd, int *copy);
+/* Copies the start of a file to memory, and opens that. Returns 0 or an errno value. For Linux. */
+int descriptor_copy_to_memory(int fd, size_t size, int *copy);
 
 /* Like fsync, but through the drive's own cache on macOS too. Returns 0 or an errno value. */
 int descriptor_sync(int fd);

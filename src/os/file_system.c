@@ -84,20 +84,26 @@ enum file_system file_system_at(const char *path)
     return result == 0 ? kind_of(&system) : FILE_SYSTEM_UNKNOWN;
 }
 
-/* On a network file system fstatfs costs a round trip, so the last result is cached. */
-enum file_system file_system_of(int fd, const struct stat *status)
+bool file_system_has_device(dev_t device)
 {
-    static _Thread_local dev_t device;
+    return major(device) != 0;
+}
+
+/* On a network file system statfs costs a round trip, so the last result is cached. */
+enum file_system file_system_on(dev_t device, int fd, const char *path)
+{
+    static _Thread_local dev_t latest;
     static _Thread_local enum file_system kind;
     struct statfs system;
-    if (status->st_dev != device && fstatfs(fd, &system) == 0) {
-        device = status->st_dev;
+    if (device != latest && (path && fd < 0 ? statfs(path, &system) : fstatfs(fd, &system)) == 0) {
+        latest = device;
         kind = kind_of(&system);
         /* 9p gives the kind of its host's file system, but it has no device of its own. */
-        if ((kind == FILE_SYSTEM_MAPPED || kind == FILE_SYSTEM_PLAIN_BLOCKS) && major(device) == 0)
+        if ((kind == FILE_SYSTEM_MAPPED || kind == FILE_SYSTEM_PLAIN_BLOCKS) &&
+            !file_system_has_device(device))
             kind = FILE_SYSTEM_CACHING;
     }
-    return S_ISREG(status->st_mode) && status->st_dev == device ? kind : FILE_SYSTEM_UNKNOWN;
+    return device == latest ? kind : FILE_SYSTEM_UNKNOWN;
 }
 
 #else
@@ -108,9 +114,15 @@ enum file_system file_system_at(const char *path)
     return FILE_SYSTEM_UNKNOWN;
 }
 
-enum file_system file_system_of(int fd, const struct stat *status)
+bool file_system_has_device(dev_t device)
 {
-    (void)fd, (void)status;
+    (void)device;
+    return false;
+}
+
+enum file_system file_system_on(dev_t device, int fd, const char *path)
+{
+    (void)device, (void)fd, (void)path;
     return FILE_SYSTEM_UNKNOWN;
 }
 

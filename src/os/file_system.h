@@ -3,6 +3,7 @@
 #define OS_FILE_SYSTEM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 enum file_system {
@@ -28,12 +29,22 @@ static inline bool file_system_has_own_cache(enum file_system kind)
     return kind >= FILE_SYSTEM_SMB;
 }
 
-/* Whether NFS or FUSE has given this base name to a file that is deleted, but still open. */
+/* Whether NFS, SMB or FUSE has given this base name to a file that is deleted, but still open. */
 bool file_system_hides_deleted(const char *name);
 
 enum file_system file_system_at(const char *path);
 
+/* Whether it is known to be that of a block device, and not a number that was made up. */
+bool file_system_has_device(dev_t device);
+
+/* For a file on that device. It asks by the descriptor or, if that is -1, by the path. */
+enum file_system file_system_on(dev_t device, int fd, const char *path);
+
 /* For a regular file that is open, and has that status. */
-enum file_system file_system_of(int fd, const struct stat *status);
+static inline enum file_system file_system_of(int fd, const struct stat *status)
+{
+    return S_ISREG(status->st_mode) ? file_system_on(status->st_dev, fd, NULL)
+                                    : FILE_SYSTEM_UNKNOWN;
+}
 
 #endif

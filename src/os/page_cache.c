@@ -205,6 +205,7 @@ int page_cache_avoid(int fd, int direct_fd, const struct stat *status, uint64_t 
         !(has_other_cache || reads_directly(direct_fd, status, offset, size, &error));
     if (!error && avoidance->is_evicted)
         error = evict(fd, status, offset, size, &avoidance->bypass);
+    avoidance->has_pages_left = avoidance->bypass == BYPASS_IN_USE;
     if (place != BYPASS_PROVEN)
         avoidance->bypass = place;
     return error;

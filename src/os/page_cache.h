@@ -26,7 +26,8 @@ bool page_cache_drop(int fd, uint64_t offset, uint64_t size);
 
 struct avoidance {
     enum cache_bypass bypass;
-    bool is_evicted; /* since direct reads are refused, or would be served from the cache */
+    bool is_evicted;     /* since direct reads are refused, or would be served from the cache */
+    bool has_pages_left; /* after the eviction, as a file does that a process has mapped */
 };
 
 /*

@@ -56,7 +56,12 @@ void storage_prefetch(int fd, uint64_t offset, uint64_t size)
 void storage_set_read_ahead(int fd, enum system_read_ahead state)
 {
 #if defined(POSIX_FADV_RANDOM)
-    posix_fadvise(fd, 0, 0, state == SYSTEM_READ_AHEAD_OFF ? POSIX_FADV_RANDOM : POSIX_FADV_NORMAL);
+    static const int advice[] = {
+        [SYSTEM_READ_AHEAD_OFF] = POSIX_FADV_RANDOM,
+        [SYSTEM_READ_AHEAD_ON] = POSIX_FADV_NORMAL,
+        [SYSTEM_READ_AHEAD_DOUBLED] = POSIX_FADV_SEQUENTIAL,
+    };
+    posix_fadvise(fd, 0, 0, advice[state]);
 #else
     (void)fd, (void)state;
 #endif

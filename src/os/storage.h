@@ -15,6 +15,7 @@ void storage_prefetch(int fd, uint64_t offset, uint64_t size);
 enum system_read_ahead {
     SYSTEM_READ_AHEAD_OFF,
     SYSTEM_READ_AHEAD_ON,
+    SYSTEM_READ_AHEAD_DOUBLED,
 };
 
 void storage_set_read_ahead(int fd, enum system_read_ahead state);

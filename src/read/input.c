@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "os/descriptor.h"
+#include "os/file_system.h"
 #include "os/storage.h"
 
 #include <unistd.h>
@@ -53,6 +54,16 @@ static int seek_to_range(struct input *input)
     return 0;
 }
 
+/* FUSE with a real device, such as ntfs-3g, is a local disk. But direct reads make it seek. */
+void input_note_storage(struct input *input, const char *path)
+{
+    const struct stat *status = &input->status;
+    if (S_ISREG(status->st_mode) &&
+        (input->config->no_cache || !file_system_has_device(status->st_dev)) &&
+        file_system_on(status->st_dev, input->fd, path) == FILE_SYSTEM_FUSE)
+        input->fetch.method = METHOD_IN_ORDER;
+}
+
 static int examine(struct input *input)
 {
     /* Reuse the stat from before the open: an fstat makes a small file a fifth slower. */
@@ -64,6 +75,7 @@ static int examine(struct input *input)
     if (S_ISDIR(input->status.st_mode) && input->fd != STDIN_FILENO)
         return EISDIR;
     find_start_and_size(input);
+    input_note_storage(input, NULL);
     const bool size_is_real =
         input_is_large(input) || (input->size > input->start && input->status.st_blocks > 0);
     return size_is_real && !input->config->tee.write ? seek_to_range(input) : 0;
@@ -116,7 +128,7 @@ int input_borrow(struct input *input, const struct read_config *config, const st
 int input_take_snapshot(struct input *input)
 {
     int copy;
-    const int error = descriptor_copy_to_memory(input->fd, &copy);
+    const int error = descriptor_copy_to_memory(input->fd, (size_t)input->size, &copy);
     if (error)
         return error;
     input_close(input);
@@ -137,7 +149,8 @@ struct input input_again(const struct input *input, uint64_t start)
         .size = input->size,
         .position = start,
         .leaves_offset = true,
-        .fetch.direct_fd = -1,
+        .fetch = {.method = input->fetch.method == METHOD_IN_ORDER ? METHOD_IN_ORDER : METHOD_READ,
+                  .direct_fd = -1},
     };
 }
 

@@ -43,13 +43,15 @@ static inline bool source_is_directory(const struct source *source)
            S_ISDIR(status.st_mode);
 }
 
-/* How an input's bytes are fetched. method.h chooses, but for pieces.c's trial of mapping. */
+/* How an input's bytes are fetched. method.h chooses, but for IN_ORDER and pieces.c's trial. */
 enum fetch_method {
     METHOD_READ, /* plainly, as suits a stream and what is cached */
     METHOD_GIVEN,
     METHOD_MAPPED,
     METHOD_PREFETCHED,
     METHOD_DIRECT,
+    /* With no probe, prefetch or second thread. Behind FUSE those may start a download again. */
+    METHOD_IN_ORDER,
 };
 
 /* How an input is being fetched. The threads that read pieces change what is atomic. */
@@ -59,6 +61,7 @@ struct fetch {
     atomic_bool was_refused; /* a direct read */
     int direct_fd;           /* the input's own descriptor, a second one, or -1 */
     uint64_t probed_until, cold_offset;
+    struct readers *readers;  /* if this input's thread is one of those; otherwise NULL */
     enum cache_bypass bypass; /* with the config's no_cache */
 };
 
@@ -88,6 +91,9 @@ void input_init(struct input *input, const struct read_config *config, const str
 
 /* Fetches the status of an input that is not open, which lies at `path` in `directory`. */
 int input_stat_at(struct input *input, int directory, const char *path);
+
+/* For an input that has its status, and is not going to be opened: notes how it would be read. */
+void input_note_storage(struct input *input, const char *path);
 
 /* Opens an input that lies there. A status that input_stat_at has just fetched saves an fstat. */
 int input_open_at(struct input *input, int directory, const char *path);

@@ -37,6 +37,7 @@ static int open_if_needed(struct opening *opening, const char *whole_path, int d
     if (job->handler->needs_reading(job, whole_path, input))
         return input_open_at(input, directory, path);
     opening->outcome = JOB_DONE;
+    input_note_storage(input, whole_path);
     read_config_count(input->config, (uint64_t)input->status.st_size);
     return 0;
 }

@@ -62,8 +62,17 @@ static void complete(struct job_queue *queue, struct job_runner *runner, size_t 
                      struct input *input, enum job_outcome outcome)
 {
     struct slot *slot = job_queue_slot(queue, number);
+    if (outcome == JOB_OPEN && input->fetch.method == METHOD_IN_ORDER) {
+        input->fetch.readers = &queue->schedule.readers;
+        if (!runner->is_reader)
+            readers_enter(input->fetch.readers);
+        runner->is_reader = true;
+    }
     if (outcome == JOB_OPEN)
         job_read(&slot->job, input, runner->worker, &slot->result);
+    if (runner->is_reader)
+        readers_leave(&queue->schedule.readers);
+    runner->is_reader = false;
     schedule_note_job(&queue->schedule, input, wait_watch_lap(&runner->watch));
     finish(queue, number, outcome == JOB_OPEN ? JOB_DONE : outcome);
 }
@@ -98,10 +107,21 @@ static bool step_while_hot(struct job_queue *queue, struct job_runner *runner)
     return true;
 }
 
-/* It cannot be prefetched. A large file still waits, so that only a few are read at once. */
-static bool gains_nothing_by_waiting(const struct input *input)
+/* Opens count too, so the thread becomes a reader first. It must finish any claim that it has. */
+static bool step_while_paced(struct job_queue *queue, struct job_runner *runner)
 {
-    return !input_is_large(input) && method_needs_order(input);
+    struct readers *readers = &queue->schedule.readers;
+    if (has_claim(runner))
+        readers_enter(readers);
+    else if (!readers_try_enter(readers))
+        return false;
+    runner->is_reader = claim(queue, runner, 1);
+    if (!runner->is_reader) {
+        readers_leave(readers);
+        return false;
+    }
+    run_at_once(queue, runner);
+    return true;
 }
 
 static void open_ahead(struct job_queue *queue, struct job_runner *runner)
@@ -116,7 +136,7 @@ static void open_ahead(struct job_queue *queue, struct job_runner *runner)
     const enum job_outcome outcome = open_first(queue, runner, &file->input);
     const uint64_t waited = wait_watch_lap(&runner->watch);
     file->number = runner->first++;
-    if (outcome != JOB_OPEN || gains_nothing_by_waiting(&file->input)) {
+    if (outcome != JOB_OPEN || file->input.fetch.method == METHOD_IN_ORDER) {
         complete(queue, runner, file->number, &file->input, outcome);
         free(file);
         file = NULL;
@@ -153,12 +173,15 @@ static bool step_while_cold(struct job_queue *queue, struct job_runner *runner)
 
 bool job_queue_step(struct job_queue *queue, struct job_runner *runner)
 {
-    if (schedule_storage(&queue->schedule) == STORAGE_COLD)
+    const enum storage_state storage = schedule_storage(&queue->schedule);
+    if (storage == STORAGE_COLD)
         return step_while_cold(queue, runner);
     /* The files that were opened while it was cold come first. */
     const bool may_open = false;
-    return (queue->cold.held > 0 && serve_cold_queue(queue, runner, may_open)) ||
-           step_while_hot(queue, runner);
+    if (queue->cold.held > 0 && serve_cold_queue(queue, runner, may_open))
+        return true;
+    return storage == STORAGE_PACED ? step_while_paced(queue, runner)
+                                    : step_while_hot(queue, runner);
 }
 
 static void run_jobs(struct task *task, struct worker *worker)

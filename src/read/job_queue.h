@@ -58,6 +58,7 @@ struct job_runner {
     struct worker *worker;
     size_t longest_claim;
     size_t first, end; /* the jobs that it has claimed and not begun */
+    bool is_reader;    /* see readers.h */
     struct dirfd_cache cache;
     struct wait_watch watch;
 };

@@ -6,8 +6,8 @@
 #include "base/sizes.h"
 #include "os/descriptor.h"
 #include "os/direct.h"
-#include "os/file_system.h"
 #include "os/storage.h"
+#include "read/readers.h"
 #include "read/speed.h"
 
 #include <pthread.h>
@@ -34,7 +34,8 @@ static bool is_metered(const struct input *input)
 
 static bool is_evicted(const struct input *input)
 {
-    return input->config->no_cache && input->fetch.method == METHOD_PREFETCHED;
+    const enum fetch_method method = input->fetch.method;
+    return input->config->no_cache && (method == METHOD_PREFETCHED || method == METHOD_IN_ORDER);
 }
 
 /* Standard input's flags are shared with other processes, so it is opened again. */
@@ -43,11 +44,6 @@ static bool open_direct(struct input *input)
     input->fetch.direct_fd =
         input->fd == STDIN_FILENO ? direct_reopen(input->fd) : direct_start(input->fd);
     return input->fetch.direct_fd >= 0;
-}
-
-bool method_needs_order(const struct input *input)
-{
-    return file_system_of(input->fd, &input->status) == FILE_SYSTEM_FUSE;
 }
 
 /* Sets the method last, since another thread may then read at once. direct_fd may be -1. */
@@ -85,6 +81,15 @@ static int bypass_cache(struct input *input)
     input->fetch.bypass = input->is_seekable ? BYPASS_PROVEN : BYPASS_STREAM;
     if (!input->is_seekable || input_end(input) == input->position)
         return 0;
+    /* Reading in order needs the system's read-ahead, so it goes direct only if eviction fails. */
+    if (input->fetch.method == METHOD_IN_ORDER) {
+        struct avoidance avoidance;
+        const int error = page_cache_avoid(input->fd, -1, &input->status, input->position,
+                                           input_end(input) - input->position, &avoidance);
+        input->fetch.bypass = avoidance.bypass;
+        if (error || !avoidance.has_pages_left)
+            return error;
+    }
     open_direct(input);
     input_note_moved_offset(input);
     return avoid_cache(input, input->fetch.direct_fd);
@@ -93,7 +98,9 @@ static int bypass_cache(struct input *input)
 int method_start(struct input *input)
 {
     const int error = input->config->no_cache && input->fd >= 0 ? bypass_cache(input) : 0;
-    if (!error && must_stay_within_requests(input))
+    if (input->fetch.method == METHOD_IN_ORDER)
+        storage_set_read_ahead(input->fd, SYSTEM_READ_AHEAD_DOUBLED);
+    else if (!error && must_stay_within_requests(input))
         storage_set_read_ahead(input->fd, SYSTEM_READ_AHEAD_OFF);
     return error;
 }
@@ -121,7 +128,7 @@ void method_note_cold(struct input *input, uint64_t offset)
 
 bool method_finds_uncached(const struct input *input, uint64_t offset)
 {
-    return !method_needs_order(input) && !storage_is_cached(input->fd, offset);
+    return input->fetch.method != METHOD_IN_ORDER && !storage_is_cached(input->fd, offset);
 }
 
 bool method_probe(struct input *input, uint64_t offset)
@@ -154,7 +161,7 @@ void method_revise(struct input *input)
 static void prefetch(struct input *input, uint64_t start, uint64_t end)
 {
     const uint64_t until = input->fetch.prefetched_until;
-    if (until >= end || method_needs_order(input))
+    if (until >= end)
         return;
     input->fetch.prefetched_until = end;
     start = until > start ? until : start;
@@ -167,7 +174,7 @@ static void prefetch(struct input *input, uint64_t start, uint64_t end)
 /* On slow storage a probe would cost a request of its own, and a needless prefetch costs little. */
 void method_prepare(struct input *input)
 {
-    if (input->fetch.method == METHOD_DIRECT || method_needs_order(input))
+    if (input->fetch.method == METHOD_DIRECT)
         return;
     if (!would_gain_by_direct(input))
         input->fetch.method = METHOD_PREFETCHED;
@@ -234,6 +241,8 @@ static int after_cached_read(const struct input *input, struct block block, uint
         speed_note_read(input->status.st_dev, bytes->size);
     if (is_evicted(input))
         page_cache_drop(input->fd, offset, bytes->size);
+    if (input->fetch.readers && count > 0)
+        readers_count_bytes(input->fetch.readers, bytes->size);
     return 0;
 }
 
@@ -278,6 +287,7 @@ const char *method_name(enum fetch_method method)
         [METHOD_MAPPED] = "mapped",
         [METHOD_PREFETCHED] = "read through the cache, behind a read-ahead",
         [METHOD_DIRECT] = "read directly, past the cache",
+        [METHOD_IN_ORDER] = "read in order",
     };
     return names[method];
 }

@@ -5,7 +5,8 @@
  *     DIRECT --the system refuses--> PREFETCHED
  *
  * With no_cache an input starts as DIRECT. If that would not reach the device, or is refused later,
- * the input is evicted from the cache and PREFETCHED.
+ * the input is evicted from the cache and PREFETCHED. An input that was opened as IN_ORDER stays
+ * so, and no_cache evicts it.
  */
 #ifndef READ_METHOD_H
 #define READ_METHOD_H
@@ -19,12 +20,6 @@ enum {
 /* Call these before and after reading. If the first returns an error, just close the input. */
 int method_start(struct input *input);
 void method_finish(struct input *input);
-
-/*
- * Whether its bytes must be asked for strictly in order, so with no probe, prefetch or second
- * thread. Behind FUSE any other read may start a download again.
- */
-bool method_needs_order(const struct input *input);
 
 /* Whether a probe is allowed, and shows that the byte at that offset is not cached. */
 bool method_finds_uncached(const struct input *input, uint64_t offset);

@@ -276,7 +276,7 @@ static int run_in_order(struct pieces *pieces)
 static size_t threads_for(const struct pieces *pieces)
 {
     struct pool *pool = pieces->owner->pool;
-    if (pieces->count <= 1 || method_needs_order(pieces->input))
+    if (pieces->count <= 1 || pieces->input->fetch.method == METHOD_IN_ORDER)
         return 1;
     uint64_t threads = pool_width(pool);
     if (pieces->input->fetch.method == METHOD_DIRECT && pieces->count > FEWEST_DIRECT_THREADS)
@@ -305,7 +305,7 @@ static bool may_map(const struct pieces *pieces)
     const struct input *input = pieces->input;
     return S_ISREG(input->status.st_mode) && input->status.st_blocks > 0 &&
            !has_small_parts(input) && pieces->end - input->position >= TRIAL_FROM &&
-           resources_allow_mapping() && !input_is_cold(input) && !method_needs_order(input);
+           resources_allow_mapping() && input->fetch.method == METHOD_READ;
 }
 
 /* Which is faster depends on the kernel, the file system and how the file came to be cached. */
@@ -338,6 +338,8 @@ bool pieces_can_read(const struct input *input)
 {
     const uint64_t size = input_end(input) - input->position;
     if (input->config->tee.write)
+        return false;
+    if (input->fetch.method == METHOD_IN_ORDER && !input_is_sparse(input))
         return false;
     if (input->fetch.method == METHOD_DIRECT && input->status.st_blocks > 0)
         return size > DIRECT_BLOCK_SIZE;

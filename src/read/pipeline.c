@@ -69,8 +69,8 @@ static enum job_outcome run_next(struct pipeline *pipeline, const struct job *jo
     const uint64_t waited = wait_watch_lap(&runner->watch);
     if (input_is_cold(&input))
         schedule_note_uncached(schedule);
-    else if (pipeline->has_run_job)
-        schedule_note_job(schedule, &input, waited);
+    else
+        schedule_note_job(schedule, &input, pipeline->has_run_job ? waited : 0);
     pipeline->has_run_job = true;
     return outcome == JOB_OPEN ? JOB_DONE : outcome;
 }

@@ -27,6 +27,7 @@ struct pool {
     /* Set by the main thread before any helper starts. */
     struct worker main;
     size_t jobs, width;
+    struct readers *readers; /* how many of its threads suit storage that is read in order */
 
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t offered, returned;

@@ -7,11 +7,19 @@
 #include "os/wait_watch.h"
 
 enum {
+    /* Starting two helpers takes as long as about four cached files. `strace -T` shows that. */
     STARTING_JOBS = 4,
-    /* Cached files are slower the cold way, so one stray wait must not count for long. */
+    /*
+     * The cached tree of `make bench-files` is slower the cold way, so one stray wait must not
+     * count for long. This many jobs take about half a millisecond.
+     */
     COLD_JOBS_PER_WAIT = 128,
+    /* Not measured: it is twice the ring, so that a cold run outlasts one ring of cached files. */
     MOST_COLD_JOBS = 2048,
-    BYTES_PER_JOB = 256 * 1024, /* a file uses up one more cold job for each of these */
+    /* A file uses up one more cold job for each of these. It is one block, and not measured. */
+    BYTES_PER_JOB = 256 * 1024,
+    /* Not measured either: a few local files among the others should change nothing. */
+    PACED_JOBS = 32,
 };
 
 void schedule_init(struct schedule *schedule, struct pool *pool, struct task *task,
@@ -24,12 +32,17 @@ void schedule_init(struct schedule *schedule, struct pool *pool, struct task *ta
         .crew = CREW_STARTING,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
     };
+    readers_init(&schedule->readers, pool, task);
+    pool->readers = &schedule->readers;
 }
 
 void schedule_offer(struct schedule *schedule)
 {
-    const bool is_cold = schedule_storage(schedule) == STORAGE_COLD;
-    const size_t useful = is_cold ? schedule->cold_threads : pool_width(schedule->pool);
+    size_t useful = pool_width(schedule->pool);
+    if (schedule_storage(schedule) == STORAGE_PACED)
+        useful = readers_allowed(&schedule->readers);
+    else if (schedule_storage(schedule) == STORAGE_COLD)
+        useful = schedule->cold_threads;
     schedule->crew = pool_offer(schedule->pool, schedule->task, useful) ? CREW_HELPED : CREW_ALONE;
 }
 
@@ -37,7 +50,7 @@ bool schedule_admit(struct schedule *schedule)
 {
     if (schedule->crew == CREW_STARTING && ++schedule->starting_jobs > STARTING_JOBS)
         schedule_offer(schedule);
-    return schedule->crew == CREW_HELPED || schedule_storage(schedule) == STORAGE_COLD;
+    return schedule->crew == CREW_HELPED || schedule_storage(schedule) != STORAGE_HOT;
 }
 
 /* Every change of the storage's state happens here. The caller holds the mutex. */
@@ -72,8 +85,15 @@ bool schedule_note_uncached(struct schedule *schedule)
 /* A wait says nothing of the storage in a stream, or in a large file, where helpers are awaited. */
 void schedule_note_job(struct schedule *schedule, const struct input *input, uint64_t waited)
 {
-    if (waited > 0 && !input_is_stream(input) && !(input->reads > 0 && input_is_large(input)))
+    if (input->fetch.method == METHOD_IN_ORDER) {
+        schedule->paced_jobs_left = PACED_JOBS;
+        readers_count_file(&schedule->readers);
+    } else if (schedule->paced_jobs_left > 0) {
+        schedule->paced_jobs_left -= S_ISREG(input->status.st_mode);
+    } else if (waited > 0 && !input_is_stream(input) &&
+               !(input->reads > 0 && input_is_large(input))) {
         schedule_note_uncached(schedule);
+    }
 }
 
 void schedule_note_opened(struct schedule *schedule, uint64_t bytes, uint64_t waited)

@@ -5,14 +5,15 @@
  *                    ALONE --a helper starts after all, for cold files--> HELPED
  *
  *     the storage    HOT --a job waits--> COLD --many jobs without a wait--> HOT
+ *                    either --a file is read in order--> PACED --some that are not--> as before
  *
- * The main thread runs a job itself, at once, unless the crew is HELPED or the storage is COLD.
+ * The main thread runs a job itself, at once, unless the crew is HELPED or the storage is not HOT.
  */
 #ifndef READ_SCHEDULE_H
 #define READ_SCHEDULE_H
 
 #include "read/input.h"
-#include "read/pool.h"
+#include "read/readers.h"
 
 #include <stdatomic.h>
 
@@ -23,8 +24,9 @@ enum crew_state {
 };
 
 enum storage_state {
-    STORAGE_HOT,  /* a thread opens a file, and reads it at once */
-    STORAGE_COLD, /* files are opened and prefetched ahead, by cold_queue.h */
+    STORAGE_HOT,   /* a thread opens a file, and reads it at once */
+    STORAGE_COLD,  /* files are opened and prefetched ahead, by cold_queue.h */
+    STORAGE_PACED, /* as HOT, but by only as many threads as readers.h allows */
 };
 
 enum {
@@ -35,6 +37,8 @@ struct schedule {
     struct pool *pool;
     struct task *task; /* the one that runs queued jobs */
     bool is_always_cold;
+    struct readers readers;
+    atomic_int paced_jobs_left; /* the storage is PACED until this runs out */
 
     /* The main thread's own. */
     enum crew_state crew;
@@ -53,6 +57,8 @@ void schedule_init(struct schedule *schedule, struct pool *pool, struct task *ta
 
 static inline enum storage_state schedule_storage(const struct schedule *schedule)
 {
+    if (schedule->paced_jobs_left > 0)
+        return STORAGE_PACED;
     return schedule->cold_jobs_left > 0 ? STORAGE_COLD : STORAGE_HOT;
 }
 

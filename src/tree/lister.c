@@ -5,7 +5,9 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
+#include "os/file_system.h"
 #include "os/wait_watch.h"
+#include "read/readers.h"
 
 #include <stdlib.h>
 
@@ -17,11 +19,20 @@ enum {
     LARGEST_AHEAD = 128 * 1024,
 };
 
+/* Such listings go at the pace of the files, since more of them may only make a disk seek. */
+static bool is_behind_fuse(const struct listing *listing, const char *path)
+{
+    const dev_t device = (dev_t)listing->directory.id.device;
+    return !file_system_has_device(device) && file_system_on(device, -1, path) == FILE_SYSTEM_FUSE;
+}
+
 static void read_listing(const struct lister *lister, struct listing *listing, int base,
                          const char *path, size_t most_bytes)
 {
     const int links = listing->parent && !lister->config->follow_links ? O_NOFOLLOW : 0;
     listing->error = directory_read(&listing->directory, base, path, links, most_bytes);
+    if (lister->readers && !listing->error && is_behind_fuse(listing, path))
+        readers_count_file(lister->readers);
 }
 
 /* Whether to read the directory's entry ahead. Without memory for its path, it is not. */
@@ -147,6 +158,7 @@ void lister_init(struct lister *lister, const struct walk_config *config, struct
     *lister = (struct lister){
         .task = {.run = read_ahead},
         .config = config,
+        .readers = pool ? pool->readers : NULL,
         .pool = pool,
         .root_size = size + (size > 0 && root[size - 1] != '/'),
         .cache = {.only_if_deep = true},
@@ -173,7 +185,7 @@ static struct listing *take_queued(struct lister *lister, const char *name)
 /* Frees all that was read ahead. The walk reads the rest itself. */
 static void stop_reading_ahead(struct lister *lister)
 {
-    if (lister->helpers > 0)
+    if (lister->pool)
         pool_withdraw(lister->pool, &lister->task);
     lister->helpers = 0;
     lister->pool = NULL;
@@ -220,10 +232,15 @@ struct listing *lister_enter(struct lister *lister, struct listing *parent, cons
     if (!lister->pool)
         return listing;
 
+    const bool is_paced = lister->readers && !listing->error && is_behind_fuse(listing, path);
+    const size_t paced_helpers = is_paced ? readers_allowed(lister->readers) - 1 : 0;
+
     pthread_mutex_lock(&lister->mutex);
     if (!was_read_ahead)
         queue_children(lister, listing, path, &lister->queue);
-    if (waited && lister->queue)
+    if (is_paced)
+        lister->helpers = paced_helpers;
+    else if (waited && lister->queue)
         lister->helpers = pool_widen(lister->pool);
     if (lister->helpers > 0 && next_to_claim(lister))
         pool_offer(lister->pool, &lister->task, lister->helpers);

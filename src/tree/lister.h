@@ -41,7 +41,8 @@ struct listing {
 struct lister {
     struct task task; /* first, so that a helper finds the lister from it */
     const struct walk_config *config;
-    size_t root_size; /* with a slash */
+    size_t root_size;        /* with a slash */
+    struct readers *readers; /* the pool's, or NULL */
 
     /* The walk's own. */
     struct pool *pool;
@@ -52,7 +53,7 @@ struct lister {
     pthread_cond_t was_read;
     struct listing *queue;
     size_t bytes_ahead; /* of the listings that have been read, and not entered */
-    size_t helpers;     /* 0 until a wait is seen */
+    size_t helpers;     /* 0 until a wait is seen; behind FUSE, as readers.h allows */
 };
 
 /* The pool may be NULL. */

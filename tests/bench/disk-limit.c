@@ -1,6 +1,6 @@
 /*
- * The disk's limit: reads the files named, past the page cache and on many threads, and computes
- * nothing.
+ * The disk's limit: reads the files named, past the page cache and on many threads. It only loads
+ * each cache line, as any program that computes must. Under a hypervisor that can double the time.
  *
  * Usage: disk-limit THREADS FILE...
  */
@@ -18,7 +18,8 @@
 enum {
     PIECE = 1 << 20,
     HUGE_PAGE = 2 << 20,
-    MOST_THREADS = 64
+    MOST_THREADS = 64,
+    CACHE_LINE = 64,
 };
 
 static char **names;
@@ -32,9 +33,13 @@ static void read_pieces(const char *name, _Atomic off_t *next, char *block)
     const int fd = open(name, O_RDONLY | O_DIRECT);
     if (fd < 0 || fstat(fd, &status) != 0)
         err(1, "%s", name);
-    for (off_t at; (at = atomic_fetch_add(next, PIECE)) < status.st_size;)
-        if (pread(fd, block, PIECE, at) < 0)
+    for (off_t at; (at = atomic_fetch_add(next, PIECE)) < status.st_size;) {
+        const ssize_t count = pread(fd, block, PIECE, at);
+        if (count < 0)
             err(1, "%s", name);
+        for (ssize_t i = 0; i < count; i += CACHE_LINE)
+            (void)*(volatile char *)(block + i);
+    }
     close(fd);
 }
 

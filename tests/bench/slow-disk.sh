@@ -6,12 +6,14 @@
 #
 #   hdd         a disk with one head (slow-disk.c)
 #   hdd-hidden  the same under overlayfs, where no sysfs entry tells, as with btrfs, ZFS and FUSE
+#   hdd-ntfs    the same under ntfs-3g, as a USB disk is mounted
+#   hdd-pool    the same under mergerfs, as a home server pools its disks
 #   cloud       network block storage (slow-disk.c)
 #   cloud-virt  the same, but claiming to rotate, as most virtual disks do
 #   share       a file server (slow-share.c)
 #
 # Each command runs in the root of a fresh mount, with its output discarded. Needs root,
-# libfuse3-dev, fuse3 and e2fsprogs. The times are a model's; report them as such.
+# libfuse3-dev, fuse3, e2fsprogs, ntfs-3g and mergerfs. The times are a model's.
 set -euo pipefail
 model=$1 tools=$(cd "$(dirname "$0")" && pwd) scratch=$(mktemp -d) device=
 mkdir "$scratch"/{fuse,ext4,top,empty}
@@ -54,12 +56,25 @@ mount_fresh() {
         return
     fi
     blockdev --flushbufs "$device"
-    mount -o ro "$device" "$scratch/ext4"
-    if [[ $model == hdd-hidden ]]; then
+    [[ $model == hdd-ntfs ]] || mount -o ro "$device" "$scratch/ext4"
+    case $model in
+    hdd-hidden)
         mount -t overlay overlay -o "ro,lowerdir=$scratch/ext4:$scratch/empty" "$scratch/top"
-    else
-        mount --bind "$scratch/ext4" "$scratch/top"
-    fi
+        ;;
+    hdd-ntfs) ntfs-3g -o ro "$device" "$scratch/top" ;;
+    hdd-pool) mergerfs -o ro,use_ino,cache.files=auto-full "$scratch/ext4" "$scratch/top" ;;
+    *) mount --bind "$scratch/ext4" "$scratch/top" ;;
+    esac
+}
+
+# Usage: copy_to_ntfs EXT4_IMAGE NTFS_IMAGE
+copy_to_ntfs() {
+    truncate -s 16G "$2"
+    mkntfs -qFf "$2" >/dev/null 2>&1
+    mount -o ro,loop "$1" "$scratch/ext4"
+    ntfs-3g -o big_writes "$2" "$scratch/top"
+    cp -r "$scratch/ext4/." "$scratch/top"
+    unmount top ext4
 }
 
 case $model in
@@ -73,7 +88,11 @@ pack)
         <(find . -type f) | LC_ALL=C sort | cut -f3 | tar -cT -) | tar -xC "$scratch/ext4"
     exit
     ;;
-hdd | hdd-hidden | cloud-virt) attach "$2" 1 ;;
+hdd | hdd-hidden | hdd-pool | cloud-virt) attach "$2" 1 ;;
+hdd-ntfs)
+    copy_to_ntfs "$2" "$scratch/ntfs"
+    attach "$scratch/ntfs" 1
+    ;;
 cloud) attach "$2" 0 ;;
 share)
     compile slow-share
@@ -90,5 +109,6 @@ for command in "${@:3}"; do
     awk -v began="$began" -v ended="$EPOCHREALTIME" 'BEGIN { printf "%.3f\t", ended - began }'
     echo "$command"
     unmount top
+    sleep 0.3 # a FUSE server lets go of its disk only after the unmount
     [[ $model == share ]] || unmount ext4
 done

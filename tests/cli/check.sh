@@ -64,6 +64,32 @@ if test_case 'a list that is not text is called so'; then
     said 'it is not text'
 fi
 
+if test_case 'on NFS a list is copied to memory, since another machine may replace it'; then
+    needs_file_system_mock
+    lines "${good[@]}" >list
+    with_faults FILE_SYSTEM=nfs crcsum -c list
+    printed 'digits: OK' 'letters: OK'
+    fails with_faults FILE_SYSTEM=nfs FAULT=memfd_create:EIO crcsum -c list
+    said 'list: Input/output error'
+fi
+
+if test_case 'on NFS a file that is not text is not copied to memory'; then
+    needs_file_system_mock
+    printf '\001\002\003\n' >film
+    fails with_faults FILE_SYSTEM=nfs FAULT=memfd_create:EIO crcsum -c film
+    said 'film: it is not text'
+fi
+
+if test_case 'on NFS a list of over 256 MiB is read where it lies'; then
+    needs_file_system_mock
+    lines "${good[@]}" >list
+    count_to 2000 | sed 's/^/# /' >>list
+    resize list $((256 * MiB + 1))
+    fails with_faults FILE_SYSTEM=nfs FAULT=memfd_create:EIO crcsum -c list
+    printed 'digits: OK' 'letters: OK'
+    said 'list'
+fi
+
 if test_case 'each kind of trouble is reported and counted'; then
     lines "${good[@]}" "$wrong" "$gone" "$junk" | fails crcsum -c
     printed 'digits: OK' 'letters: OK' 'digits: FAILED' 'gone: FAILED open or read'

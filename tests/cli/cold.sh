@@ -28,7 +28,7 @@ slow_crcsum() {
     with_faults STORAGE=slow crcsum "$@"
 }
 
-# Asserts a condition on the last run's figures: opens, listings, asked and asked_end.
+# Asserts a condition on the last run's figures, which storage.c names.
 storage_saw() {
     # shellcheck source=/dev/null
     . ./seen
@@ -154,4 +154,33 @@ if test_case 'a hole is not asked for'; then
     slow_crcsum sparse
     printed '75a4ab7c  sparse'
     storage_saw 'asked < 1 << 22'
+fi
+
+# A probe, a prefetch or a read out of order could start a cloud drive's download again.
+for arguments in big '-j 1 big' '--no-cache big' '--length=-1 big' '--offset=1 big' \
+    '--part-size=1M big' 'big tree/10/a/1 big' '-c list' '--no-cache -c list' '-r tree'; do
+    if test_case "FUSE gets no probe or prefetch, and keeps its read-ahead: $arguments"; then
+        needs_file_system_mock
+        prepare_cold_storage
+        read -ra words <<<"$arguments"
+        crcsum "${words[@]}" >wanted 2>/dev/null
+        with_faults STORAGE=slow FILE_SYSTEM=fuse crcsum "${words[@]}" 2>/dev/null | cmp - wanted
+        storage_saw 'asked == 0 && probes == 0'
+        storage_saw 'random == 0 && sequential > 0'
+    fi
+done
+
+if test_case 'FUSE on a real device is prefetched like any disk'; then
+    needs_file_system_mock
+    needs_disk
+    prepare_cold_storage
+    with_faults STORAGE=slow FILE_SYSTEM=fuseblk crcsum -c --quiet list
+    storage_saw 'asked > 9 * 600'
+fi
+
+if test_case '-j caps the threads that read from FUSE'; then
+    needs_file_system_mock
+    prepare_storage
+    with_faults STORAGE=slow FILE_SYSTEM=fuse crcsum -j 2 -c --quiet list
+    storage_saw 'opens == 2'
 fi

@@ -143,6 +143,11 @@ needs_faults() {
     provided 'needs the fault library, and a program that can load it' loads_faults
 }
 
+needs_file_system_mock() {
+    needs_faults
+    provided 'needs the mock of file systems' grep -q fstatfs "$faults"
+}
+
 # By the file system's type, so that a crcsum that is never silent cannot skip these tests.
 needs_disk() {
     provided "needs Linux's headers" grep -q 'HAVE_LINUX_FIEMAP_H 1' "$builddir/config.h"

@@ -3,11 +3,6 @@
 # shellcheck source=tests/cli/harness.sh
 . "${srcdir:-.}/tests/cli/harness.sh"
 
-needs_file_system_mock() {
-    needs_faults
-    provided 'needs the mock of file systems' grep -q fstatfs "$faults"
-}
-
 # Runs the command while another process has the file mapped. Usage: while_mapped FILE COMMAND...
 while_mapped() {
     python3 -c '

@@ -64,6 +64,14 @@ static int open_with_faults(int directory, const char *path, int flags, va_list 
     return REAL(openat, WIDE)(directory, respell(directory, path, lower), flags, mode);
 }
 
+/* Linux gives the major number 0 to a file system without a device. */
+static void disguise_device(struct stat *status)
+{
+    const dev_t made_up = 77;
+    if (variable_is("FILE_SYSTEM", "fuse"))
+        status->st_dev = made_up;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's are reserved */
 
 int openat(int directory, const char *path, int flags, ...)
@@ -87,14 +95,19 @@ int open(const char *path, int flags, ...)
 int fstatat(int directory, const char *path, struct stat *status, int flags)
 {
     char lower[PATH_MAX];
-    return REAL(fstatat, WIDE)(directory, respell(directory, path, lower), status, flags);
+    const int result =
+        REAL(fstatat, WIDE)(directory, respell(directory, path, lower), status, flags);
+    disguise_device(status);
+    return result;
 }
 
 int fstat(int fd, struct stat *status)
 {
     if (fd >= 0 && fd < MOST_DESCRIPTORS && is_lost[fd])
         return refuse(ENOENT);
-    return REAL(fstat, WIDE)(fd, status);
+    const int result = REAL(fstat, WIDE)(fd, status);
+    disguise_device(status);
+    return result;
 }
 
 static bool is_file(int fd, const char *path)

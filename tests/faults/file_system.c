@@ -4,7 +4,8 @@
  *     inline         stored in metadata
  *     foreign        another user's, of which mincore reports every page as cached
  *     wsl            on a drive of Windows, where fstat fails after a rename; see calls.c
- *     fuse, lustre   on those, on zfs, or on one that is `unknown`; each with a map of extents
+ *     fuse, lustre   on those, on nfs, zfs or one that is `unknown`; each with a map of extents
+ *     fuseblk        on FUSE, but with the number of its real device; see calls.c
  */
 #include "config.h"
 
@@ -25,8 +26,10 @@ static void disguise(struct statfs *system)
 {
     if (variable_is("FILE_SYSTEM", "zfs"))
         system->f_type = 0x2fc12fc1;
-    else if (variable_is("FILE_SYSTEM", "fuse"))
+    else if (variable_is("FILE_SYSTEM", "fuse") || variable_is("FILE_SYSTEM", "fuseblk"))
         system->f_type = 0x65735546;
+    else if (variable_is("FILE_SYSTEM", "nfs"))
+        system->f_type = 0x6969;
     else if (variable_is("FILE_SYSTEM", "lustre"))
         system->f_type = 0x0bd00bd0;
     else if (variable_is("FILE_SYSTEM", "unknown"))
@@ -63,6 +66,11 @@ int statfs(const char *path, struct statfs *system)
     const int result = REAL(statfs, WIDE)(path, system);
     disguise(system);
     return result;
+}
+
+int memfd_create(const char *name, unsigned flags)
+{
+    return plan_fails("memfd_create") ? -1 : REAL(memfd_create, "")(name, flags);
 }
 
 int mincore(void *start, size_t size, unsigned char *flags)

@@ -29,6 +29,7 @@ enum {
 
 static atomic_llong opening[2], most_opening[2]; /* files, and directories */
 static atomic_llong asked, asked_end;
+static atomic_llong probes, called_random, called_sequential;
 static _Thread_local long long asked_by_thread;
 
 static bool storage_is(const char *kind)
@@ -51,6 +52,8 @@ __attribute__((destructor)) static void write_figures(void)
     fprintf(file, "opens=%lld listings=%lld asked=%lld asked_end=%lld\n",
             (long long)most_opening[0], (long long)most_opening[1], (long long)asked,
             (long long)asked_end);
+    fprintf(file, "probes=%lld random=%lld sequential=%lld\n", (long long)probes,
+            (long long)called_random, (long long)called_sequential);
     fclose(file);
 }
 
@@ -91,6 +94,7 @@ ssize_t preadv2(int fd, const struct iovec *vectors, int count, off_t offset, in
 {
     if (!storage_is(NULL))
         return REAL(preadv2, "")(fd, vectors, count, offset, flags);
+    probes++;
     errno = storage_is("refusing") ? EPERM : EAGAIN;
     return -1;
 }
@@ -100,6 +104,8 @@ int posix_fadvise(int fd, off_t offset, off_t size, int advice)
 {
     if (storage_is("refusing"))
         return EPERM;
+    called_random += advice == POSIX_FADV_RANDOM;
+    called_sequential += advice == POSIX_FADV_SEQUENTIAL;
     if (advice == POSIX_FADV_WILLNEED) {
         asked += size;
         asked_by_thread += size;

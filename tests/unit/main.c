@@ -47,6 +47,7 @@ int main(void)
     add_stamp_tests(suite);
     add_tree_tests(suite);
     add_cold_queue_tests(suite);
+    add_pace_tests(suite);
 
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_SILENT);

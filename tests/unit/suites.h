@@ -32,5 +32,6 @@ void add_path_tests(Suite *suite);
 void add_stamp_tests(Suite *suite);
 void add_tree_tests(Suite *suite);
 void add_cold_queue_tests(Suite *suite);
+void add_pace_tests(Suite *suite);
 
 #endif

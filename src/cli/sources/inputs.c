@@ -6,14 +6,18 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "cli/output/output.h"
+#include "list/decoder.h"
 #include "os/file_system.h"
 #include "read/stream.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     STREAM_BLOCK_SIZE = 2 * MEBIBYTE, /* enough work for a sink to share among threads */
+    LARGEST_SNAPSHOT = 256 * MEBIBYTE,
+    TEXT_SAMPLE_SIZE = 4096,
 };
 
 void stream_source(struct run *run, const struct read_config *config, const struct source *source,
@@ -49,13 +53,25 @@ static void report_before_waiting(void *context)
     output_flush();
 }
 
-/* A list is read all through a check, but on NFS it turns stale once another machine replaces it.
+/*
+ * A list is read all through a check, but on NFS it turns stale once another machine replaces it.
+ * So it is copied, unless it is too large for that or no list at all.
  */
+static bool needs_snapshot(const struct input *input)
+{
+    if (file_system_of(input->fd, &input->status) != FILE_SYSTEM_NFS ||
+        input->size > LARGEST_SNAPSHOT)
+        return false;
+    char start[TEXT_SAMPLE_SIZE];
+    const ssize_t count = pread(input->fd, start, sizeof start, 0);
+    return count < 0 || !decoder_is_binary(span_at(start, (size_t)count));
+}
+
 static int open_list(struct list_file *file)
 {
     struct input *input = &file->input;
     int error = input_open(input, &file->config, &file->source);
-    if (!error && file_system_of(input->fd, &input->status) == FILE_SYSTEM_NFS)
+    if (!error && needs_snapshot(input))
         error = input_take_snapshot(input);
     if (error)
         input_close(input);
