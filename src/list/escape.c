@@ -30,6 +30,10 @@ static size_t plain_prefix(const char *name, size_t size, enum escaping escaping
 
 bool escape_changes(struct span name, enum escaping escaping)
 {
+    /* Every printed name is asked about, and memchr takes a vector at a step. */
+    if (escaping == ESCAPE_LINE_ENDS)
+        return memchr(name.data, '\\', name.size) || memchr(name.data, '\n', name.size) ||
+               memchr(name.data, '\r', name.size);
     return plain_prefix(name.data, name.size, escaping) < name.size;
 }
 

@@ -73,7 +73,7 @@ static void complete(struct job_queue *queue, struct job_runner *runner, size_t 
     if (runner->is_reader)
         readers_leave(&queue->schedule.readers);
     runner->is_reader = false;
-    schedule_note_job(&queue->schedule, input, wait_watch_lap(&runner->watch));
+    schedule_note_job(&queue->schedule, input, job_runner_waited(runner));
     finish(queue, number, outcome == JOB_OPEN ? JOB_DONE : outcome);
 }
 

@@ -7,7 +7,8 @@
 #include "read/job.h"
 
 enum {
-    RING_SIZE = 1024
+    /* Enough to keep the helpers busy while the walk crosses many nearly empty directories. */
+    RING_SIZE = 4096
 };
 
 /*
@@ -62,6 +63,15 @@ struct job_runner {
     struct dirfd_cache cache;
     struct wait_watch watch;
 };
+
+/* As wait_watch_lap. A thread's first job does not count, since it may wait for its own pages. */
+static inline uint64_t job_runner_waited(struct job_runner *runner)
+{
+    const uint64_t waited = wait_watch_lap(&runner->watch);
+    const bool counts = runner->worker->has_run_job;
+    runner->worker->has_run_job = true;
+    return counts ? waited : 0;
+}
 
 /* Opens a job or reads one, or both. False if there was nothing to do. */
 bool job_queue_step(struct job_queue *queue, struct job_runner *runner);

@@ -12,11 +12,11 @@
 enum {
     /* Waking a thread costs as much as a small file, so it is done once for many. */
     OFFER_EVERY = 32,
-    AWAIT_AT_ONCE = RING_SIZE / 2,
+    AWAIT_AT_ONCE = RING_SIZE / 8,
     /* The longest that a finished job goes unreported. */
     REPORT_DELAY_NANOSECONDS = 20 * 1000 * 1000,
     /* A job with a longer name runs on the main thread, which bounds the ring's memory. */
-    LONGEST_QUEUED_NAME = 4096,
+    LONGEST_QUEUED_NAME = 1024,
 };
 
 /* All but the queue and the pool are the main thread's own. */
@@ -26,8 +26,9 @@ struct pipeline {
     struct pipeline_hooks hooks;
     struct job_runner runner;
     size_t reported;
+    size_t slots_used; /* the others are untouched, so that a short run needs few pages */
     uint64_t last_flush;
-    bool has_run_job, is_reporting;
+    bool is_reporting;
 };
 
 struct pipeline *pipeline_create(const struct read_config *config, struct pipeline_hooks hooks)
@@ -65,13 +66,11 @@ static enum job_outcome run_next(struct pipeline *pipeline, const struct job *jo
     if (outcome == JOB_OPEN)
         job_read(job, &input, runner->worker, result);
 
-    /* The first job's wait does not count, since it may be for the program's own pages. */
-    const uint64_t waited = wait_watch_lap(&runner->watch);
+    const uint64_t waited = job_runner_waited(runner);
     if (input_is_cold(&input))
         schedule_note_uncached(schedule);
     else
-        schedule_note_job(schedule, &input, pipeline->has_run_job ? waited : 0);
-    pipeline->has_run_job = true;
+        schedule_note_job(schedule, &input, waited);
     return outcome == JOB_OPEN ? JOB_DONE : outcome;
 }
 
@@ -138,12 +137,8 @@ static void report_down_to(struct pipeline *pipeline, size_t left)
 /* False without memory. */
 static bool has_ring(struct job_queue *queue)
 {
-    if (!queue->ring) {
-        struct slot *ring = aligned_alloc(_Alignof(struct slot), RING_SIZE * sizeof *ring);
-        for (size_t i = 0; ring && i < RING_SIZE; i++)
-            ring[i].copy = (struct buffer){0};
-        queue->ring = ring;
-    }
+    if (!queue->ring)
+        queue->ring = aligned_alloc(_Alignof(struct slot), RING_SIZE * sizeof *queue->ring);
     return queue->ring;
 }
 
@@ -157,6 +152,8 @@ static bool enqueue(struct pipeline *pipeline, const struct job *job)
         report_down_to(pipeline, RING_SIZE - 1);
 
     struct slot *slot = job_queue_slot(&pipeline->queue, pipeline->queue.submitted);
+    if (slot == pipeline->queue.ring + pipeline->slots_used)
+        pipeline->queue.ring[pipeline->slots_used++].copy = (struct buffer){0};
     slot->copy.size = 0;
     if (!buffer_try_reserve(&slot->copy, job->handler->data_size + name_size))
         return false;
@@ -213,7 +210,7 @@ void pipeline_close(struct pipeline *pipeline)
 {
     pipeline_drain(pipeline);
     pool_destroy(&pipeline->pool);
-    for (size_t i = 0; pipeline->queue.ring && i < RING_SIZE; i++)
+    for (size_t i = 0; i < pipeline->slots_used; i++)
         buffer_free(&pipeline->queue.ring[i].copy);
     free(pipeline->queue.ring);
     free(pipeline);

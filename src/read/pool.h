@@ -10,6 +10,7 @@
 struct worker {
     struct pool *pool;
     char *scratch; /* its own block to read into, of BLOCK_SIZE bytes */
+    bool has_run_job;
     pthread_t thread;
     struct worker *next;
 };

@@ -7,14 +7,17 @@
 #include "os/wait_watch.h"
 
 enum {
-    /* Starting two helpers takes as long as about four cached files. `strace -T` shows that. */
+    /*
+     * Beside a build that starts none, two helpers cost a run 0.55 ms. Four cached files of a
+     * megabyte take as long. Small ones repay it only from about 130, but sizes are not yet known.
+     */
     STARTING_JOBS = 4,
     /*
-     * The cached tree of `make bench-files` is slower the cold way, so one stray wait must not
-     * count for long. This many jobs take about half a millisecond.
+     * A build that is always cold takes 4 microseconds more for each cached file of
+     * `make bench-files`. So one stray wait costs half a millisecond.
      */
     COLD_JOBS_PER_WAIT = 128,
-    /* Not measured: it is twice the ring, so that a cold run outlasts one ring of cached files. */
+    /* Not measured: it is eight windows of the cold queue, so a few cached ones do not end that. */
     MOST_COLD_JOBS = 2048,
     /* A file uses up one more cold job for each of these. It is one block, and not measured. */
     BYTES_PER_JOB = 256 * 1024,

@@ -119,7 +119,12 @@ done
 rm copied
 compare '20,000 files, -r, over rhash -r' - 'crcsum -r tree' 'rhash -r tree'
 compare '20,000 files, -c, over rhash -c' - 'crcsum -c tree.list' 'rhash -c tree.sfv'
-shell=sh overhead=': tree/*/*'
+shell=sh
+for tree in tree /usr/share; do
+    compare "$tree, -r, over find | xargs -P2 cksum" 1.45 "crcsum -r $tree" \
+        "find $tree -type f -print0 | xargs -0 -P2 cksum"
+done
+overhead=': tree/*/*'
 against_cksum '20,000 files as operands, over cksum' - '' 'tree/*/*'
 overhead=
 compare '1 GiB through a pipe, over cksum' 1.0 'cat big | crcsum' 'cat big | cksum'
