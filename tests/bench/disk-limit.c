@@ -34,10 +34,10 @@ static void read_pieces(const char *name, _Atomic off_t *next, char *block)
     if (fd < 0 || fstat(fd, &status) != 0)
         err(1, "%s", name);
     for (off_t at; (at = atomic_fetch_add(next, PIECE)) < status.st_size;) {
-        const ssize_t count = pread(fd, block, PIECE, at);
-        if (count < 0)
+        const ssize_t size = pread(fd, block, PIECE, at);
+        if (size < 0)
             err(1, "%s", name);
-        for (ssize_t i = 0; i < count; i += CACHE_LINE)
+        for (ssize_t i = 0; i < size; i += CACHE_LINE)
             (void)*(volatile char *)(block + i);
     }
     close(fd);
