@@ -81,10 +81,11 @@ src_libparts_a_SOURCES = \
 	src/base/buffer.h src/base/clock.h src/base/error.c src/base/error.h src/base/json.c \
 	src/base/json.h src/base/memory.c src/base/memory.h src/base/number.c src/base/number.h \
 	src/base/recode.c src/base/recode.h src/base/sizes.h src/base/table.c src/base/table.h \
-	src/base/utf8.c src/base/utf8.h \
+	src/base/spelling.h src/base/utf8.c src/base/utf8.h \
 	src/cli/bench.c src/cli/bench.h src/cli/interrupt.c src/cli/interrupt.h src/cli/settings.h \
 	src/cli/explain/causes.c src/cli/explain/causes.h src/cli/explain/explainer.c \
 	src/cli/explain/explainer.h src/cli/explain/reread.c src/cli/explain/reread.h \
+	src/cli/explain/head.c src/cli/explain/head.h \
 	src/cli/modes/about.c src/cli/modes/benchmark.c src/cli/modes/check.c \
 	src/cli/modes/check_entry.c src/cli/modes/check_entry.h src/cli/modes/check_list.c \
 	src/cli/modes/check_list.h src/cli/modes/copies.c src/cli/modes/copies.h \
@@ -126,6 +127,7 @@ src_libparts_a_SOURCES = \
 	src/read/input.c src/read/input.h src/read/job.c src/read/job.h src/read/job_queue.c \
 	src/read/job_queue.h src/read/method.c src/read/method.h src/read/pieces.c src/read/pieces.h \
 	src/read/pipeline.c src/read/pipeline.h src/read/pool.c src/read/pool.h src/read/read_config.h \
+	src/list/signature.c src/list/signature.h \
 	src/read/pace.c src/read/pace.h src/read/readers.c src/read/readers.h \
 	src/read/schedule.c src/read/schedule.h src/read/speed.c src/read/speed.h src/read/stream.c \
 	src/read/stream.h \
@@ -164,7 +166,8 @@ plain_link = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@
 crcsum_LINK = $(plain_link)
 
 EXTRA_DIST = bootstrap src/lib/crcsum.pc.in src/README src/crc/README $(cli_tests) tests/unit/skipped.sh \
-	tests/cli/harness.sh tests/cli/kept_tree.sh tests/cli/history.py tests/cli/update_model.py \
+	tests/cli/harness.sh tests/cli/on_terminal.sh \
+	tests/cli/kept_tree.sh tests/cli/history.py tests/cli/update_model.py \
 	tests/cli/tools.sh tests/cli/lists tests/bench/arm_model.py \
 	tests/bench/README tests/bench/compilers.sh tests/bench/kernels.sh tests/bench/files.sh $(fault_sources) \
 	tests/bench/disk.py tests/bench/cold.py tests/bench/slow-disk.sh tests/bench/slow-disk.c tests/bench/slow-share.c \
@@ -231,7 +234,8 @@ cli_tests = \
 	tests/cli/parts.sh tests/cli/peers.sh tests/cli/pieces.sh tests/cli/plain_lists.sh \
 	tests/cli/links.sh tests/cli/portable.sh tests/cli/update_cache.sh tests/cli/update_disks.sh \
 	tests/cli/promise.sh tests/cli/scale.sh tests/cli/seal.sh tests/cli/selection.sh \
-	tests/cli/sha256sum.sh tests/cli/sum.sh tests/cli/terminal.sh tests/cli/trees.sh \
+	tests/cli/sha256sum.sh tests/cli/sum.sh tests/cli/slips.sh tests/cli/total.sh \
+	tests/cli/terminal.sh tests/cli/trees.sh \
 	tests/cli/trust.sh tests/cli/update.sh tests/cli/update_case.sh tests/cli/update_copies.sh \
 	tests/cli/update_guards.sh tests/cli/update_model.sh tests/cli/update_moves.sh \
 	tests/cli/update_policies.sh tests/cli/update_record.sh tests/cli/update_saves.sh \

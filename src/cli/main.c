@@ -30,6 +30,7 @@ static void (*const modes[])(struct run *run) = {
 static bool change_directory(struct settings *settings)
 {
     const struct string_list *directories = &settings->directories;
+    settings->shell_directory = directories->count > 0 ? path_resolve(".") : NULL;
     for (size_t i = 0; i < directories->count; i++) {
         if (chdir(directories->each[i]) != 0) {
             const char *cause = strerror(errno);

@@ -41,6 +41,7 @@ enum progress_choice {
 struct settings {
     enum mode mode;
     struct string_list directories; /* to change to first, in turn */
+    char *shell_directory;          /* the working directory before those, or NULL */
 
     const struct crc_model *model;
     const struct crc_model *models[MAX_ENGINES]; /* to print; the first is `model` */

@@ -1,13 +1,8 @@
 /* Finds a catalogue model by name, or the models that a refused name may mean. */
-#include "base/sizes.h"
+#include "base/spelling.h"
 #include "crc/crc.h"
 
 #include <string.h>
-
-enum {
-    NAME_SIZE = 32,   /* room for the longest name, and a few typing errors */
-    NEAR_DISTANCE = 2 /* edits that still make a near match */
-};
 
 static const struct {
     const char *name; /* in normal form */
@@ -22,20 +17,6 @@ static const struct {
     {"cksum", {"crc32-cksum", "crc32"}},
 };
 
-/* Names are compared in a normal form: in lower case, and without ASCII punctuation. */
-static void normalize(char normal[NAME_SIZE], const char *name, size_t length)
-{
-    size_t used = 0;
-    for (size_t i = 0; i < length && used < NAME_SIZE - 1; i++) {
-        const unsigned char c = (unsigned char)name[i];
-        if (c >= 'A' && c <= 'Z')
-            normal[used++] = (char)(c - 'A' + 'a');
-        else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80)
-            normal[used++] = (char)c;
-    }
-    normal[used] = '\0';
-}
-
 typedef size_t distance_fn(const char *wanted, const char *normal);
 
 /* 0 for equal names, and 1 for any others. */
@@ -44,35 +25,14 @@ static size_t exact_distance(const char *wanted, const char *normal)
     return strcmp(wanted, normal) != 0;
 }
 
-/* Levenshtein's distance, but a part of a name, such as "nvme", is one edit away from it. */
-static size_t edit_distance(const char *wanted, const char *normal)
-{
-    if (strlen(wanted) > NEAR_DISTANCE && strstr(normal, wanted))
-        return 1;
-
-    const size_t length = strlen(normal);
-    size_t row[NAME_SIZE] = {0};
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (const char *c = wanted; *c; c++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (*c != normal[j - 1]);
-            diagonal = row[j];
-            row[j] = (size_t)smaller(replaced, smaller(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
 /* The distance to the closest of the names in a list that is separated by spaces. */
 static size_t closest(const char *wanted, const char *names, distance_fn *distance)
 {
     size_t best = SIZE_MAX;
     while (*names) {
         const size_t length = strcspn(names, " ");
-        char normal[NAME_SIZE];
-        normalize(normal, names, length);
+        char normal[SPELLING_SIZE];
+        spelling_normalize(normal, names, length);
         best = (size_t)smaller(best, distance(wanted, normal));
         names += length + (names[length] == ' ');
     }
@@ -93,8 +53,8 @@ const struct crc_model *crc_model_find(const char *name)
         if (strcmp(name, crc_catalogue[i].name) == 0)
             return &crc_catalogue[i];
 
-    char wanted[NAME_SIZE];
-    normalize(wanted, name, strlen(name));
+    char wanted[SPELLING_SIZE];
+    spelling_normalize(wanted, name, strlen(name));
     for (size_t i = 0; i < crc_catalogue_size; i++)
         if (model_distance(wanted, &crc_catalogue[i], exact_distance) == 0)
             return &crc_catalogue[i];
@@ -107,8 +67,8 @@ enum crc_status crc_model_suggest(const char *name,
     for (size_t i = 0; i <= CRC_MAX_SUGGESTIONS; i++)
         suggestions[i] = NULL;
 
-    char wanted[NAME_SIZE];
-    normalize(wanted, name, strlen(name));
+    char wanted[SPELLING_SIZE];
+    spelling_normalize(wanted, name, strlen(name));
     if (strcmp(wanted, "crc82darc") == 0)
         return CRC_TOO_WIDE;
 
@@ -121,9 +81,9 @@ enum crc_status crc_model_suggest(const char *name,
     }
 
     size_t count = 0;
-    for (size_t edits = 1; edits <= NEAR_DISTANCE && count == 0; edits++)
+    for (size_t edits = 1; edits <= NEAR_SPELLING && count == 0; edits++)
         for (size_t i = 0; i < crc_catalogue_size && count < CRC_MAX_SUGGESTIONS; i++)
-            if (model_distance(wanted, &crc_catalogue[i], edit_distance) == edits)
+            if (model_distance(wanted, &crc_catalogue[i], spelling_distance) == edits)
                 suggestions[count++] = &crc_catalogue[i];
     return CRC_UNKNOWN_NAME;
 }

@@ -18,14 +18,18 @@ static bool may_start_utf16(struct span bytes)
     return bytes.size > 0 && (*bytes.data == '\xff' || *bytes.data == '\xfe');
 }
 
+bool decoder_is_utf16(struct span start)
+{
+    return span_take_word(&start, "\xff\xfe") || span_take_word(&start, "\xfe\xff");
+}
+
 /* False if it is UTF-16, and iconv cannot convert that. */
 static bool find_encoding(struct decoder *decoder, struct span start)
 {
     decoder->encoding_known = true;
-    const bool is_little = start.size >= 2 && memcmp(start.data, "\xff\xfe", 2) == 0;
-    const bool is_big = start.size >= 2 && memcmp(start.data, "\xfe\xff", 2) == 0;
-    if (!is_little && !is_big)
+    if (!decoder_is_utf16(start))
         return true;
+    const bool is_big = *start.data == '\xfe';
     decoder->is_utf16 = recode_open(&decoder->converter, is_big ? "UTF-16BE" : "UTF-16LE") == 0;
     return decoder->is_utf16;
 }
@@ -57,18 +61,6 @@ enum text_status decoder_feed(struct decoder *decoder, struct span *block)
     const bool may_be_cut = !is_last || (rest.size == 1 && *rest.data == *CTRL_Z);
     buffer_consume(&decoder->undecoded, decoder->undecoded.size - rest.size);
     return error == 0 || (error == EINVAL && may_be_cut) ? TEXT_OK : TEXT_BAD_UTF16;
-}
-
-/* A NUL is allowed as a line end, but not at the start or after another NUL. */
-bool decoder_is_binary(struct span start)
-{
-    for (size_t i = 0; !may_start_utf16(start) && i < start.size; i++) {
-        const unsigned char c = (unsigned char)start.data[i];
-        const bool is_stray_nul = c == '\0' && (i == 0 || start.data[i - 1] == '\0');
-        if (is_stray_nul || (c < ' ' && !strchr("\t\n\f\r" CTRL_Z, c)))
-            return true;
-    }
-    return false;
 }
 
 void decoder_free(struct decoder *decoder)

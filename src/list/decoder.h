@@ -31,8 +31,8 @@ struct decoder {
  */
 enum text_status decoder_feed(struct decoder *decoder, struct span *block);
 
-/* Whether the start of a file has control characters that no list has, in either encoding. */
-bool decoder_is_binary(struct span start);
+/* By its byte order mark. */
+bool decoder_is_utf16(struct span start);
 
 void decoder_free(struct decoder *decoder);
 

@@ -6,18 +6,16 @@
 
 /* What a label says of its value. */
 struct label {
-    const struct crc_model *model; /* NULL if it names only a width */
-    unsigned width;
+    const struct crc_model *model; /* NULL if it names at most a width */
+    unsigned width;                /* 0 if it says only "CRC" */
     bool little_endian, is_decimal;
 };
 
-/* Finds the next label of the text from *rest on, and moves that past the name of its CRC. */
-bool label_find(const char *text, const char **rest, struct label *label);
-
 /*
- * For what follows that name: where the value starts, after a colon or the like. NULL if the label
- * has no such end, or may be that of something else, as "crc32_offset" is.
+ * Finds the next label of the text from *rest on, and moves that past the name of its CRC. It
+ * passes over the label of something else, such as "crc32_offset". The chosen CRC may be NULL.
  */
-const char *label_find_field(const char *rest);
+bool label_find(const char *text, const char **rest, const struct crc_model *chosen,
+                struct label *label);
 
 #endif

@@ -13,7 +13,7 @@
 
 enum {
     MD5_DIGITS = 32,
-    MOST_LABELS = 16, /* each may cost a copy of the text */
+    MOST_LABELS = 64, /* each may cost a copy of the text */
     /* Where a number is not clearly a field of its own, a shorter one may be a count or a year. */
     SHORTEST_LOOSE_DECIMAL = 7,
 };
@@ -108,92 +108,78 @@ static bool read_field(const char *text, const struct label *label, struct value
     return false;
 }
 
-/* For a label with only blanks after it. Many a word is base64 without its padding. */
-static bool read_next_word(const char *text, const struct label *label, struct value *value)
+/* The next word, or else what follows a colon or the like. Many a word is unpadded base64. */
+static bool read_after_label(const char *rest, const struct label *label, struct value *value)
 {
-    const char *word = text + strspn(text, " ");
+    const char *word = rest + strspn(rest, " ");
     const size_t size = strcspn(word, " \n");
-    return word > text && size > 0 && read_field(word, label, value) &&
-           !is_short_decimal(value, size) &&
-           (value->notation != NOTATION_BASE64 || memchr(word, '=', size));
+    if (word > rest && size > 0 && read_field(word, label, value) &&
+        !is_short_decimal(value, size) &&
+        (value->notation != NOTATION_BASE64 || memchr(word, '=', size)))
+        return true;
+    rest += strcspn(rest, ":=>,;<{}\n");
+    return strspn(rest, ":=>") > 0 && read_field(rest + strspn(rest, ":=>"), label, value);
 }
 
-struct finding {
-    struct label label;
-    struct value value;
-};
-
-/* Both readings of "crc32 1234abcd for size: 9" count, so that it is seen to be unclear. */
-static size_t read_after_label(const struct label *label, const char **rest, struct finding *found)
-{
-    size_t count = 0;
-    found[0].label = found[1].label = *label;
-    count += read_next_word(*rest, label, &found[count].value);
-    const char *field = label_find_field(*rest);
-    count += field && read_field(field, label, &found[count].value);
-    *rest = field ? field : *rest;
-    return count;
-}
-
-static bool contradict(const struct finding *a, const struct finding *b)
-{
-    return a->label.model == b->label.model && a->label.width == b->label.width &&
-           (a->value.crc != b->value.crc || a->value.parts != b->value.parts);
-}
-
-/* The first value with the highest rank is taken. */
-enum rank {
-    RANK_UNUSABLE,
-    RANK_OF_OTHER_CRC, /* than the chosen one; the caller refuses it by its name */
-    RANK_USABLE,
-};
-
-static enum rank rank_of(const struct label *label, const struct crc_model *chosen)
-{
-    if (label->model)
-        return !chosen || label->model == chosen ? RANK_USABLE : RANK_OF_OTHER_CRC;
-    const bool has_usual_crcs = label->width == 16 || label->width == 32 || label->width == 64;
-    return (chosen ? label->width == chosen->width : has_usual_crcs) ? RANK_USABLE : RANK_UNUSABLE;
-}
-
-static enum pasted choose(const struct finding *found, size_t count, struct expected_crc *expected)
-{
-    const struct finding *best = NULL;
-    enum rank best_rank = RANK_UNUSABLE;
-    for (size_t i = 0; i < count; i++) {
-        const enum rank rank = rank_of(&found[i].label, expected->model);
-        best = rank > best_rank ? &found[i] : best;
-        best_rank = rank > best_rank ? rank : best_rank;
-    }
-    if (!best)
-        return PASTED_NOTHING;
-    for (size_t i = 0; i < count; i++)
-        if (contradict(best, &found[i]))
-            return PASTED_SEVERAL;
-    expected->value = best->value;
-    expected->model = best->label.model ? best->label.model : expected->model;
-    return PASTED_VALUE;
-}
-
+/* The first value is taken that can be of the chosen CRC. Otherwise the model is the last named. */
 static enum pasted read_labelled(const char *text, bool little_endian,
                                  struct expected_crc *expected)
 {
-    struct finding found[2 * MOST_LABELS];
-    size_t count = 0;
-    const struct crc_model *named = NULL;
+    const struct crc_model *chosen = expected->model;
+    enum pasted result = PASTED_NOTHING;
     struct label label;
-    size_t labels = 0;
-    for (const char *rest = text; label_find(text, &rest, &label); labels++) {
-        if (labels == MOST_LABELS)
-            return PASTED_SEVERAL;
+    size_t count = 0;
+    for (const char *rest = text; label_find(text, &rest, chosen, &label); count++) {
         label.little_endian |= little_endian;
-        named = label.model ? label.model : named;
-        count += read_after_label(&label, &rest, found + count);
+        label.width = label.width == 0 && chosen ? chosen->width : label.width;
+        const struct crc_model *model = label.model ? label.model : chosen;
+        struct value value;
+        if (count == MOST_LABELS)
+            return PASTED_SEVERAL;
+        if (result == PASTED_NOTHING && label.model)
+            expected->model = label.model;
+        if ((chosen && (model != chosen || label.width != chosen->width)) ||
+            !read_after_label(rest, &label, &value))
+            continue;
+        if (result == PASTED_NOTHING)
+            *expected = (struct expected_crc){.value = value, .model = model};
+        else if (model == expected->model && value.width == expected->value.width &&
+                 (value.crc != expected->value.crc || value.parts != expected->value.parts))
+            return PASTED_SEVERAL;
+        result = PASTED_VALUE;
     }
-    const enum pasted result = choose(found, count, expected);
-    if (result == PASTED_NOTHING && named)
-        expected->model = named;
+    /* S3 may leave out the count, and say only "ChecksumType": "COMPOSITE". */
+    const char *type = result == PASTED_VALUE ? strcasestr(text, "type") : NULL;
+    if (type && strstr(type, "COMPOSITE") && expected->value.parts == 0)
+        expected->value.parts = UNKNOWN_PARTS;
     return result;
+}
+
+/* A row of bytes fits a list's layouts too. A label fits an SFV, and "crc=" is base64. */
+static bool is_sure(const char *text, enum layout layout, const struct entry *entry, bool has_label)
+{
+    const struct value *value = &entry->expected.value;
+    if (entry->may_be_prose || (value->dropped_zeros > 0 && value->width < 32) ||
+        (layout == LAYOUT_DECIMAL && value->crc <= UINT16_MAX))
+        return false;
+    return !has_label || layout == LAYOUT_TAGGED ||
+           (layout != LAYOUT_SFV && strncasecmp(text, "crc", strlen("crc")) != 0);
+}
+
+static bool read_line(const char *text, bool little_endian, bool has_label,
+                      struct expected_crc *expected)
+{
+    static const enum layout layouts[] = {LAYOUT_TAGGED, LAYOUT_DIGEST_FIRST, LAYOUT_DECIMAL,
+                                          LAYOUT_SFV};
+    struct parser parser = {.model = expected->model, .little_endian = little_endian};
+    struct entry entry;
+    bool fits = false;
+    for (size_t i = 0; i < COUNT_OF(layouts) && !fits && !strchr(text, '\n'); i++)
+        fits = parse_line(&parser, layouts[i], text, &entry) &&
+               is_sure(text, layouts[i], &entry, has_label);
+    parser_free(&parser);
+    *expected = fits ? entry.expected : *expected;
+    return fits;
 }
 
 enum pasted pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
@@ -204,9 +190,14 @@ enum pasted pasted_read(const char *text, bool little_endian, struct expected_cr
         .width = expected->model ? expected->model->width : 0,
         .little_endian = little_endian,
     };
-    const enum pasted result = read_part(span_of(plain), &none, &expected->value)
-                                   ? PASTED_VALUE
-                                   : read_labelled(plain, little_endian, expected);
+    struct expected_crc labelled = *expected;
+    enum pasted result = read_labelled(plain, little_endian, &labelled);
+    const bool has_label = result != PASTED_NOTHING || labelled.model != expected->model;
+    if (read_part(span_of(plain), &none, &expected->value) ||
+        read_line(plain, little_endian, has_label, expected))
+        result = PASTED_VALUE;
+    else
+        *expected = labelled;
     free(copy);
     return result;
 }

@@ -11,9 +11,9 @@ enum pasted {
 };
 
 /*
- * Sets the value, for the model that is set already or NULL. A label that names a CRC, as in
- * "Hash (crc32c): VALUE", sets the model too, even if no value follows. One that names only a
- * width, as "CRC64" does, leaves the model as it is. Digits that could be hex are hex.
+ * Sets the value, for the model that is set already or NULL. The text is a value, or one line
+ * of a list, or has labels. A label that names a CRC, as in "Hash (crc32c): VALUE", sets the model
+ * too, even if no value follows. "CRC" and "CRC64" do not. Digits that could be hex are hex.
  */
 enum pasted pasted_read(const char *text, bool little_endian, struct expected_crc *expected);
 

@@ -35,7 +35,7 @@ char *value_put(char *at, const struct value *value)
     else
         at = number_put_hex(at, written, value_hex_digits(width),
                             value->notation == NOTATION_UPPER_HEX ? HEX_UPPER : HEX_LOWER);
-    if (value->parts > 0) {
+    if (value->parts > 0 && value->parts != UNKNOWN_PARTS) {
         *at++ = '-';
         at = number_put_decimal(at, value->parts);
     }

@@ -13,6 +13,8 @@ enum notation {
     NOTATION_RAW,
 };
 
+#define UNKNOWN_PARTS UINT64_MAX /* a composite that was given without its count */
+
 struct value {
     uint64_t crc;
     unsigned width;

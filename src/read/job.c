@@ -95,6 +95,7 @@ enum job_outcome job_open(const struct job *job, const struct read_config *confi
     }
 
     const bool is_output = input->fd >= 0 && read_config_writes_to(config, &input->status);
+    result->is_output = is_output;
     if (is_output && config->tee.write)
         result->error = ERROR_IS_OUTPUT;
     if (input->fd >= 0 && input_is_skipped(input))

@@ -11,6 +11,7 @@ struct result {
     struct sums sums;
     char trailer[8];   /* the config's trailer_size bytes */
     bool may_be_zeros; /* with a trailer: no other byte was seen, though pieces are not looked at */
+    bool is_output;    /* it is the file that standard output goes to */
     bool was_read;     /* false if the handler's `needs_reading` said no */
     uint64_t stated_size; /* these two are from before the reading */
     struct timespec mtime;

@@ -4,6 +4,7 @@
 #include "verify/composite.h"
 
 #include "base/sizes.h"
+#include "list/value.h"
 
 uint64_t composite_add(const struct crc_engine *engine, uint64_t composite, uint64_t part_crc)
 {
@@ -46,7 +47,9 @@ uint64_t composite_find_part_mebibytes(const struct engine_list *engines, size_t
                                        const struct sums *sums, uint64_t parts, uint64_t composite)
 {
     for (uint64_t units = divide_up(sums->part_count, parts);
-         units <= sums->part_count && divide_up(sums->part_count, units) == parts; units++)
+         units <= sums->part_count &&
+         (parts == UNKNOWN_PARTS || divide_up(sums->part_count, units) == parts);
+         units++)
         if (composite_for(engines, index, sums, composite_search.size, units) == composite)
             return units;
     return 0;

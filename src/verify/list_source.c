@@ -96,6 +96,9 @@ static struct list_result scan(struct list_source *source, enum scan kind, list_
     if (reading.status != TEXT_OK)
         problem = (struct problem){.text = text_status_text(reading.status),
                                    .line = reading.reader.text.count + 1};
+    if (reading.reader.summary.is_binary)
+        problem.text =
+            reading.reader.summary.container ? "it is no list" : "it is not text, so it is no list";
     return (struct list_result){.problem = problem, .summary = reader_finish(&reading.reader)};
 }
 

@@ -25,7 +25,7 @@ static bool is_in_slice(struct list_slice slice, const char *name)
 }
 
 /* A list from Windows may have backslashes for slashes. */
-static bool is_under_a_path(struct selection *selection, const char *name)
+static struct root *path_above(struct selection *selection, const char *name)
 {
     const char *subpath;
     struct root *root = roots_locate(&selection->paths, name, &subpath);
@@ -35,17 +35,27 @@ static bool is_under_a_path(struct selection *selection, const char *name)
             *at = '/';
         root = roots_locate(&selection->paths, turned, &subpath);
     }
+    return root;
+}
+
+/* A path that means nothing to the shell may be given as the list spells it. */
+static bool is_under_a_path(struct selection *selection, const char *path, const char *name)
+{
+    struct root *root = path_above(selection, path);
+    if (!root && strcmp(path, name) != 0) {
+        root = path_above(selection, name);
+        if (root && (!path_is_absent(root->error) || *root->path == '/'))
+            return false;
+    }
     if (root)
         root->has_entries = true;
     return root;
 }
 
-/* A path may also be given as the list spells it, whatever directory its names start from. */
 bool selection_has(struct selection *selection, const char *path, const char *name)
 {
-    const bool is_chosen = !selection->has_paths || is_under_a_path(selection, path) ||
-                           (strcmp(path, name) != 0 && is_under_a_path(selection, name));
-    return is_chosen && is_in_slice(selection->slice, name);
+    return (!selection->has_paths || is_under_a_path(selection, path, name)) &&
+           is_in_slice(selection->slice, name);
 }
 
 /* An entry counts only for the innermost path that it lies under. */

@@ -20,3 +20,16 @@ if test_case "the composites of crc32 and crc32c are S3's"; then
     crcsum -a crc32c --part-size=5242881 object
     printed '5FRUiw==-3  object' 'XF5+4A==-3  object'
 fi
+
+# These are zlib's, for parts of 5 MiB.
+if test_case 'a composite without its count passes beside the word COMPOSITE, and only there'; then
+    count_to 2000000 >object
+    text='{"ChecksumCRC32": "wOUXyw==", "ChecksumType": "COMPOSITE"}'
+    crcsum -q --expect="$text" object
+    said 'the part size is 5 MiB'
+    crcsum -q --expect="$text" --part-size=5M object
+    fails crcsum --status --expect="${text/COMPOSITE/FULL_OBJECT}" object
+    fails crcsum --status --expect="$text" --part-size=6M object
+    echo >>object
+    fails crcsum --status --expect="$text" object
+fi

@@ -49,7 +49,7 @@ is_gnu_parallel() {
 
 needs_programs_of() {
     local script=$1 program
-    for program in sfdisk objcopy jq unzip 7zz rsync; do
+    for program in sfdisk objcopy jq unzip 7zz rsync rclone; do
         if grep -q "$program" "$script"; then
             needs "$program"
         fi

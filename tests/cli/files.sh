@@ -128,13 +128,13 @@ if test_case 'streams are read in turn'; then
     printed '352441c2  -' '00000000  /dev/stdin' '00000000  -'
 fi
 
-if test_case "the run's own output is read in turn, with all the lines before it"; then
+if test_case "the run's own output is read in turn, with all the bare values before it"; then
     link_fixtures
     for jobs in 1 4; do
         # shellcheck disable=SC2094 # that is the point
-        crcsum -j "$jobs" many/100? big output >output
+        crcsum -j "$jobs" --no-names many/100? big output >output
         tail -n 1 output
-        printed 'f1c3e20c  output'
+        printed 38b7edec
     done
 fi
 

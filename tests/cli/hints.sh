@@ -31,7 +31,7 @@ if test_case 'there is no warning with -C, standard input, an SFV, or links to t
     crcsum -c --quiet 'my backup/list.sfv'
     mkdir linked
     ln -s ../tree linked
-    cp list linked
+    crcsum -r tree >linked/list
     crcsum -c --quiet linked/list
 fi
 

@@ -13,6 +13,8 @@ if is_first_pass; then
         s/ \.letter = '(.)',/ -\1/
         s/^([^ ]*)(.*) \.argument = .*/\1=\2/
     " "$srcdir/src/cli/options/option_table.c" | sort >"$table"
+    # --add-only only names the default, so --help and the completions leave it out.
+    grep -v add-only "$table" >"$table.shown"
 
     # Each takes the completions' directory and a line, and prints what is offered at its end.
     cat >"$scratch/complete.bash" <<'END'
@@ -62,7 +64,8 @@ fi
 
 if test_case '--help has the options of the table'; then
     crcsum --help >summary
-    sed -En 's/^  (..). --([a-z0-9-]*=?).*/\2 \1/p' summary | sed 's/ *$//' | sort | diff "$table" -
+    sed -En 's/^  (..). --([a-z0-9-]*=?).*/\2 \1/p' summary | sed 's/ *$//' | sort >shown
+    diff "$table.shown" shown
 fi
 
 if test_case '--help fits 80 columns'; then
@@ -83,7 +86,7 @@ fi
 for shell in bash zsh fish; do
     if test_case "$shell completes the options of the table"; then
         needs "$shell"
-        sed 's/[= ].*//; s/^/--/' "$table" | sort >wanted
+        sed 's/[= ].*//; s/^/--/' "$table.shown" | sort >wanted
         offers "$shell" -- | tr -d = | sort -u | diff wanted -
     fi
 

@@ -92,13 +92,16 @@ for slice in 0/3 4/3 1/0 3 1/ /3 1/3/4 -1/3 0x1/3 1/4294967296; do
 done
 
 for option in --only=digits --slice=1/2; do
-    if test_case "a part needs -c, and excludes --audit: $option"; then
+    if test_case "a part needs -c: $option"; then
         fails crcsum "$option" digits
         said 'meaningful only.*--check'
-        fails crcsum -c --audit=. "$option" empty
-        said 'meaningless with --audit'
     fi
 done
+
+if test_case 'a slice excludes --audit'; then
+    fails crcsum -c --audit=. --slice=1/2 empty
+    said 'meaningless with --audit'
+fi
 
 if test_case 'a second slice, an empty path and standard input as a path are refused'; then
     fails crcsum -c --slice=1/2 --slice=2/2 empty

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Progress, and names on a terminal.
-# shellcheck source=tests/cli/harness.sh
-. "${srcdir:-.}/tests/cli/harness.sh"
+# shellcheck source=tests/cli/on_terminal.sh
+. "${srcdir:-.}/tests/cli/on_terminal.sh"
 
 # A tree that would take minutes to read, and lists that would too.
 if is_first_pass; then
@@ -14,20 +14,6 @@ if is_first_pass; then
         echo tree/big
     done >"$scratch/names"
 fi
-
-needs_terminal() {
-    provided "needs util-linux's script" script -qefc true /dev/null
-}
-
-# Runs the steps on standard input, each of which must succeed. "seen" gets what they show.
-on_terminal() {
-    cat >steps
-    SHELL=$BASH script -qefc 'bash -e -o pipefail steps' seen </dev/null >/dev/null
-}
-
-await_seen() {
-    await grep -qs "$1" seen
-}
 
 # Gives the digits, and ends only when a progress line has counted them.
 stalled_input() {
@@ -45,7 +31,7 @@ overdue_input() (
     echo 'cbf43926  digits'
 )
 
-export -f count_to await explain await_seen stalled_input overdue_input
+export -f count_to stalled_input overdue_input
 
 if test_case '--progress shows a line while the input stalls'; then
     stalled_input | crcsum --progress 2>seen
@@ -72,16 +58,16 @@ END
 fi
 
 # The three run at once, to share the wait.
-if test_case 'no progress is shown under --no-progress or --quiet, or into a pipe'; then
+if test_case 'no progress is shown under --no-progress or --status, or into a pipe'; then
     needs_terminal
     on_terminal <<'END'
         overdue_input | crcsum --no-progress &
         no_progress=$!
-        overdue_input | crcsum -c --quiet &
-        quiet=$!
+        overdue_input | crcsum -c --status &
+        status=$!
         overdue_input | crcsum 2>&1 | cat
         wait "$no_progress"
-        wait "$quiet"
+        wait "$status"
 END
     fails grep -c B/s seen
     printed 0
@@ -124,7 +110,7 @@ if test_case 'control characters in a name are shown escaped, and can be read ba
     on_terminal <<'END'
         crcsum e*2J* >list
         crcsum e*2J*
-        crcsum -c list
+        NO_COLOR=1 crcsum -c list
 END
     grep '^[\]' seen | tr -d '\r'
     printed '\cbf43926  e\x1b[2J\xc2\x9b' '\e\x1b[2J\xc2\x9b: OK'

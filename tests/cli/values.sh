@@ -146,7 +146,7 @@ if test_case '--expect takes the least signed number of 64 bits, and none below 
 fi
 
 if test_case '--expect refuses a value behind the name of no CRC, or before a bad suffix'; then
-    for value in xxh32=cbf43926 CRC-32/OTHER=cbf43926 0xcbf43926x 0xcbf43926ULLL 'cb f4 39'; do
+    for value in xxh32=cbf43926 0xcbf43926x 0xcbf43926ULLL 'cb f4 39'; do
         fails crcsum --expect="$value" digits
         said 'is not 4, 8 or 16 hex digits'
     done

@@ -243,8 +243,9 @@ if test_case 'a nearest miss names every CRC of its polynomial and bit order'; t
 fi
 
 while IFS= read -r text; do
-    if test_case "--expect takes a value behind a label that names its CRC: $text"; then
+    if test_case "--expect takes a line of a list, or the value behind a label: $text"; then
         crcsum --quiet --expect="$(printf '%b' "$text")" digits
+        fails crcsum --status --expect="$(printf '%b' "$text")" letters
     fi
 done <<'END'
 "ChecksumCRC32C": "4waSgw==",
@@ -272,6 +273,18 @@ x-cos-hash-crc64ecma: 11051210869376104954
 <Checksum><ChecksumCRC32C>4waSgw==</ChecksumCRC32C></Checksum>
 crc32 for 82000000 ... 82000008 ==> cbf43926
 crc32_offset: 0x10\ncrc32: cbf43926
+cbf43926  digits
+cbf43926  crc32=12345678.bin
+digits CBF43926
+930766865 9 digits
+CRC = CBF43926
+ROM CRC: cbf43926
+CRC errors: 0\nCRC: cbf43926
+CRC32 (Ethernet) checksum: cbf43926
+crc8: f4
+crc="cbf43926"
+<rom name="a" size="9" crc="cbf43926" md5="25f9e794323b453885f5181f1b624d0b"/>
+"content_crc64": "iJh5CoYUi64="
 END
 
 for options in '' -scrcCRC64 '-scrc*'; do
@@ -306,8 +319,11 @@ crc32_init=0xffffffff
 CRC32 window
 CRC32 2024
 CRC32: 3,421,780,262
-crc8=a1
 crc32c: 4waSgw==\ncrc32c: y/Q5Jg==
+crc32: y/Q5Jg==-2\ncrc32: y/Q5Jg==-3
+<rom crc="cbf43926"/><rom crc="352441c2"/>
+cbf43926  digits\n352441c2  letters
+10 20 30
 END
 
 if test_case "a label's CRC is the only one that counts"; then

@@ -27,6 +27,14 @@ bool failure_is_little_endian(const struct failure *failure)
                : failure->verdict->expected.little_endian;
 }
 
+bool failure_takes_all_bytes(const struct failure *failure)
+{
+    const struct read_config *read = &failure->explainer->run->read;
+    const struct range *range = &read->range;
+    return failure->job->source.origin != ORIGIN_LITERAL && read->trailer_size == 0 &&
+           read->word_size == 0 && range->offset == 0 && range->tail == 0 && !range->has_length;
+}
+
 bool failure_fits_size(const struct failure *failure, int64_t growth)
 {
     const struct verdict *verdict = failure->verdict;

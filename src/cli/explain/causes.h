@@ -18,6 +18,7 @@ struct explainer {
 
     /* For the list that is being read, or for all the inputs of a run without lists. */
     unsigned failed_count, modified_count;
+    bool has_found_cause;
     struct table hints; /* how often each cause that they may share has been found */
 };
 
@@ -47,6 +48,9 @@ static inline bool failure_has_trailer(const struct failure *failure)
 
 /* Whether its value has been read in little-endian order. */
 bool failure_is_little_endian(const struct failure *failure);
+
+/* Whether it is a file, whose bytes are all taken as they are. */
+bool failure_takes_all_bytes(const struct failure *failure);
 
 /* Whether the listed size, if there is one, is that of the input after it has grown by so much. */
 bool failure_fits_size(const struct failure *failure, int64_t growth);

@@ -4,6 +4,7 @@
 #include "cli/explain/explainer.h"
 
 #include "base/sizes.h"
+#include "cli/explain/head.h"
 #include "cli/explain/reread.h"
 #include "cli/output/output.h"
 
@@ -23,17 +24,21 @@ static const struct {
     /* These need a second reading. */
     {.explain = explain_as_line_ends},
     {.explain = explain_as_other_crc, .doubts_the_value = true},
-    /* This is only a guess. */
+    {.explain = explain_as_rom_header, .doubts_the_value = true},
+    /* These are only guesses. */
+    {.explain = explain_as_container},
     {.explain = explain_as_upload_in_parts, .doubts_the_value = true},
 };
 
 void explainer_start_list(struct explainer *explainer)
 {
     explainer->failed_count = explainer->modified_count = 0;
+    explainer->has_found_cause = false;
     table_free(&explainer->hints);
 }
 
-static void explain(struct explainer *explainer, const struct verdict *verdict,
+/* Returns whether a cause was found. */
+static bool explain(struct explainer *explainer, const struct verdict *verdict,
                     const struct candidates *candidates, const struct job *job,
                     const struct result *result)
 {
@@ -53,7 +58,8 @@ static void explain(struct explainer *explainer, const struct verdict *verdict,
     }
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (!(causes[i].doubts_the_value && verdict->is_vouched_for) && causes[i].explain(&failure))
-            return;
+            return true;
+    return false;
 }
 
 void explain_verdict(struct explainer *explainer, const struct verdict *verdict,
@@ -65,7 +71,7 @@ void explain_verdict(struct explainer *explainer, const struct verdict *verdict,
     if (verdict_kind_is_mismatch(verdict->kind) && verdict->expected.parts == 0 &&
         output_shows(VERBOSITY_QUIET) && *count < MOST_EXPLAINED) {
         ++*count;
-        explain(explainer, verdict, candidates, job, result);
+        explainer->has_found_cause |= explain(explainer, verdict, candidates, job, result);
     }
 }
 

@@ -112,17 +112,9 @@ static const struct rereader *reread(struct failure *failure)
     return failure->rereading == REREAD ? explainer->rereader : NULL;
 }
 
-static bool takes_bytes_as_they_are(const struct failure *failure)
-{
-    const struct read_config *read = &failure->explainer->run->read;
-    const struct range *range = &read->range;
-    return failure->job->source.origin != ORIGIN_LITERAL && read->trailer_size == 0 &&
-           read->word_size == 0 && range->offset == 0 && range->tail == 0 && !range->has_length;
-}
-
 bool explain_as_line_ends(struct failure *failure)
 {
-    const struct rereader *rereader = takes_bytes_as_they_are(failure) ? reread(failure) : NULL;
+    const struct rereader *rereader = failure_takes_all_bytes(failure) ? reread(failure) : NULL;
     const struct value *expected = &failure->verdict->expected;
     for (enum line_end_form form = 0; rereader && form < LINE_END_FORM_COUNT; form++) {
         const struct sums *sums = &rereader->line_ends.sums[form];

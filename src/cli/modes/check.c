@@ -1,8 +1,10 @@
 /* --check: verifies each list, and then audits the trees. */
 #include "config.h"
 
+#include "base/clock.h"
 #include "cli/modes/check_list.h"
 #include "cli/modes/modes.h"
+#include "cli/output/commands.h"
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
 #include "cli/output/quote.h"
@@ -28,7 +30,7 @@ static void name_failed_lists(const struct check *check)
         warning("%s: this list has failed", quoted(names->data + at));
 }
 
-static void finish_audit(const struct check *check)
+static void finish_audit(struct check *check)
 {
     struct run *run = check->run;
     struct stat output;
@@ -43,7 +45,9 @@ static void finish_audit(const struct check *check)
         warning("audit: called off, since a list could not be read");
         return;
     }
-    report_audit(&run->counts);
+    check->has_audited = true;
+    if (!check_shows_total(check))
+        report_audit(&run->counts);
     const struct string_list *roots = &run->settings->verify.audit_roots;
     if (!covers_an_entry)
         run_error(
@@ -63,6 +67,18 @@ static void finish_selection(const struct check *check)
     check->run->may_verify_nothing = check->entries.all > 0 && check->entries.selected == 0;
 }
 
+static void show_total(struct check *check)
+{
+    const struct run *run = check->run;
+    const struct check_total total = {
+        .bytes = run->bytes_read,
+        .nanoseconds = clock_nanoseconds() - check->start,
+        .directory = command_directory(run->settings, buffer_string(&check->directory)),
+        .is_audit = check->has_audited,
+    };
+    report_total(&run->counts, &total);
+}
+
 static void check_all(struct check *check)
 {
     struct run *run = check->run;
@@ -78,12 +94,19 @@ static void check_all(struct check *check)
         hint_directories(run->settings);
     run_report_skipped_links(run);
     name_failed_lists(check);
+    if (check_shows_total(check))
+        show_total(check);
 }
 
 void run_check(struct run *run)
 {
     struct check check = {
-        .run = run, .copies.run = run, .explainer.run = run, .lists_are_whole = true};
+        .run = run,
+        .copies.run = run,
+        .explainer.run = run,
+        .lists_are_whole = true,
+        .start = clock_nanoseconds(),
+    };
     const int error = selection_start(&check.selection, &run->settings->verify);
     if (error)
         run_file_error(run, ".", "--only: %s", error_text(error));
@@ -92,5 +115,6 @@ void run_check(struct run *run)
     selection_free(&check.selection);
     explainer_free(&check.explainer);
     buffer_free(&check.failed_lists);
+    buffer_free(&check.directory);
     copies_free(&check.copies);
 }

@@ -169,8 +169,11 @@ static void report(void *context, const struct job *job, const struct result *re
                 quoted(checker->title));
         return;
     }
-    if (verdict_kind_is_mismatch(verdict.kind) && !checker->first_mismatch.data)
+    if (verdict_kind_is_mismatch(verdict.kind) && !checker->first_mismatch.data) {
         buffer_set(&checker->first_mismatch, span_of(path));
+        if (data->expected.model == settings_chosen_model(checker->check->run->settings))
+            checker->guessed = job->engines;
+    }
     explain_verdict(&checker->check->explainer, &verdict, &checker->candidates, job, result);
 }
 

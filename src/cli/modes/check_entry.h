@@ -18,7 +18,18 @@ struct check {
     struct entry_counts entries;
     bool lists_are_whole;       /* false if entries may have gone unread */
     struct buffer failed_lists; /* under -r: their names, each with a NUL */
+
+    /* For the total. */
+    uint64_t start;          /* by the clock */
+    struct buffer directory; /* that the names of the only list start from */
+    bool has_audited;
 };
+
+static inline bool check_has_one_list(const struct check *check)
+{
+    const struct settings *settings = check->run->settings;
+    return settings->source_count == 1 && !settings->recursive;
+}
 
 /* It belongs to the main thread, but for the matcher of the source's base. It must not move. */
 struct entry_checker {
@@ -37,7 +48,8 @@ struct entry_checker {
     /* For the closing messages. */
     struct entry_counts entries;
     uint64_t respelled, out_of_bounds;
-    struct buffer first_mismatch; /* its path */
+    struct buffer first_mismatch;      /* its path */
+    const struct engine_list *guessed; /* for that one, unless its line names an algorithm */
     bool missed_non_utf8;
 };
 

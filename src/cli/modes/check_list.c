@@ -7,12 +7,14 @@
 #include "cli/output/advice.h"
 #include "cli/output/hints.h"
 #include "cli/output/output.h"
+#include "cli/output/progress.h"
 #include "cli/output/quote.h"
 #include "cli/output/report.h"
 #include "cli/output/update_report.h"
 #include "cli/sources/inputs.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 struct bad_line {
     uint64_t number; /* 0 if there is none */
@@ -29,6 +31,7 @@ struct list {
 
     /* For the closing messages. */
     struct list_summary summary;
+    bool has_lines;
     struct bad_line first_malformed;
     struct bad_line first_fatal; /* the first that may be a damaged entry, as a heading cannot */
 };
@@ -58,6 +61,7 @@ static void take_malformed(struct list *list, const struct list_line *line)
 static bool take_line(void *context, const struct list_line *line)
 {
     struct list *list = context;
+    list->has_lines = true;
     /* A list on standard input cannot have standard input as an entry. */
     const bool names_the_list = line->kind == LINE_ENTRY && source_is_stdin(&list->file.source) &&
                                 path_is_stdin(line->entry.name);
@@ -85,10 +89,6 @@ static const struct bad_line *fatal_line(const struct list *list)
 static void explain_no_entry(const struct list *list, const struct verdict_counts *counts)
 {
     const char *title = list->file.title;
-    if (list->summary.is_binary && list->source.was_walked) {
-        hint_exclude_binary(title);
-        return;
-    }
     if (list->summary.is_stamped && counts->of[VERDICT_MALFORMED] == 0) {
         message("%s: this kept list has no entries", quoted(title));
         return;
@@ -96,8 +96,8 @@ static void explain_no_entry(const struct list *list, const struct verdict_count
     message("%s: no properly formatted checksum lines found", quoted(title));
     const struct parser parser = {.model = settings_chosen_model(list->run->settings)};
     struct expected_crc lone;
-    if (list->summary.is_binary)
-        message("%s: it is not text", quoted(title));
+    if (!list->has_lines)
+        message("%s: it is empty", quoted(title));
     else if (list->summary.foreign)
         message("%s: it has lines with %s, which crcsum cannot check", quoted(title),
                 list->summary.foreign);
@@ -131,6 +131,20 @@ static void remark_on_lines(const struct list *list)
                 line->text.size > 0 ? hint_excerpt(line->text.data) : "");
 }
 
+bool check_shows_total(const struct check *check)
+{
+    return check->entries.selected > 1 && output_shows(VERBOSITY_QUIET) &&
+           (output_shows(VERBOSITY_NORMAL) || progress_has_appeared()) && isatty(STDERR_FILENO);
+}
+
+/* One failure is more likely damage, and a cause that was found says more. */
+static void remark_if_nothing_matches(const struct list *list, const struct verdict_counts *counts)
+{
+    if (counts->of[VERDICT_OK] == 0 && counts->of[VERDICT_FAILED] > 1 && list->checker.guessed &&
+        !list->summary.is_stamped && !list->check->explainer.has_found_cause)
+        hint_other_algorithm(list->file.title, list->checker.guessed);
+}
+
 static void conclude(const struct list *list, const struct verdict_counts *counts)
 {
     const enum list_fault fault = verdicts_list_fault(
@@ -143,7 +157,12 @@ static void conclude(const struct list *list, const struct verdict_counts *count
     }
     remark_on_lines(list);
     report_stray_stamps(list->file.title, list->summary.stray_stamps);
-    report_list_warnings(counts);
+    remark_if_nothing_matches(list, counts);
+    report_malformed(counts);
+    if (!check_has_one_list(list->check) || !check_shows_total(list->check)) {
+        report_unreadable(counts);
+        report_mismatches(counts);
+    }
     if (list->summary.is_stamped && list->summary.seal == SEAL_FITS &&
         list->checker.first_mismatch.data && list->checker.location.is_updatable)
         advise_after_check(list->run->settings, &list->source, list->checker.first_mismatch.data);
@@ -168,6 +187,18 @@ static bool check_entries(struct list *list)
                                                  .text = ""});
     const struct problem problem = result.problem;
     pipeline_drain(run->pipeline);
+    list->check->entries.all += list->checker.entries.all;
+    list->check->entries.selected += list->checker.entries.selected;
+    if (list->summary.is_binary && list->source.was_walked) {
+        run_count_failure(run);
+        hint_exclude_binary(list->file.title);
+        return false;
+    }
+    if (list->summary.container) {
+        run_file_error(run, list->file.title, "it is %s, so it is no list; %s",
+                       list->summary.container->kind, list->summary.container->tools);
+        return false;
+    }
     if (is_problem(problem)) {
         run_line_error(run, list->file.title, problem.line, "%s",
                        problem.text ? problem.text : error_text(problem.error));
@@ -194,6 +225,7 @@ void check_list(struct check *check, const struct source *source)
     struct run *run = check->run;
     struct list list = {.run = run, .check = check};
     if (!list_file_open(&list.file, run, source->name)) {
+        hint_list_beside_shell(run->settings, source->name);
         check->lists_are_whole = false;
         return;
     }
@@ -213,8 +245,9 @@ void check_list(struct check *check, const struct source *source)
     }
     if (error)
         run_file_error(run, list.file.title, "%s", error_text(error));
-    check->entries.all += list.checker.entries.all;
-    check->entries.selected += list.checker.entries.selected;
+    if (check_has_one_list(check))
+        buffer_set(&check->directory,
+                   list_rules_for(&list.source, list.summary.layout, NULL).directory);
     check->lists_are_whole &= is_whole && !error;
 
     entry_checker_free(&list.checker);

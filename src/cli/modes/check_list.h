@@ -6,4 +6,7 @@
 
 void check_list(struct check *check, const struct source *source);
 
+/* Whether the check is to end with a total, as far as its lists have been read. */
+bool check_shows_total(const struct check *check);
+
 #endif

@@ -61,6 +61,7 @@ void run_note_result(void *context, const struct job *job, const struct result *
 {
     struct run *run = context;
     progress_count_file();
+    run->bytes_read += result->sums.size;
     if (run->settings->debug && result->was_read && !result->error)
         message("%s: %s", quoted(job->source.name), method_name(result->method));
     /* An update says so itself, where it matters. */

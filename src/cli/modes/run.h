@@ -15,6 +15,7 @@ struct run {
     struct pipeline *pipeline;
     struct engine_cache engines;
     struct verdict_counts counts;
+    uint64_t bytes_read;
     unsigned explained_bypasses; /* a bit for each enum cache_bypass */
     uint64_t skipped_links;      /* by the walks */
     bool may_verify_nothing;     /* as an empty slice does */

@@ -3,6 +3,7 @@
 
 #include "cli/modes/modes.h"
 #include "cli/output/output.h"
+#include "cli/output/quote.h"
 #include "cli/sources/combine.h"
 #include "cli/sources/frames.h"
 
@@ -47,6 +48,13 @@ static void report(void *context, const struct job *job, const struct result *re
                                                 .path = name.data,
                                                 .error = result->error,
                                                 .size = result->sums.size});
+        return;
+    }
+    /* No list can hold its own CRC. A value alone may be meant as a trailer. */
+    if (result->is_output && !sum->format.no_names && !source_is_stdin(&job->source)) {
+        message("%s: skipped, since it is the output", quoted(name.data));
+        if (sum->run->settings->source_count == 1)
+            run_count_failure(sum->run);
         return;
     }
     const char *objection = sum->format.layout == LAYOUT_SFV ? format_sfv_objection(name) : NULL;

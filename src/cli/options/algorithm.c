@@ -17,11 +17,21 @@ static bool refuse_width(const char *text, struct buffer *messages)
                   always_quoted(text));
 }
 
-static const struct crc_model *first_with_poly(unsigned width, uint64_t poly)
+static bool is_catalogued(unsigned width, uint64_t poly)
 {
     for (size_t i = 0; i < crc_catalogue_size; i++)
         if (crc_catalogue[i].width == width && crc_catalogue[i].poly == poly)
-            return &crc_catalogue[i];
+            return true;
+    return false;
+}
+
+/* The catalogue's name for the model with that other polynomial, or NULL. */
+static const char *name_with_poly(struct crc_model model, uint64_t poly)
+{
+    model.poly = poly;
+    for (size_t i = 0; i < crc_catalogue_size; i++)
+        if (models_equal(&crc_catalogue[i], &model))
+            return crc_catalogue[i].name;
     return NULL;
 }
 
@@ -38,14 +48,15 @@ static void remark_on_poly(const struct crc_model *model, struct buffer *message
          "Koopman's form"},
         {number_change_base(model->poly, 10, 16), "the digits, read as decimal,"},
     };
-    for (size_t i = 0; i < COUNT_OF(forms) && !first_with_poly(width, model->poly); i++) {
-        const struct crc_model *known = first_with_poly(width, forms[i].poly);
-        if (known)
+    for (size_t i = 0; i < COUNT_OF(forms) && !is_catalogued(width, model->poly); i++) {
+        const char *name = name_with_poly(*model, forms[i].poly);
+        if (is_catalogued(width, forms[i].poly))
             add_remark(
                 messages,
                 "custom CRC: no catalogue CRC has this poly, but it is %s of poly=0x%0*" PRIx64
-                ", as in %s",
-                forms[i].form, (int)value_hex_digits(width), known->poly, known->name);
+                "%s%s",
+                forms[i].form, (int)value_hex_digits(width), forms[i].poly, name ? ", as in " : "",
+                name ? name : "");
     }
 }
 

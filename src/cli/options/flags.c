@@ -3,8 +3,10 @@
 
 #include "cli/options/flags.h"
 
+#include "base/spelling.h"
 #include "cli/options/arguments.h"
 #include "cli/output/quote.h"
+#include "crc/crc.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -42,12 +44,52 @@ static enum option_id option_with_code(int code)
     return (enum option_id)id;
 }
 
-/* Ends a message with "--a, --b or --c". Returns false, as `refuse` does. */
-static bool name_options(struct buffer *messages, option_set set)
+/* Adds "--a, --b or --c". */
+static void add_options(struct buffer *messages, option_set set)
 {
     for (const char *separator = ""; set; set &= set - 1) {
         buffer_printf(messages, "%s--%s", separator, option_specs[__builtin_ctzll(set)].name);
         separator = __builtin_popcountll(set) > 2 ? ", " : " or ";
+    }
+}
+
+/* Ends a message with those. Returns false, as `refuse` does. */
+static bool name_options(struct buffer *messages, option_set set)
+{
+    add_options(messages, set);
+    return refuse(messages, TRY_HELP);
+}
+
+/* The options whose names are nearest to one in normal form, within so many edits. */
+static option_set nearest_options(const char *wanted, size_t most_edits)
+{
+    if (strcmp(wanted, "verify") == 0)
+        return ONLY(CHECK);
+    option_set nearest = 0;
+    for (size_t edits = 0; edits <= most_edits && !nearest; edits++) {
+        for (int id = 0; id < OPTION_COUNT; id++) {
+            char normal[SPELLING_SIZE];
+            spelling_normalize(normal, option_specs[id].name, strlen(option_specs[id].name));
+            if ((strcmp(wanted, normal) == 0 ? 0 : spelling_distance(wanted, normal)) == edits)
+                nearest |= (option_set)1 << id;
+        }
+    }
+    return nearest;
+}
+
+/* Ends a message. A word with one dash may be any letters, so it must spell a name exactly. */
+static bool suggest(const char *word, struct buffer *messages)
+{
+    char wanted[SPELLING_SIZE];
+    spelling_normalize(wanted, word, strcspn(word, "="));
+    const struct crc_model *model = crc_model_find(wanted);
+    const option_set nearest = nearest_options(wanted, word[1] == '-' ? NEAR_SPELLING : 0);
+    if (model) {
+        refuse(messages, "; did you mean -a %s?", model->name);
+    } else if (nearest) {
+        refuse(messages, "; did you mean ");
+        add_options(messages, nearest);
+        refuse(messages, "?");
     }
     return refuse(messages, TRY_HELP);
 }
@@ -59,16 +101,19 @@ static bool refuse_word(int code, const char *word, struct buffer *messages)
         return refuse(messages, "option '--%s' %s an argument" TRY_HELP,
                       option_specs[option_with_code(optopt)].name,
                       code == ':' ? "requires" : "doesn't allow");
-    if (optopt != 0)
-        return refuse(messages, "invalid option -- %s" TRY_HELP,
-                      always_quoted((char[]){(char)optopt, '\0'}));
+    if (optopt != 0) {
+        refuse(messages, "invalid option -- %s", always_quoted((char[]){(char)optopt, '\0'}));
+        return suggest(word, messages);
+    }
 
     option_set meanings = 0;
     for (int i = 0; i < OPTION_COUNT; i++)
         if (strncmp(option_specs[i].name, word + 2, strcspn(word + 2, "=")) == 0)
             meanings |= (option_set)1 << i;
-    if (!meanings)
-        return refuse(messages, "unrecognized option %s" TRY_HELP, always_quoted(word));
+    if (!meanings) {
+        refuse(messages, "unrecognized option %s", always_quoted(word));
+        return suggest(word, messages);
+    }
     refuse(messages, "option %s is ambiguous; it may be ", always_quoted(word));
     return name_options(messages, meanings);
 }
@@ -145,14 +190,20 @@ bool flags_read(struct flags *flags, int argc, char **argv, struct buffer *messa
 
     *flags = (struct flags){.arguments = xcalloc((size_t)argc + 1, sizeof *flags->arguments),
                             .operands = argv + 1};
-    for (int code; (code = next_code(argc, argv, letters, longs)) != -1;) {
+    /* optind stays at a word of several letters until the last of them has been taken. */
+    for (int code, word = 1; (code = next_code(argc, argv, letters, longs)) != -1; word = optind) {
         if (code == OPERAND_CODE) {
             flags->operands[flags->operand_count++] = optarg;
             continue;
         }
         const enum option_id id = option_with_code(code);
         if (id == OPTION_COUNT)
-            return refuse_word(code, argv[optind - 1], messages);
+            return refuse_word(code, argv[word], messages);
+        /* Otherwise -check would print the help, and a script would take that for a pass. */
+        if (code == 'h' && strcmp(argv[word], "-h") != 0) {
+            refuse(messages, "-h must stand alone, and not in %s", always_quoted(argv[word]));
+            return suggest(argv[word], messages);
+        }
         if (!take_option(flags, id, messages))
             return false;
         if (id == OPTION_HELP || id == OPTION_VERSION)

@@ -119,7 +119,7 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
     [OPTION_IGNORE_MISSING] = {.name = "ignore-missing",
         .help = "pass over files that do not exist",
         .needs = VERIFYING | ONLY(UPDATE)},
-    [OPTION_QUIET] = {.name = "quiet",
+    [OPTION_QUIET] = {.name = "quiet", .letter = 'q',
         .help = "print only the failures",
         .overrides = VERBOSITIES, .needs = VERIFYING | ONLY(UPDATE)},
     [OPTION_STATUS] = {.name = "status",
@@ -138,7 +138,6 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
         .excludes = VERIFYING | LINEWISE | LITERAL_OPTIONS | RANGE_OPTIONS | ONLY(CKSUM) | ONLY(RAW) |
                     ONLY(NO_NAMES) | ONLY(TEE) | IN_PIECES},
     [OPTION_ADD_ONLY] = {.name = "add-only",
-        .help = "take no edit or deletion unasked (the default)",
         .excludes = ONLY(ACCEPT), .needs = ONLY(UPDATE)},
     [OPTION_ACCEPT] = {.name = "accept",
         .help = "let the update record edits and deletions",
@@ -201,14 +200,7 @@ void option_table_describe(struct buffer *out)
 {
     buffer_add_string(
         out, "Usage: crcsum [OPTION]... [FILE]...\n"
-             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n"
-             "\n"
-             "  crcsum FILE...             print the crc32 of each\n"
-             "  crcsum -a crc32c FILE      print another CRC; --list-algorithms names them\n"
-             "  crcsum --update=KEPT DIR   make a list of a tree, and later add new files\n"
-             "  crcsum -c KEPT             verify the files of a list\n"
-             "  crcsum -r DIR > SUMS       print a plain list of a tree\n"
-             "  crcsum --expect=CRC FILE   verify one value\n");
+             "Print or check CRCs. With no FILE, or when FILE is -, read standard input.\n");
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         const char letter[] = {spec->letter ? '-' : '\0', spec->letter, ',', '\0'};
         char name[32];
@@ -216,9 +208,18 @@ void option_table_describe(struct buffer *out)
                  spec->argument ? spec->argument : "");
         if (spec->heading)
             buffer_printf(out, "\n%s:\n", spec->heading);
-        buffer_printf(out, "  %3s %-18s  %s\n", letter, name, spec->help);
+        if (spec->help)
+            buffer_printf(out, "  %3s %-18s  %s\n", letter, name, spec->help);
     }
     buffer_add_string(
         out, "\nThe exit status is 0 only if everything was read, verified and written.\n"
-             "'man crcsum' is the reference, and 'man 7 crcsum' a guide to common tasks.\n");
+             "'man crcsum' is the reference, and 'man 7 crcsum' a guide to common tasks.\n"
+             "\n"
+             "Examples:\n"
+             "  crcsum FILE...             print the crc32 of each\n"
+             "  crcsum -a crc32c FILE      print another CRC; --list-algorithms names them\n"
+             "  crcsum --update=KEPT DIR   make a list of a tree, and later add new files\n"
+             "  crcsum -qc KEPT            verify the files of a list, and name what fails\n"
+             "  crcsum -r DIR > SUMS       print a plain list of a tree\n"
+             "  crcsum --expect=CRC FILE   verify one value\n");
 }

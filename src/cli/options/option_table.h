@@ -89,7 +89,7 @@ struct option_spec {
     const char *name;
     char letter;
     const char *argument;
-    const char *help;
+    const char *help;     /* NULL: --help leaves it out */
     const char *heading;  /* starts a group in --help */
     option_set overrides; /* these are forgotten if they came earlier */
     option_set excludes;  /* these have no meaning beside it; one side's word is enough */

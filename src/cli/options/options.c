@@ -49,8 +49,7 @@ static enum progress_choice progress_of(option_set given)
 {
     if (given & ONLY(PROGRESS))
         return PROGRESS_ALWAYS;
-    const option_set silencers =
-        ONLY(NO_PROGRESS) | ONLY(QUIET) | ONLY(STATUS) | DESCRIBING_OPTIONS;
+    const option_set silencers = ONLY(NO_PROGRESS) | ONLY(STATUS) | DESCRIBING_OPTIONS;
     return given & silencers ? PROGRESS_NEVER : PROGRESS_ON_TERMINAL;
 }
 
@@ -239,6 +238,8 @@ static bool take_expected(struct settings *settings, struct buffer *messages)
     if (!argument_expected(settings->verify.expected_text, settings->format.little_endian, expected,
                            messages))
         return false;
+    if (expected->value.parts == UNKNOWN_PARTS && settings->read.parts.size > 0)
+        expected->value.parts = 0; /* the part size gives the count */
     if (expected->value.parts == 0 || settings->read.parts.size > 0)
         return true;
     if (settings->combine)

@@ -77,16 +77,20 @@ static const char *path_from(const char *directory, const char *path, struct buf
     return buffer_string(way);
 }
 
-/* The directory is from the working one, or is empty. */
+const char *command_directory(const struct settings *settings, const char *directory)
+{
+    static struct buffer path;
+    if (*path_from_shell(settings, directory, &path))
+        path.data[path_trimmed(path.data).size] = '\0';
+    return path.data;
+}
+
 static void add_directory(struct buffer *command, const struct settings *settings,
                           const char *directory)
 {
-    struct buffer path = {0};
-    if (*path_from_shell(settings, directory, &path)) {
-        path.data[path_trimmed(path.data).size] = '\0';
-        buffer_printf(command, " -C %s", quoted(path.data));
-    }
-    buffer_free(&path);
+    const char *path = command_directory(settings, directory);
+    if (*path)
+        buffer_printf(command, " -C %s", quoted(path));
 }
 
 /* The way to an absolute directory: a relative one if the user has named the list so. */

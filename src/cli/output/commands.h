@@ -14,6 +14,9 @@ const char *command_options(const struct guess *guess, const struct range *range
 const char *command_options_with_xor(const struct guess *guess, uint64_t changed_bits,
                                      const struct range *range);
 
+/* A directory from the working one, or "", as the shell would name it. It lasts until the next. */
+const char *command_directory(const struct settings *settings, const char *directory);
+
 /* These give the same command as this one but for its place. Each lasts until the next call. */
 
 /* The check in another directory, which is absolute and has no links. */

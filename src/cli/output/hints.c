@@ -96,6 +96,31 @@ void hint_directories(const struct settings *settings)
             command_compare_trees(settings, trees[0], trees[1]));
 }
 
+void hint_list_beside_shell(const struct settings *settings, const char *name)
+{
+    struct stat status;
+    if (!settings->shell_directory || path_stat(AT_FDCWD, name, &status, 0) == 0)
+        return;
+    struct buffer path = {0};
+    path_append(&path, settings->shell_directory);
+    path_append(&path, name);
+    if (path_stat(AT_FDCWD, buffer_string(&path), &status, 0) == 0 && S_ISREG(status.st_mode))
+        message("%s: -C applies to the list too; to check that directory by the list here: %s < %s",
+                quoted(name), command_check_from_input(settings, "-"), quoted(name));
+    buffer_free(&path);
+}
+
+void hint_other_algorithm(const char *title, const struct engine_list *tried)
+{
+    struct buffer names = {0};
+    for (size_t i = 0; i < tried->count; i++)
+        buffer_printf(&names, "%s%s", i > 0 ? " or " : "", model_title(&tried->each[i]->model));
+    warning("%s: no entry matches %s; the list may be of other files, or of another algorithm, as "
+            "xxhsum's are",
+            quoted(title), buffer_string(&names));
+    buffer_free(&names);
+}
+
 void hint_column(struct kept_list *list)
 {
     for (size_t i = 0; i < list->entries.count; i++) {

@@ -36,4 +36,10 @@ void hint_layouts(const char *title, const char *first_line);
 /* For a list with a name that is missing, and is not UTF-8. */
 void hint_encoding(const char *title, const char *list_name);
 
+/* For a list that could not be opened, if it lies where the run was started, before -C. */
+void hint_list_beside_shell(const struct settings *settings, const char *name);
+
+/* For a list of which no entry matches. */
+void hint_other_algorithm(const char *title, const struct engine_list *tried);
+
 #endif

@@ -19,6 +19,7 @@ static struct buffer pending;
 static size_t whole_lines; /* the bytes of `pending` that precede the line being made */
 static int line_fd = STDOUT_FILENO;
 static enum verbosity verbosity = VERBOSITY_NORMAL;
+static bool has_colour;
 static bool wrote_stdout;
 static bool message_failed;
 static _Thread_local bool is_main_thread;
@@ -105,6 +106,15 @@ void output_start(const struct settings *settings)
         /* A copy that is cut short must get a message, not end the process in silence. */
         signal(SIGPIPE, SIG_IGN);
     }
+    const char *terminal = getenv("TERM");
+    const char *refusal = getenv("NO_COLOR");
+    has_colour = settings->mode != MODE_SUM && terminal && strcmp(terminal, "dumb") != 0 &&
+                 !(refusal && *refusal) && isatty(line_fd);
+}
+
+bool output_has_colour(void)
+{
+    return has_colour;
 }
 
 bool output_shows(enum verbosity level)

@@ -9,6 +9,9 @@ void output_start(const struct settings *settings);
 
 bool output_shows(enum verbosity level);
 
+/* Whether verdicts go to a terminal that may show colours. For any thread. */
+bool output_has_colour(void);
+
 /* Add one line to the buffer that output_begin returns, then call output_end. */
 struct buffer *output_begin(void);
 void output_end(void);

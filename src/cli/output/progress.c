@@ -105,6 +105,23 @@ static void compose(struct line *line)
     }
 }
 
+void progress_add_summary(struct buffer *out, uint64_t bytes, uint64_t nanoseconds)
+{
+    const uint64_t tenths = nanoseconds / (NANOSECONDS_PER_SECOND / 10);
+    struct line line = {0};
+    put_bytes(&line, (double)bytes);
+    put(&line, " in ");
+    if (tenths / 10 >= 60) {
+        put_duration(&line, tenths / 10);
+    } else {
+        put_number(&line, tenths / 10, 1);
+        put(&line, ".");
+        put_number(&line, tenths % 10, 1);
+        put(&line, " s");
+    }
+    buffer_add(out, line.text, line.size);
+}
+
 /* Blanks cover the old line, which needs no escape sequence. */
 static void show(struct line *line, size_t columns)
 {
@@ -216,6 +233,11 @@ void progress_count_file(void)
 {
     if (progress.start != 0)
         progress.files++;
+}
+
+bool progress_has_appeared(void)
+{
+    return progress.has_drawn;
 }
 
 bool progress_is_apart_from(int fd)

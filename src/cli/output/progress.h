@@ -2,6 +2,8 @@
 #ifndef CLI_OUTPUT_PROGRESS_H
 #define CLI_OUTPUT_PROGRESS_H
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +21,11 @@ void progress_stop_if_counting(void);
 void progress_count_bytes(uint64_t bytes);
 
 void progress_count_file(void);
+
+bool progress_has_appeared(void);
+
+/* "1.2 GB in 3.4 s", in the units of the line. */
+void progress_add_summary(struct buffer *out, uint64_t bytes, uint64_t nanoseconds);
 
 /* Whether what is written there cannot meet the line, which then need not flicker. */
 bool progress_is_apart_from(int fd);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "cli/output/output.h"
+#include "cli/output/progress.h"
 #include "cli/output/quote.h"
 
 #include <inttypes.h>
@@ -61,6 +62,18 @@ static void print_object(const struct verdict *verdict)
     output_end();
 }
 
+static void add_words(struct buffer *out, enum verdict_kind kind)
+{
+    static const char red[] = "\033[31m";
+    static const char green[] = "\033[32m";
+    static const char plain[] = "\033[m";
+    buffer_add_string(out, ": ");
+    if (output_has_colour() && (kind == VERDICT_OK || verdict_kind_fails(kind)))
+        buffer_printf(out, "%s%s%s", kind == VERDICT_OK ? green : red, kinds[kind].words, plain);
+    else
+        buffer_add_string(out, kinds[kind].words);
+}
+
 /* As in sha256sum, a backslash alone in a name is no reason to escape it. */
 static void print_line(const struct verdict *verdict)
 {
@@ -74,8 +87,7 @@ static void print_line(const struct verdict *verdict)
     if (escape_changes(name, escaping) || escape_changes(to, escaping))
         buffer_add_char(out, '\\');
     escape_add(out, name, escaping);
-    buffer_add_string(out, ": ");
-    buffer_add_string(out, kinds[verdict->kind].words);
+    add_words(out, verdict->kind);
     escape_add(out, to, escaping);
     buffer_add_char(out, '\n');
     output_end();
@@ -85,7 +97,8 @@ void report_add_ok(struct buffer *out, struct span name)
 {
     if (output_shows(kinds[VERDICT_OK].level)) {
         buffer_add(out, name.data, name.size);
-        buffer_add_string(out, ": OK\n");
+        add_words(out, VERDICT_OK);
+        buffer_add_char(out, '\n');
     }
 }
 
@@ -162,9 +175,9 @@ static void report_part_size(const struct verdict *verdict)
                    size);
     else if (verdict->kind == VERDICT_FAILED && verdict->expected.parts > 0 &&
              verdict->found.parts == 0)
-        warning("%s: no part size in whole MiB gives that composite of %" PRIu64
-                " parts; if you know the size, give --part-size",
-                quoted(verdict->path), verdict->expected.parts);
+        warning("%s: no part size in whole MiB gives that composite; if you know the size, give "
+                "--part-size",
+                quoted(verdict->path));
 }
 
 static const char *remedy_for(const struct settings *settings, const struct verdict *verdict)
@@ -208,15 +221,47 @@ static void warn_of(uint64_t count, const char *one, const char *many, const cha
         warning("WARNING: %" PRIu64 " %s %s", count, count == 1 ? one : many, rest);
 }
 
+static uint64_t count_failed(const uint64_t *of)
+{
+    return of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_UNREADABLE];
+}
+
+static void add_counts(struct buffer *line, const uint64_t *of, bool is_audit)
+{
+    buffer_printf(line, "%s%" PRIu64 " OK, %" PRIu64 " failed", is_audit ? "audit: " : "",
+                  of[VERDICT_OK], count_failed(of));
+    if (is_audit)
+        buffer_printf(line, ", %" PRIu64 " missing, %" PRIu64 " moved, %" PRIu64 " new",
+                      of[VERDICT_MISSING], of[VERDICT_MOVE_FOUND], of[VERDICT_NEW]);
+}
+
 void report_audit(const struct verdict_counts *counts)
 {
+    const bool differs = verdicts_failures(counts) > counts->of[VERDICT_ERROR];
+    struct buffer line = {0};
+    add_counts(&line, counts->of, true);
+    message_at(differs ? VERBOSITY_QUIET : VERBOSITY_NORMAL, "%s", buffer_string(&line));
+    buffer_free(&line);
+}
+
+void report_total(const struct verdict_counts *counts, const struct check_total *total)
+{
     const uint64_t *of = counts->of;
-    const bool differs = verdicts_failures(counts) > of[VERDICT_ERROR];
-    message_at(differs ? VERBOSITY_QUIET : VERBOSITY_NORMAL,
-               "audit: %" PRIu64 " OK, %" PRIu64 " failed, %" PRIu64 " missing, %" PRIu64
-               " moved, %" PRIu64 " new",
-               of[VERDICT_OK], of[VERDICT_FAILED] + of[VERDICT_MODIFIED] + of[VERDICT_UNREADABLE],
-               of[VERDICT_MISSING], of[VERDICT_MOVE_FOUND], of[VERDICT_NEW]);
+    struct buffer line = {0};
+    add_counts(&line, of, total->is_audit);
+    if (of[VERDICT_UNREADABLE] > 0)
+        buffer_printf(&line, " (%" PRIu64 " could not be read)", of[VERDICT_UNREADABLE]);
+    if (of[VERDICT_IGNORED] > 0)
+        buffer_printf(&line, ", %" PRIu64 " missing and ignored", of[VERDICT_IGNORED]);
+    if (*total->directory)
+        buffer_printf(&line, " in %s", quoted(total->directory));
+    buffer_add_string(&line, "; ");
+    progress_add_summary(&line, total->bytes, total->nanoseconds);
+    /* "0 failed" must never be the last word of a run that fails. */
+    if (of[VERDICT_ERROR] > 0)
+        buffer_add_string(&line, "; the errors above fail this check");
+    warning("%s", buffer_string(&line));
+    buffer_free(&line);
 }
 
 void report_stray_stamps(const char *list, struct stray_stamps strays)
@@ -226,11 +271,14 @@ void report_stray_stamps(const char *list, struct stray_stamps strays)
                 quoted(list), strays.first_line, strays.count);
 }
 
-void report_list_warnings(const struct verdict_counts *counts)
+void report_malformed(const struct verdict_counts *counts)
 {
     warn_of(counts->of[VERDICT_MALFORMED], "line is", "lines are", "improperly formatted");
+}
+
+void report_unreadable(const struct verdict_counts *counts)
+{
     warn_of(counts->of[VERDICT_UNREADABLE], "listed file", "listed files", "could not be read");
-    report_mismatches(counts);
 }
 
 void report_mismatches(const struct verdict_counts *counts)

@@ -104,12 +104,30 @@ static void take_name(struct name_list *list, struct span record)
         enumerate_source(list->all, &(struct source){.name = name});
 }
 
+static bool is_many_lines(struct name_list *list, struct span record)
+{
+    struct stat status;
+    const char *name = buffer_set(&list->name, record);
+    return strchr(name, '\n') && path_stat(AT_FDCWD, name, &status, AT_SYMLINK_NOFOLLOW) != 0;
+}
+
+/* It has no NUL after it. */
+static void take_last_name(struct name_list *list, struct span record)
+{
+    if (list->count == 0 && is_many_lines(list, record))
+        fail_line(list, 0,
+                  "its names are on lines, but each must end in NUL; give find -print0, or convert "
+                  "them with tr '\\n' '\\0'");
+    else
+        take_name(list, record);
+}
+
 static int take_block(void *context, struct span block)
 {
     struct name_list *list = context;
     struct span record;
     if (block.size == 0 && records_last(&list->records, &record))
-        take_name(list, record);
+        take_last_name(list, record);
     enum record_status status;
     while ((status = records_next(&list->records, &block, &record)) == RECORD_FOUND)
         take_name(list, record);

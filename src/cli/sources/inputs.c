@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "cli/output/output.h"
-#include "list/decoder.h"
+#include "list/signature.h"
 #include "os/file_system.h"
 #include "read/stream.h"
 
@@ -64,7 +64,7 @@ static bool needs_snapshot(const struct input *input)
         return false;
     char start[TEXT_SAMPLE_SIZE];
     const ssize_t count = pread(input->fd, start, sizeof start, 0);
-    return count < 0 || !decoder_is_binary(span_at(start, (size_t)count));
+    return count < 0 || !signature_is_binary(span_at(start, (size_t)count), NULL);
 }
 
 static int open_list(struct list_file *file)

@@ -3,7 +3,13 @@
 
 #include "list/reader/reader.h"
 
+#include "base/sizes.h"
+
 #include <stdlib.h>
+
+enum {
+    SAMPLE_SIZE = 16 * 1024 /* enough to see past a damaged page at the start of a list */
+};
 
 static bool is_whole_comment(const char *text)
 {
@@ -182,10 +188,26 @@ void reader_skim(struct reader *reader)
     reader->summary.is_plain = true;
 }
 
-enum text_status reader_feed(struct reader *reader, struct span block)
+/* A pipe may give too little to judge by, so what seems binary waits for a whole sample. */
+static void judge_start(struct reader *reader, struct span *block)
 {
-    reader->summary.is_binary |= !reader->had_block && decoder_is_binary(block);
-    reader->had_block = true;
+    const bool is_first = reader->start.size == 0;
+    const bool is_all = block->size == 0 || reader->start.size + block->size >= SAMPLE_SIZE;
+    buffer_add(&reader->start, block->data, block->size);
+    *block = span_at(buffer_string(&reader->start), reader->start.size);
+    if (!is_first && !is_all)
+        return;
+    const struct span sample = span_at(block->data, (size_t)smaller(block->size, SAMPLE_SIZE));
+    struct list_summary *summary = &reader->summary;
+    summary->container = signature_container(sample);
+    reader->is_text =
+        !summary->container && !signature_is_binary(sample, reader->classifier.parser.model);
+    summary->is_binary = !reader->is_text && (is_all || summary->container);
+    reader->is_stopped = summary->is_binary;
+}
+
+static enum text_status feed_text(struct reader *reader, struct span block)
+{
     const enum text_status status = text_feed(&reader->text, block);
     reader->is_at_end = block.size == 0;
     if (reader->is_at_end || status != TEXT_OK) {
@@ -195,6 +217,17 @@ enum text_status reader_feed(struct reader *reader, struct span block)
     if (reader->is_at_end)
         close_stamp(reader);
     return status;
+}
+
+enum text_status reader_feed(struct reader *reader, struct span block)
+{
+    const bool is_last = block.size == 0;
+    if (!reader->is_text)
+        judge_start(reader, &block);
+    const enum text_status status = reader->is_text ? feed_text(reader, block) : TEXT_OK;
+    return status == TEXT_OK && is_last && reader->is_text && !reader->is_at_end
+               ? feed_text(reader, span_of(""))
+               : status;
 }
 
 struct list_summary reader_finish(struct reader *reader)
@@ -209,6 +242,7 @@ struct list_summary reader_finish(struct reader *reader)
     for (size_t i = 0; i < reader->held_count; i++)
         free(reader->held[i].copy);
     buffer_free(&reader->note_value);
+    buffer_free(&reader->start);
     text_free(&reader->text);
     classifier_free(&reader->classifier);
     return summary;

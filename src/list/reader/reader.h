@@ -5,6 +5,7 @@
 #include "list/kept/record.h"
 #include "list/kept/seal.h"
 #include "list/reader/vote.h"
+#include "list/signature.h"
 
 struct list_line {
     uint64_t number;
@@ -35,7 +36,8 @@ struct list_summary {
     enum layout layout; /* of the untagged lines; undecided if there are none */
     enum radix radix;
     char line_end;
-    bool is_binary;  /* by its first block */
+    bool is_binary; /* by its start; then no line is given, nor is one of a container */
+    const struct container *container;
     bool is_stamped; /* it has a header, a stamp or a directory note */
     bool is_plain;   /* see struct list_context; only a skim sets it */
     enum seal_state seal;
@@ -49,7 +51,7 @@ struct list_summary {
 struct reader {
     list_line_fn *take;
     void *context;
-    bool is_stopped; /* by `take` */
+    bool is_stopped; /* by `take`, or since it is no list */
 
     struct text text;
     struct classifier classifier;
@@ -59,7 +61,8 @@ struct reader {
     struct seal seal;
     struct list_summary summary;
     struct buffer note_value;
-    bool had_block, is_at_end;
+    struct buffer start; /* held back until it is known to be text */
+    bool is_text, is_at_end;
 
     /* While the layout is undecided, lines are held back for the vote. */
     struct vote vote;
