@@ -55,6 +55,7 @@ src_crc_libcrc_la_SOURCES = src/crc/link_names.h \
 	src/crc/notation.c src/crc/pair.c src/crc/poly.c src/crc/poly.h \
 	src/crc/kernels/fold_template.h src/crc/kernels/fused_template.h \
 	src/crc/kernels/interleaved_template.h src/crc/kernels/matrix_template.h \
+	src/crc/kernels/matrix_fold_template.h \
 	src/crc/kernels/instruction_template.h src/crc/kernels/kernel.h src/crc/kernels/portable.c \
 	src/crc/kernels/streams_template.h src/crc/kernels/vector.h src/crc/kernels/xor_template.h \
 	src/crc/kernels/arm/armcrc.c src/crc/kernels/arm/eor3.c src/crc/kernels/arm/folding.h \

@@ -113,6 +113,7 @@ struct crc_engine {
             uint64_t weights[8][CRC_WEIGHT_ROW];
             uint64_t stream_weights[CRC_FUSED_WEIGHTS];
             uint64_t matrices[CRC_MOST_TAPS];
+            uint64_t round_matrices[CRC_MOST_TAPS][CRC_MOST_TAPS];
         } fold;
         struct {
             uint64_t word[8][256], braid[8][256];
@@ -122,7 +123,9 @@ struct crc_engine {
     crc_multiply_fn *multiply;
     uint64_t powers[64]; /* multiplying a state by powers[k] appends 2^k zero bytes */
 
-    unsigned ring_taps; /* not private: how many matrices long inputs go through, or 0 */
+    /* These are not private. */
+    unsigned ring_taps;          /* how many matrices long inputs go through, or 0 */
+    size_t matrix_folding_below; /* bulk below this size is folded by matrices; or 0 */
 };
 
 /* A kernel of NULL or "auto" is the best one for this CPU and model. */
@@ -191,10 +194,20 @@ static inline uint64_t crc_swap_bytes(uint64_t value, unsigned width)
 }
 
 /* The inverse of crc_finish, to go on from a value. */
-uint64_t crc_resume(const struct crc_engine *engine, uint64_t value);
+static inline uint64_t crc_resume(const struct crc_engine *engine, uint64_t value)
+{
+    value ^= engine->model.xorout;
+    if (__builtin_expect(engine->value_reflected, 0))
+        value = crc_reflect(value, engine->model.width);
+    return value << engine->value_shift;
+}
 
 /* Continues the CRC `value` over more bytes. */
-uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void *data, size_t size);
+static inline uint64_t crc_extend(const struct crc_engine *engine, uint64_t value, const void *data,
+                                  size_t size)
+{
+    return crc_finish(engine, crc_update(engine, crc_resume(engine, value), data, size));
+}
 
 /* The state after `count` more zero bytes, in O(log count). */
 uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t count);

@@ -75,6 +75,7 @@ enum crc_status crc_engine_init_for(struct crc_engine *engine, const struct crc_
     engine->near = NULL;
     engine->far = NULL;
     engine->ring_taps = 0;
+    engine->matrix_folding_below = 0;
     poly_prepare(engine);
     chosen->prepare(engine, features);
     return CRC_OK;

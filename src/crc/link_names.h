@@ -18,7 +18,6 @@
 #define crc_engine_init crcsum_internal_crc_engine_init
 #define crc_engine_init_for crcsum_internal_crc_engine_init_for
 #define crc_eor3 crcsum_internal_crc_eor3
-#define crc_extend crcsum_internal_crc_extend
 #define crc_kernel_describe crcsum_internal_crc_kernel_describe
 #define crc_model_find crcsum_internal_crc_model_find
 #define crc_model_multiply crcsum_internal_crc_model_multiply
@@ -32,11 +31,11 @@
 #define crc_pmull crcsum_internal_crc_pmull
 #define crc_portable crcsum_internal_crc_portable
 #define crc_reflect crcsum_internal_crc_reflect
-#define crc_resume crcsum_internal_crc_resume
 #define crc_sse42 crcsum_internal_crc_sse42
 #define crc_update_after_product crcsum_internal_crc_update_after_product
 #define crc_zeros crcsum_internal_crc_zeros
 #define matrices_solve crcsum_internal_matrices_solve
+#define matrices_solve_round crcsum_internal_matrices_solve_round
 #define named_engines crcsum_internal_named_engines
 #define named_extend crcsum_internal_named_extend
 #define named_general_calls crcsum_internal_named_general_calls

@@ -55,3 +55,21 @@ bool matrices_solve(const struct crc_engine *engine, const struct ring_shape *sh
     }
     return true;
 }
+
+/* Carrying one place forward is a ring whose taps are the next round's places, the last first. */
+bool matrices_solve_round(const struct crc_engine *engine, size_t vector_size,
+                          uint64_t matrices[CRC_MOST_TAPS][CRC_MOST_TAPS])
+{
+    const unsigned last = CRC_MOST_TAPS - 1;
+    for (unsigned from = 0; from <= last; from++) {
+        struct ring_shape shape = {.taps = CRC_MOST_TAPS};
+        for (unsigned to = 0; to <= last; to++)
+            shape.distances[last - to] = MATRIX_ROUND + group_places[to] - group_places[from];
+        uint64_t of_taps[CRC_MOST_TAPS];
+        if (!matrices_solve(engine, &shape, vector_size, of_taps))
+            return false;
+        for (unsigned to = 0; to <= last; to++)
+            matrices[from][to] = of_taps[last - to];
+    }
+    return true;
+}

@@ -1,4 +1,4 @@
-/* The matrices of the ring in kernels/matrix_template.h. Deriving them needs no special CPU. */
+/* The matrices of the ring and of matrix folding. Deriving them needs no special CPU. */
 #ifndef CRC_MATRICES_H
 #define CRC_MATRICES_H
 
@@ -29,5 +29,16 @@ static inline size_t ring_length(const struct ring_shape *shape)
  */
 bool matrices_solve(const struct crc_engine *engine, const struct ring_shape *shape,
                     size_t vector_size, uint64_t matrices[CRC_MOST_TAPS]);
+
+/* A round of matrix folding. Four places in a row would have no matrices for crc32. */
+enum {
+    MATRIX_ROUND = 5,
+    SINGLE_PLACE = 1, /* the multiplier carries this vector */
+};
+static const unsigned group_places[CRC_MOST_TAPS] = {0, 2, 3, 4};
+
+/* The same for the matrices from each of those places to each of them in the next round. */
+bool matrices_solve_round(const struct crc_engine *engine, size_t vector_size,
+                          uint64_t matrices[CRC_MOST_TAPS][CRC_MOST_TAPS]);
 
 #endif

@@ -48,8 +48,7 @@ uint32_t named_extend(uint32_t crc, const void *data, size_t size, enum named_cr
         [NAMED_CRC32C] = {.once = PTHREAD_ONCE_INIT, .prepare = prepare_crc32c},
         [NAMED_CRC16_XMODEM] = {.once = PTHREAD_ONCE_INIT, .prepare = prepare_crc16_xmodem},
     };
-    const bool is_ready = !named_is_bulk(name, 0);
-    if (!is_ready)
+    if (!named_is_ready(name))
         pthread_once(&first_uses[name].once, first_uses[name].prepare);
     return (uint32_t)crc_extend(&named_engines[name].engine, crc, data, size);
 }

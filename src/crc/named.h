@@ -31,6 +31,11 @@ static inline bool named_is_bulk(enum named_crc name, size_t size)
     return __builtin_expect(size >= from, 0);
 }
 
+static inline bool named_is_ready(enum named_crc name)
+{
+    return atomic_load_explicit(&named_engines[name].bulk_from, memory_order_acquire) > 0;
+}
+
 /* For any input. It makes the engine at its first use. */
 uint32_t named_extend(uint32_t crc, const void *data, size_t size, enum named_crc name);
 

@@ -121,21 +121,6 @@ uint64_t crc_zeros(const struct crc_engine *engine, uint64_t state, uint64_t cou
     return state;
 }
 
-uint64_t crc_resume(const struct crc_engine *engine, uint64_t value)
-{
-    value ^= engine->model.xorout;
-    if (engine->value_reflected)
-        value = crc_reflect(value, engine->model.width);
-    return value << engine->value_shift;
-}
-
-/* It starts a cache line, as the kernels do: on a few bytes that is worth a twentieth. */
-__attribute__((aligned(64))) uint64_t crc_extend(const struct crc_engine *engine, uint64_t value,
-                                                 const void *data, size_t size)
-{
-    return crc_finish(engine, crc_update(engine, crc_resume(engine, value), data, size));
-}
-
 /* B's state includes the term start x^(8 size_b). Replace `start` in that term by A's state. */
 uint64_t crc_combine(const struct crc_engine *engine, uint64_t a, uint64_t b, uint64_t size_b)
 {

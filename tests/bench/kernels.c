@@ -15,7 +15,8 @@
 
 enum {
     LONG_SIZE = 256 * 1024,
-    SWEPT_LENGTHS = 300,
+    SHORT_LENGTHS = 300,
+    PACKET_LENGTHS = 4096,
     REPEATS_OF_A_LOSS = 5,
     /* More lengths than a branch predictor can learn. */
     UNPREDICTABLE_COUNT = 100 * 1000,
@@ -123,6 +124,9 @@ static struct sweep sweep(const char *model)
         result.mean += log(result.longest) / BENCH_LENGTH_COUNT;
     }
     result.mean = exp(result.mean);
+    for (size_t size = 512; size <= 1024; size *= 2)
+        result.worst = fmin(result.worst, compare(LABEL_BY_SIZE, (struct match){.model = model},
+                                                  bench_workload(size)));
     compare("20+1400", (struct match){.model = model, .in_two = true}, bench_workload(1420));
     return result;
 }
@@ -150,13 +154,13 @@ static int by_value(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The least of 300 noisy ratios would be noise, so one below 1 gives way to a median. */
-static double worst_short_length(const char *model)
+/* The least of many noisy ratios would be noise, so one below 1 gives way to a median. */
+static double worst_length_in(const char *model, size_t first, size_t last)
 {
     double worst = NAN;
     size_t worst_length = 0;
-    printf("%s, every length from 1 on:", model);
-    for (size_t length = 1; length <= SWEPT_LENGTHS; length++) {
+    printf("%s, every length from %zu on:", model, first);
+    for (size_t length = first; length <= last; length++) {
         double ratio = ratio_at(model, length);
         if (ratio < 1) {
             double again[REPEATS_OF_A_LOSS];
@@ -165,7 +169,7 @@ static double worst_short_length(const char *model)
             qsort(again, REPEATS_OF_A_LOSS, sizeof *again, by_value);
             ratio = again[REPEATS_OF_A_LOSS / 2];
         }
-        printf("%s%.2f", length % 16 == 1 ? "\n    " : " ", ratio);
+        printf("%s%.2f", (length - first) % 16 == 0 ? "\n    " : " ", ratio);
         worst_length = ratio >= worst ? worst_length : length;
         worst = fmin(worst, ratio);
     }
@@ -258,7 +262,7 @@ static double automatic_choice(const char *model)
 static struct target {
     const char *what;
     double ratio, floor, zen3_floor;
-} targets[32];
+} targets[40];
 static size_t target_count;
 
 static void target(const char *what, double floor, double zen3_floor, double ratio)
@@ -301,11 +305,30 @@ static void measure_long_inputs(void)
                    workload));
     target("crc32c, geometric mean", 1.15, 1.15, crc32c.mean);
     target("crc32c, worst of those lengths", 0.97, 0.97, crc32c.worst);
-    target("crc32c, worst of 1 to 300 bytes", 0.97, 0.97, worst_short_length("crc32c"));
+    target("crc32c, worst of 1 to 300 bytes", 0.97, 0.97,
+           worst_length_in("crc32c", 1, SHORT_LENGTHS));
     target("crc32, geometric mean", 1.1, 1.1, crc32.mean);
     target("crc32, worst of those lengths", 0.97, 0.97, crc32.worst);
-    target("crc32, worst of 1 to 300 bytes", 0.97, 0.97, worst_short_length("crc32"));
+    target("crc32, worst of 1 to 300 bytes", 0.97, 0.97,
+           worst_length_in("crc32", 1, SHORT_LENGTHS));
     target("crcsum_combine, near 1 MB, over zlib-ng's", 3, 3, combining());
+}
+
+static double worse_crc32_at(size_t length)
+{
+    return fmin(ratio_at("crc32", length), ratio_at("crc32c", length));
+}
+
+/* Its speed has a tooth for each round, so every length is tried. */
+static void measure_matrix_folding(void)
+{
+    target("matrix folding, worse CRC-32 at 1024 bytes", 1.3, 1.3, worse_crc32_at(1024));
+    target("matrix folding, worse CRC-32 at 1420 bytes", 1.45, 1.45, worse_crc32_at(1420));
+    target("matrix folding, worse CRC-32 at 2041 bytes", 1.7, 1.7, worse_crc32_at(2041));
+    target("crc32c, worst of 301 to 4096 bytes", 0.97, 0.97,
+           worst_length_in("crc32c", SHORT_LENGTHS + 1, PACKET_LENGTHS));
+    target("crc32, worst of 301 to 4096 bytes", 0.97, 0.97,
+           worst_length_in("crc32", SHORT_LENGTHS + 1, PACKET_LENGTHS));
 }
 
 /* These targets are for the CPUs on which the matrix ring runs. */
@@ -334,6 +357,7 @@ static void measure_matrix_ring(void)
     target("the ring, worst CRC-32 at 2 KiB", 1.25, 1.25, at_2_kib);
     target("the ring, worst CRC-32 from 8 KiB up", 1.7, 1.7, from_8_kib);
     target("the ring, worse CRC-16 at 256 KiB", 2.5, 2.5, of_16_bits);
+    measure_matrix_folding();
 }
 
 static void measure_short_inputs(void)

@@ -102,11 +102,11 @@ has_zen_5_with_gfni() {
         awk '/^cpu family/ { exit $NF < 26 }' /proc/cpuinfo && crcsum -k avx512 digits
 }
 
-if test_case '--debug names the matrix ring, for a CRC that has one'; then
+if test_case '--debug names the matrix ring and matrix folding, for a CRC that has them'; then
     provided 'needs Zen 5, and the avx512 kernel' has_zen_5_with_gfni
     crcsum --debug -a crc32c digits
     printed 'e3069283  digits'
-    said 'using the avx512 kernel, with the matrix ring'
+    said 'using the avx512 kernel, with the matrix ring.*, with matrix folding'
     crcsum --debug -a crc64-nvme digits
     printed 'ae8b14860a799888  digits'
     said 'using the avx512 kernel crcsum'

@@ -19,7 +19,7 @@ START_TEST(agrees_with_the_oracle)
 }
 END_TEST
 
-START_TEST(the_matrix_ring_is_taken_and_agrees_with_the_oracle)
+START_TEST(the_matrix_methods_are_taken_and_agree_with_the_oracle)
 {
     const char *problem = ring_trials[_i].run("avx512");
     ck_assert_msg(!problem, "%s: %s", ring_trials[_i].name, problem);
@@ -29,11 +29,11 @@ END_TEST
 void add_kernel_tests(Suite *suite)
 {
     if (ring_can_run())
-        tcase_add_loop_test(add_case(suite, "matrix ring"),
-                            the_matrix_ring_is_taken_and_agrees_with_the_oracle, 0,
+        tcase_add_loop_test(add_case(suite, "matrix ring and matrix folding"),
+                            the_matrix_methods_are_taken_and_agree_with_the_oracle, 0,
                             (int)ring_trial_count);
     else
-        skip_case("matrix ring", "it needs the avx512 kernel, and GFNI");
+        skip_case("matrix ring and matrix folding", "it needs the avx512 kernel, and GFNI");
     struct crc_kernel_report report;
     for (size_t i = 0; describe(i, &report); i++) {
         if (report.status != CRC_OK)

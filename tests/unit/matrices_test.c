@@ -1,5 +1,4 @@
-/* The matrices of the ring, applied bit by bit and judged by the oracle. It needs no special CPU.
- */
+/* The matrices, applied bit by bit and judged by the oracle. It needs no special CPU. */
 #include "crc/matrices.h"
 #include "oracle.h"
 #include "suites.h"
@@ -62,6 +61,37 @@ START_TEST(most_of_the_catalogue_has_matrices_that_keep_its_crc)
 }
 END_TEST
 
+static void assert_carrying_the_group_keeps_the_crc(uint64_t round[CRC_MOST_TAPS][CRC_MOST_TAPS])
+{
+    uint8_t message[2][MATRIX_ROUND][VECTOR_SIZE];
+    random_fill((uint8_t *)message, sizeof message);
+    const uint64_t wanted = oracle_crc(&engine.model, message, sizeof message);
+    for (size_t from = 0; from < CRC_MOST_TAPS; from++) {
+        uint8_t *old = message[0][group_places[from]];
+        for (size_t i = 0; i < VECTOR_SIZE; i++) {
+            for (size_t to = 0; to < CRC_MOST_TAPS; to++)
+                message[1][group_places[to]][i] ^= multiply(round[from][to], old[i]);
+            old[i] = 0;
+        }
+    }
+    ck_assert_uint_eq(oracle_crc(&engine.model, message, sizeof message), wanted);
+}
+
+START_TEST(most_of_the_catalogue_has_a_round_that_keeps_its_crc)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < crc_catalogue_size; i++) {
+        uint64_t round[CRC_MOST_TAPS][CRC_MOST_TAPS];
+        ck_assert_int_eq(crc_engine_init(&engine, &crc_catalogue[i], "portable"), CRC_OK);
+        if (matrices_solve_round(&engine, VECTOR_SIZE, round)) {
+            assert_carrying_the_group_keeps_the_crc(round);
+            count++;
+        }
+    }
+    ck_assert_uint_eq(count, 95);
+}
+END_TEST
+
 START_TEST(any_matrices_of_a_random_model_keep_its_crc)
 {
     size_t count = 0;
@@ -98,5 +128,6 @@ void add_matrices_tests(Suite *suite)
     TCase *tests = add_case(suite, "matrices");
     ADD_LOOP_TEST(tests, most_of_the_catalogue_has_matrices_that_keep_its_crc, shapes);
     ADD_LOOP_TEST(tests, any_matrices_of_a_random_model_keep_its_crc, shapes);
+    tcase_add_test(tests, most_of_the_catalogue_has_a_round_that_keeps_its_crc);
     tcase_add_test(tests, a_model_without_a_solution_is_refused);
 }

@@ -286,46 +286,86 @@ bool ring_can_run(void)
     return cpu_features() & CPU_GFNI && crc_engine_init(&engine, crc_catalogue, "avx512") == CRC_OK;
 }
 
-/* A wrong matrix must change the CRC of a near and of a far input. */
+/* A wrong matrix must change the CRC. */
+static void require_matrix_is_used(uint64_t *matrix, uint64_t (*compute)(const uint8_t *, size_t),
+                                   size_t size)
+{
+    bool is_changed = false;
+    for (size_t offset = 0; offset < 64 && !is_changed; offset++) {
+        const uint64_t right = compute(arena() + offset, size);
+        *matrix ^= UINT64_C(1) << offset;
+        is_changed = compute(arena() + offset, size) != right;
+        *matrix ^= UINT64_C(1) << offset;
+    }
+    compare(is_changed, true, arena(), size);
+}
+
+static uint64_t compute_by_engine(const uint8_t *data, size_t size)
+{
+    return crc_compute(&engine, data, size);
+}
+
+static size_t ring_from(void)
+{
+    return engine.matrix_folding_below > 0 ? engine.matrix_folding_below : engine.bulk_from;
+}
+
 static void require_ring_is_taken(size_t longest)
 {
-    const size_t sizes[] = {engine.bulk_from, longest};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-        bool is_changed = false;
-        for (size_t offset = 0; offset < 64 && !is_changed; offset++) {
-            const uint64_t right = crc_compute(&engine, arena() + offset, sizes[i]);
-            engine.fold.matrices[0] ^= UINT64_C(1) << offset;
-            is_changed = crc_compute(&engine, arena() + offset, sizes[i]) != right;
-            engine.fold.matrices[0] ^= UINT64_C(1) << offset;
-        }
-        compare(is_changed, true, arena(), sizes[i]);
-    }
+    require_matrix_is_used(&engine.fold.matrices[0], compute_by_engine, ring_from());
+    require_matrix_is_used(&engine.fold.matrices[0], compute_by_engine, longest);
 }
 
 /* Each side of its threshold and of its first turns, and up to a guard page. */
 static void ring_edges(void)
 {
     const size_t turn = 64 * ring_length(engine.ring_taps == 2 ? &narrow_ring : &wide_ring);
-    const size_t from = engine.bulk_from;
+    const size_t from = ring_from();
     compare_prefixes(arena() + random_below(64), from - 2, from + 2, 1);
-    for (size_t size = 2 * turn; size <= 5 * turn; size += turn)
+    for (size_t size = from + turn; size <= from + 3 * turn; size += turn)
         compare_prefixes(arena(), size - 2, size + 2, 1);
-    compare_prefixes(arena() + random_below(64), from, 5 * turn, 128);
+    compare_prefixes(arena() + random_below(64), from, from + 3 * turn, 128);
     const size_t size = from + random_below(3 * turn);
     compare_whole(arena() + ARENA_SIZE - size, size);
-    require_ring_is_taken(5 * turn);
+    require_ring_is_taken(from + 3 * turn);
 }
 
-/* The count is that of an independent search. */
+/* Each side of every round, from below its threshold to past its end, and up to a guard page. */
+static void matrix_folding_edges(void)
+{
+    const size_t round = 64 * MATRIX_ROUND;
+    const size_t below = engine.matrix_folding_below;
+    for (size_t size = 2 * round; size < below && size <= 10 * round; size += round)
+        compare_prefixes(arena() + random_below(64), size - 2, size + 2, 1);
+    compare_prefixes(arena() + random_below(64), 2 * round, 10 * round, 128);
+    compare_prefixes(arena(), below - 2, below + 2, 1);
+    const size_t size = 2 * round + random_below(2 * round);
+    compare_whole(arena() + ARENA_SIZE - size, size);
+    require_matrix_is_used(&engine.fold.round_matrices[0][0], compute_by_engine, 2 * round);
+    require_matrix_is_used(&engine.fold.round_matrices[3][3], compute_by_engine, below - 1);
+}
+
+static void matrix_edges(const struct crc_model *model, const char *kernel)
+{
+    start_tuned(model, kernel, ZEN5_TUNING);
+    if (engine.ring_taps > 0)
+        ring_edges();
+    if (engine.matrix_folding_below > 0)
+        matrix_folding_edges();
+}
+
+/* The counts are those of an independent search. */
 static const char *ring_on_the_catalogue(const char *kernel)
 {
     size_t narrow_count = 0;
+    size_t folding_count = 0;
     for (size_t i = 0; i < crc_catalogue_size; i++) {
-        if (start_tuned(&crc_catalogue[i], kernel, ZEN5_TUNING) && engine.ring_taps > 0)
-            ring_edges();
+        matrix_edges(&crc_catalogue[i], kernel);
         narrow_count += engine.ring_taps == 2;
+        folding_count += engine.matrix_folding_below > 0;
     }
     compare(narrow_count, 65, NULL, 0);
+    compare(folding_count, 95, NULL, 0);
     return take_result();
 }
 
@@ -341,8 +381,7 @@ static const char *ring_on_random_models(const char *kernel)
             .poly = random_bits(width) | UINT64_C(1) << random_below(width),
             .xorout = random_bits(width),
         };
-        if (start_tuned(&model, kernel, ZEN5_TUNING) && engine.ring_taps > 0)
-            ring_edges();
+        matrix_edges(&model, kernel);
     }
     return take_result();
 }
@@ -354,13 +393,50 @@ static const char *ring_on_every_length(const char *kernel)
         start_tuned(crc_model_find(models[i]), kernel, ZEN5_TUNING);
         require_ring_is_taken(LONGEST_NEAR + 1);
         const size_t from = engine.bulk_from;
-        compare_prefixes(arena() + i, from, 2 * from, 1);
-        compare_prefixes(arena() + 1, LONGEST_NEAR - 1, LONGEST_NEAR + from, 256);
+        compare_prefixes(arena() + i, from, ring_from() + 2 * from, 1);
+        compare_prefixes(arena() + 1, LONGEST_NEAR - 1, LONGEST_NEAR + 2 * from, 256);
         for (size_t offset = 0; offset < 64; offset++) {
-            compare_prefixes(arena() + offset, from, 4 * from, 256);
+            compare_prefixes(arena() + offset, from, 8 * from, 256);
             const size_t size = from + offset * 131;
             compare_whole(arena() + ARENA_SIZE - size, size);
         }
+    }
+    return take_result();
+}
+
+static struct crc_named_calls zen5_calls;
+static enum named_crc zen5_name;
+
+static uint64_t compute_by_name(const uint8_t *data, size_t size)
+{
+    return call_named(zen5_calls, zen5_name, 0, data, size);
+}
+
+static uint64_t update_wrongly(const struct crc_engine *unused, uint64_t state, const uint8_t *data,
+                               size_t size)
+{
+    (void)unused, (void)data, (void)size;
+    return state;
+}
+
+/* Each of the named calls starts from 0, and has matrix folding within it. */
+static const char *matrices_by_name(const char *kernel)
+{
+    zen5_calls = crc_named_calls_for(tuned_features(ZEN5_TUNING));
+    for (zen5_name = 0; zen5_name < NAMED_COUNT; zen5_name++) {
+        named_prepare(zen5_name, kernel, tuned_features(ZEN5_TUNING));
+        struct crc_engine *named = &named_engines[zen5_name].engine;
+        const uint8_t *data = arena() + random_below(64);
+        uint64_t reg = named->model.init;
+        for (size_t size = 0; size <= 4096; size++) {
+            compare(compute_by_name(data, size), oracle_finish(&named->model, reg), data, size);
+            reg = oracle_update(&named->model, reg, data + size, 1);
+        }
+        require_matrix_is_used(&named->fold.round_matrices[0][0], compute_by_name, 640);
+        require_matrix_is_used(&named->fold.matrices[0], compute_by_name, 3072);
+        named->update = update_wrongly;
+        compare(compute_by_name(data, 1024), oracle_crc(&named->model, data, 1024), data, 1024);
+        named_prepare(zen5_name, NULL, cpu_features());
     }
     return take_result();
 }
@@ -369,6 +445,7 @@ const struct trial ring_trials[] = {
     {"the catalogue", ring_on_the_catalogue},
     {"random models", ring_on_random_models},
     {"every length and alignment", ring_on_every_length},
+    {"the named calls", matrices_by_name},
 };
 
 const size_t ring_trial_count = sizeof ring_trials / sizeof *ring_trials;

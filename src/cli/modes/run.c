@@ -75,8 +75,9 @@ void run_note_result(void *context, const struct job *job, const struct result *
 
 static void show_kernel(const struct crc_engine *engine)
 {
-    message("%s: using the %s kernel%s", model_title(&engine->model), engine->kernel,
-            engine->ring_taps > 0 ? ", with the matrix ring for long inputs" : "");
+    message("%s: using the %s kernel%s%s", model_title(&engine->model), engine->kernel,
+            engine->ring_taps > 0 ? ", with the matrix ring for long inputs" : "",
+            engine->matrix_folding_below > 0 ? ", with matrix folding for packets" : "");
 }
 
 static int copy_to_output(void *context, struct span block)

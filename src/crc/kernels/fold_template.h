@@ -331,11 +331,9 @@ INLINE uint32_t crc32_of_few(const struct crc_engine *engine, uint32_t crc, cons
 }
 
 /* The order of the tests is measured: at these lengths each one that is passed costs a cycle. */
-__attribute__((unused)) NAMED_ENTRY_POINT(named_crc32, uint32_t)
+INLINE uint32_t crc32_by_folding(const struct crc_engine *engine, uint32_t crc, const uint8_t *data,
+                                 size_t size)
 {
-    const struct crc_engine *engine = &named_engines[NAMED_CRC32].engine;
-    if (named_is_bulk(NAMED_CRC32, size))
-        return named_extend(crc, data, size, NAMED_CRC32);
     if (size > LONGEST_IN_LANES)
         return crc32_of_sum(engine, sum_all(engine, ~crc, data, size, REFLECTED));
     if (size > 16)
@@ -349,6 +347,13 @@ __attribute__((unused)) NAMED_ENTRY_POINT(named_crc32, uint32_t)
     if (size == 2)
         return crc32_of_few(engine, crc, data, 2);
     return size == 3 ? crc32_of_few(engine, crc, data, 3) : crc;
+}
+
+__attribute__((unused)) NAMED_ENTRY_POINT(named_crc32, uint32_t)
+{
+    if (named_is_bulk(NAMED_CRC32, size))
+        return named_extend(crc, data, size, NAMED_CRC32);
+    return crc32_by_folding(&named_engines[NAMED_CRC32].engine, crc, data, size);
 }
 
 NAMED_ENTRY_POINT(named_crc16_xmodem, uint16_t)

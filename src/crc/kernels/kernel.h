@@ -124,8 +124,9 @@ static inline uint64_t load_bytes(const uint8_t *data, size_t size)
     return little_endian(word);
 }
 
-/* The same for a variable size, from 1 to 8, by loads that overlap. */
-static inline uint64_t load_few_bytes(const uint8_t *data, size_t size)
+/* The same for a variable size, from 1 to 8, by loads that overlap. GCC 12 would call it. */
+static inline __attribute__((always_inline)) uint64_t load_few_bytes(const uint8_t *data,
+                                                                     size_t size)
 {
     if (size >= 4)
         return load_bytes(data, 4) | load_bytes(data + size - 4, 4) << (8 * (size - 4));

@@ -55,7 +55,9 @@ INLINE lane add_lanes(vector v)
 #undef TARGET
 #define TARGET __attribute__((target(INSTRUCTION_SETS ",gfni")))
 
-/* The instruction adds this to each byte. Bochs 2.7 inverts the result, so there it must be 0xff.
+/*
+ * The instruction adds this to each byte. Bochs 2.7, which Debian 12 has, inverts the result, so
+ * there it must be 0xff. No other version has been tried.
  */
 #ifndef AFFINE_CONSTANT
 #define AFFINE_CONSTANT 0
@@ -71,7 +73,7 @@ INLINE vector multiply_bytes(vector v, vector matrix)
     return _mm512_gf2p8affine_epi64_epi8(v, matrix, AFFINE_CONSTANT);
 }
 
-/* The matrices need this: clang 14 gives the instruction a wrong address for one in memory. */
+/* The matrices need this: before version 20, clang encodes a wrong address for one in memory. */
 INLINE vector in_register(vector v)
 {
     __asm__("" : "+v"(v));
@@ -83,13 +85,25 @@ INLINE vector add_three(vector a, vector b, vector c)
     return _mm512_ternarylogic_epi64(a, b, c, 0x96); /* the truth table of a ^ b ^ c */
 }
 
+#include "crc/kernels/matrix_fold_template.h"
 #include "crc/kernels/matrix_template.h"
+
+#define FOR_MATRICES ((uint32_t)(CPU_GFNI | CPU_FAST_GFNI))
 
 static void prepare_avx512(struct crc_engine *engine, uint32_t features)
 {
     prepare_folding(engine, features);
-    if (features & CPU_GFNI && features & CPU_FAST_GFNI)
-        offer_matrix_ring(engine);
+    if ((features & FOR_MATRICES) != FOR_MATRICES)
+        return;
+    offer_matrix_ring(engine);
+    offer_matrix_folding(engine);
+}
+
+RUNS_EARLY static void bind_avx512(struct crc_named_calls *calls, uint32_t features)
+{
+    bind_folding(calls, features);
+    if ((features & FOR_MATRICES) == FOR_MATRICES)
+        bind_matrix_folding(calls);
 }
 #endif
 
@@ -101,6 +115,6 @@ const struct crc_kernel crc_avx512 = {
                 CPU_AVX512VL | CPU_BMI2,
 #if HAVE_KERNEL_AVX512
     .prepare = prepare_avx512,
-    .bind = bind_folding,
+    .bind = bind_avx512,
 #endif
 };

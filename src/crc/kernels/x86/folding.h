@@ -46,7 +46,11 @@ DEFINE_INTERLEAVED(ice_lake, 1, 98304)
 DEFINE_FUSED(crc32c, INSTRUCTION_CRC32C)
 
 /* With three crc32 units, the instruction alone wins up to this length. Measured on Zen 5. */
-DEFINE_SHORT_PATHS(crc32c_triple, INSTRUCTION_CRC32C, 144)
+enum {
+    TRIPLE_INSTRUCTION_BELOW = 144
+};
+
+DEFINE_SHORT_PATHS(crc32c_triple, INSTRUCTION_CRC32C, TRIPLE_INSTRUCTION_BELOW)
 
 static void prepare_folding(struct crc_engine *engine, uint32_t features)
 {
