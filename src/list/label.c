@@ -77,7 +77,7 @@ static struct label label_of(const char *name, const struct crc_model *chosen)
 /* The longest name wins. */
 static bool take_name(const char **text, const struct crc_model *chosen, struct label *label)
 {
-    char name[LONGEST_NAME + 1];
+    char name[LONGEST_NAME + 1] = "";
     size_t size = 0;
     for (const char *at = *text;
          size < LONGEST_NAME && *at && (isalnum((unsigned char)*at) || strchr("-_/", *at)); at++)

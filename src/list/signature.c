@@ -49,21 +49,23 @@ const struct container *signature_container(struct span start)
     return NULL;
 }
 
-/* A NUL may end a line, but not an empty one. Erased flash is all ones. */
+/* A NUL may end a line, but not an empty one. Two bytes of ones are letters in some code pages. */
 static bool has_odd_bytes(struct span start)
 {
+    static const char erased_flash[] = "\xff\xff\xff\xff";
     for (size_t i = 0; i < start.size; i++) {
-        const char c = start.data[i];
-        const bool is_repeated = i > 0 && start.data[i - 1] == c;
-        if (c == '\0' ? i == 0 || is_repeated
-                      : (c == '\xff' && is_repeated) ||
-                            ((unsigned char)c < ' ' && !is_one_of(c, "\t\n\f\r" CTRL_Z)))
+        const unsigned char c = (unsigned char)start.data[i];
+        struct span rest = span_after(start, i);
+        if (c == '\0' ? i == 0 || start.data[i - 1] == '\0'
+                      : c < ' ' && !is_one_of((char)c, "\t\n\f\r" CTRL_Z))
+            return true;
+        if (c == UINT8_MAX && span_take_word(&rest, erased_flash))
             return true;
     }
     return false;
 }
 
-/* A program has many short strings, so a later line must show more than the first. */
+/* A program has many short strings, so a line must show more if any but comments precede it. */
 static bool is_surely_of_list(struct parser *parser, const char *line, bool is_first)
 {
     if (is_one_of(*line, "#;") && strncmp(line + 1, NOTE_START, strlen(NOTE_START)) == 0)
@@ -84,11 +86,13 @@ bool signature_is_binary(struct span start, const struct crc_model *model)
     struct buffer copy = {0};
     struct parser parser = {.model = model};
     bool is_list = false;
+    bool is_first = true;
     char *line = buffer_set(&copy, without_mark(start));
     for (size_t size = 0; !is_list && line < copy.data + copy.size; line += size + 1) {
         size = strcspn(line, "\r\n");
         line[size] = '\0';
-        is_list = is_surely_of_list(&parser, line, line == copy.data);
+        is_list = is_surely_of_list(&parser, line, is_first);
+        is_first &= size == 0 || is_one_of(*line, "#;");
     }
     parser_free(&parser);
     buffer_free(&copy);

@@ -68,8 +68,8 @@ int directory_read(struct directory *directory, int base, const char *path, int 
 
 bool directory_has(const struct directory *directory, const char *name)
 {
-    return bsearch(&name, directory->names, directory->count, sizeof *directory->names,
-                   compare_names);
+    return directory->names && bsearch(&name, directory->names, directory->count,
+                                       sizeof *directory->names, compare_names);
 }
 
 bool directory_is_empty(const char *path)

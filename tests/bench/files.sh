@@ -119,7 +119,7 @@ done
 rm copied
 compare '20,000 files, -r, over rhash -r' - 'crcsum -r tree' 'rhash -r tree'
 compare '20,000 files, -c, over rhash -c' - 'crcsum -c tree.list' 'rhash -c tree.sfv'
-shell=sh
+shell='sh'
 for tree in tree /usr/share; do
     compare "$tree, -r, over find | xargs -P2 cksum" 1.45 "crcsum -r $tree" \
         "find $tree -type f -print0 | xargs -0 -P2 cksum"

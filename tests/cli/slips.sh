@@ -158,10 +158,17 @@ done
 
 if test_case 'a list is still read if it has control characters, or has lost its first page'; then
     cp digits $'a\001b'
-    crcsum -a xmodem $'a\001b' | crcsum -qc
+    printf '# a comment\r\n31c3  a\001b\r\n' | crcsum -qc
     head -c 4096 /dev/zero | tr '\0' '\377' >list
     printf '\n%s\n' 'cbf43926  digits' >>list
     fails crcsum -c list
+    printed 'digits: OK'
+    said 'line 1 is not an entry'
+fi
+
+# In CP1251 the last letter of the Russian alphabet is the byte 255, and a word may end in two.
+if test_case 'a list in an old code page is text'; then
+    printf 'A heading \377\377\n31c3  digits\n' | fails crcsum -c
     printed 'digits: OK'
     said 'line 1 is not an entry'
 fi

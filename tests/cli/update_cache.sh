@@ -108,7 +108,7 @@ if test_case 'a file that --accept names is read, whatever the cache says'; then
     crcsum -c --quiet list
 fi
 
-for damage in 's/^cbf4/cbf5/' '$d' '/tree.b$/d'; do
+for damage in 's/^cbf4/cbf5/' \$d '/tree.b$/d'; do
     if test_case "a cache that is damaged is ignored as a whole: $damage"; then
         make_tree
         interrupt

@@ -109,6 +109,15 @@ static bool hint_at_name(struct entry_checker *checker, const struct job *job)
     return true;
 }
 
+static void note_first_mismatch(struct entry_checker *checker, const struct job *job,
+                                const char *path)
+{
+    const struct job_data *data = job->data;
+    buffer_set(&checker->first_mismatch, span_of(path));
+    if (data->expected.model == settings_chosen_model(checker->check->run->settings))
+        checker->guessed = job->engines;
+}
+
 static void report(void *context, const struct job *job, const struct result *result)
 {
     static const struct result no_file = {.error = ENOENT};
@@ -169,11 +178,8 @@ static void report(void *context, const struct job *job, const struct result *re
                 quoted(checker->title));
         return;
     }
-    if (verdict_kind_is_mismatch(verdict.kind) && !checker->first_mismatch.data) {
-        buffer_set(&checker->first_mismatch, span_of(path));
-        if (data->expected.model == settings_chosen_model(checker->check->run->settings))
-            checker->guessed = job->engines;
-    }
+    if (verdict_kind_is_mismatch(verdict.kind) && !checker->first_mismatch.data)
+        note_first_mismatch(checker, job, path);
     explain_verdict(&checker->check->explainer, &verdict, &checker->candidates, job, result);
 }
 

@@ -74,13 +74,13 @@ static void take_note(struct guards *guards, const char *note)
 }
 
 /* A note spells a mount point as the entries below it are spelled. */
-static void make_note(struct guards *guards, struct site *site, const struct root *below)
+static void make_note(struct guards *guards, struct site *site, bool has_absolute_names)
 {
     struct kept_list *list = guards->list;
     const char *note = site->real.data;
     if (site->name.root != NO_ROOT)
         note = kept_list_spell(list, &site->name, &guards->path);
-    else if (*role_of(below)->name.data != '/')
+    else if (!has_absolute_names)
         note = path_relative(list->roots->base, site->real.data, &guards->path);
     site->mount_note = arena_copy(&list->arena, path_trimmed(*note ? note : "."));
     site->disk = site;
@@ -100,7 +100,7 @@ static void find_disk(struct guards *guards, size_t index, const char *list_dire
         if (guards->by_path.count > count || site == own)
             probe(site);
         if (site->is_mounted && !site->mount_note)
-            make_note(guards, site, root);
+            make_note(guards, site, *role_of(root)->name.data == '/');
         own->disk = site->mount_note ? site : NULL;
     }
     free(real);
@@ -127,7 +127,7 @@ void guards_add_mount_point(struct guards *guards, const struct kept_name *name)
 {
     struct site *site = add_named_site(guards, name);
     if (!site->mount_note)
-        make_note(guards, site, NULL);
+        make_note(guards, site, false);
 }
 
 /* The innermost site at or above the path that lies in a root, or NULL. */
@@ -174,7 +174,7 @@ static bool is_intact(const struct kept_entry *entry)
 static bool has_moved_within(struct guards *guards, const struct kept_entry *entry,
                              const struct site *site)
 {
-    return entry->pairing == PAIRED_AS_MOVED && entry->stamp.size > 0 &&
+    return entry->partner && entry->pairing == PAIRED_AS_MOVED && entry->stamp.size > 0 &&
            stamp_fits_file(&entry->stamp, &entry->partner->stamp) &&
            path_is_within(real_path_of(guards, &entry->partner->name), site->real);
 }

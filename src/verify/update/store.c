@@ -152,10 +152,11 @@ static void add_file(struct writer *writer, const struct found_file *file)
 static void add_row(struct writer *writer, struct row row)
 {
     const enum action action = row.entry ? row.entry->decision.action : row.file->decision.action;
+    const bool is_restamped = row.entry && action == ACTION_RESTAMP;
     if (action == ACTION_ADD || action == ACTION_REPLACE ||
-        (action == ACTION_RESTAMP && row.entry->is_respelled))
+        (is_restamped && row.entry->is_respelled))
         add_file(writer, row.file);
-    else if (action == ACTION_RESTAMP)
+    else if (is_restamped)
         add_entry(writer, &row.file->stamp, span_of(row.entry->line));
     else if (action == ACTION_KEEP && row.entry)
         add_entry(writer, &row.entry->stamp, span_of(row.entry->line));
@@ -185,7 +186,8 @@ int store_cache(struct kept_list *list, const struct entry_array *cached, struct
     add_header(&writer);
     add_note(&writer, (struct note){.kind = NOTE_DIRECTORY, .value = list->roots->base});
     for (size_t i = 0; i < cached->count; i++)
-        add_row(&writer, (struct row){.entry = cached->each[i]});
+        if (cached->each[i]->decision.action == ACTION_KEEP)
+            add_entry(&writer, &cached->each[i]->stamp, span_of(cached->each[i]->line));
     for (size_t i = 0; i < list->file_count; i++)
         if (list->files[i]->state == FILE_READ)
             add_file(&writer, list->files[i]);
