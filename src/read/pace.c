@@ -57,7 +57,7 @@ static void end_trial(struct pace *pace, enum direction direction, uint64_t now)
     }
     const double lost_share = gain < 1 ? 1 - gain : 0;
     pace->next_trial[direction] =
-        now + (uint64_t)(PATIENCE * lost_share * (double)(now - pace->changed));
+        now + (uint64_t)(lost_share * (double)(PATIENCE * (now - pace->changed)));
     change_readers(pace, settled, now);
 }
 
