@@ -79,10 +79,10 @@ static bool is_surely_of_list(struct parser *parser, const char *line, bool is_f
     return false;
 }
 
-bool signature_is_binary(struct span start, const struct crc_model *model)
+bool signature_is_list(struct span start, const struct crc_model *model)
 {
-    if (decoder_is_utf16(start) || !has_odd_bytes(start))
-        return false;
+    if (decoder_is_utf16(start))
+        return true;
     struct buffer copy = {0};
     struct parser parser = {.model = model};
     bool is_list = false;
@@ -96,5 +96,10 @@ bool signature_is_binary(struct span start, const struct crc_model *model)
     }
     parser_free(&parser);
     buffer_free(&copy);
-    return !is_list;
+    return is_list;
+}
+
+bool signature_is_binary(struct span start, const struct crc_model *model)
+{
+    return has_odd_bytes(start) && !signature_is_list(start, model);
 }

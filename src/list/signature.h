@@ -15,9 +15,12 @@ struct container {
 /* NULL if it is none of those that are known. */
 const struct container *signature_container(struct span start);
 
+/* Whether it is UTF-16, or has a line that is surely a list's. The model may be NULL. */
+bool signature_is_list(struct span start, const struct crc_model *model);
+
 /*
- * Whether it has bytes that no text has, and no line that is surely a list's. So a list with a
- * damaged sector, or with control characters in its names, is text. The model may be NULL.
+ * Whether it has bytes that no text has, and is not that. So a list with a damaged sector, or with
+ * control characters in its names, is text.
  */
 bool signature_is_binary(struct span start, const struct crc_model *model);
 

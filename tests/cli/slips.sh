@@ -166,6 +166,11 @@ if test_case 'a list is still read if it has control characters, or has lost its
     said 'line 1 is not an entry'
 fi
 
+if test_case 'a file that is not text is called so even if a pipe gives its first line apart'; then
+    { echo '%PDF-1.4'; sleep 0.2; printf '1 0 obj\n\001\002\n'; } | fails crcsum -c
+    said '^crcsum: [^:]*: it is not text, so it is no list $'
+fi
+
 # In CP1251 the last letter of the Russian alphabet is the byte 255, and a word may end in two.
 if test_case 'a list in an old code page is text'; then
     printf 'A heading \377\377\n31c3  digits\n' | fails crcsum -c

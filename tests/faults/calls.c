@@ -101,7 +101,7 @@ int fstatat(int directory, const char *path, struct stat *status, int flags)
     return result;
 }
 
-int fstat(int fd, struct stat *status)
+static int fstat_with_faults(int fd, struct stat *status)
 {
     if (fd >= 0 && fd < MOST_DESCRIPTORS && is_lost[fd])
         return refuse(ENOENT);
@@ -109,6 +109,22 @@ int fstat(int fd, struct stat *status)
     disguise_device(status);
     return result;
 }
+
+int fstat(int fd, struct stat *status)
+{
+    return fstat_with_faults(fd, status);
+}
+
+#if __GLIBC__ && __x86_64__
+/* The fstat of clang 14's ThreadSanitizer calls this older form. */
+int old_fstat(int version, int fd, struct stat *status) __asm__("__fxstat");
+
+int old_fstat(int version, int fd, struct stat *status)
+{
+    (void)version;
+    return fstat_with_faults(fd, status);
+}
+#endif
 
 static bool is_file(int fd, const char *path)
 {

@@ -188,22 +188,32 @@ void reader_skim(struct reader *reader)
     reader->summary.is_plain = true;
 }
 
-/* A pipe may give too little to judge by, so what seems binary waits for a whole sample. */
+static struct span whole_lines_of(struct span text)
+{
+    while (text.size > 0 && !strchr("\r\n", text.data[text.size - 1])) /* or NUL */
+        text.size--;
+    return text;
+}
+
+/*
+ * The judgement must not depend on how a pipe cuts its blocks. So the start is held back until it
+ * has a line that is surely a list's, or is a whole sample.
+ */
 static void judge_start(struct reader *reader, struct span *block)
 {
-    const bool is_first = reader->start.size == 0;
     const bool is_all = block->size == 0 || reader->start.size + block->size >= SAMPLE_SIZE;
+    const bool has_new_line = whole_lines_of(*block).size > 0;
     buffer_add(&reader->start, block->data, block->size);
     *block = span_at(buffer_string(&reader->start), reader->start.size);
-    if (!is_first && !is_all)
-        return;
     const struct span sample = span_at(block->data, (size_t)smaller(block->size, SAMPLE_SIZE));
+    const struct crc_model *model = reader->classifier.parser.model;
     struct list_summary *summary = &reader->summary;
     summary->container = signature_container(sample);
-    reader->is_text =
-        !summary->container && !signature_is_binary(sample, reader->classifier.parser.model);
-    summary->is_binary = !reader->is_text && (is_all || summary->container);
+    summary->is_binary = summary->container || (is_all && signature_is_binary(sample, model));
     reader->is_stopped = summary->is_binary;
+    reader->is_text =
+        !summary->is_binary &&
+        (is_all || (has_new_line && signature_is_list(whole_lines_of(sample), model)));
 }
 
 static enum text_status feed_text(struct reader *reader, struct span block)
