@@ -12,7 +12,9 @@ on_drive() {
     mkdir remote drive
     {
         echo "${1:-}"
-        echo 'rclone --config= -vv mount remote drive 2>log &'
+        # On a busy machine two requests of the kernel's read-ahead can swap for longer than the
+        # 20 ms that rclone usually waits. It never waits for a read that lies far ahead.
+        echo 'rclone --config= -vv --vfs-read-wait=2s mount remote drive 2>log &'
         echo "trap 'umount drive; wait' EXIT"
         echo 'until mountpoint -q drive; do kill -0 $!; sleep 0.05; done'
         cat
