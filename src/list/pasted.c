@@ -182,6 +182,18 @@ static bool read_line(const char *text, bool little_endian, bool has_label,
     return fits;
 }
 
+static enum pasted read_line_or_labels(const char *text, bool little_endian,
+                                       struct expected_crc *expected)
+{
+    struct expected_crc labelled = *expected;
+    const enum pasted result = read_labelled(text, little_endian, &labelled);
+    const bool has_label = result != PASTED_NOTHING || labelled.model != expected->model;
+    if (read_line(text, little_endian, has_label, expected))
+        return PASTED_VALUE;
+    *expected = labelled;
+    return result;
+}
+
 enum pasted pasted_read(const char *text, bool little_endian, struct expected_crc *expected)
 {
     char *copy = xstrdup(text);
@@ -190,14 +202,9 @@ enum pasted pasted_read(const char *text, bool little_endian, struct expected_cr
         .width = expected->model ? expected->model->width : 0,
         .little_endian = little_endian,
     };
-    struct expected_crc labelled = *expected;
-    enum pasted result = read_labelled(plain, little_endian, &labelled);
-    const bool has_label = result != PASTED_NOTHING || labelled.model != expected->model;
-    if (read_part(span_of(plain), &none, &expected->value) ||
-        read_line(plain, little_endian, has_label, expected))
-        result = PASTED_VALUE;
-    else
-        *expected = labelled;
+    const enum pasted result = read_part(span_of(plain), &none, &expected->value)
+                                   ? PASTED_VALUE
+                                   : read_line_or_labels(plain, little_endian, expected);
     free(copy);
     return result;
 }

@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "list/decoder.h"
 #include "list/kept/record.h"
+#include "list/kept/stamp.h"
 #include "list/parse.h"
 
 enum {
@@ -68,7 +69,7 @@ static bool has_odd_bytes(struct span start)
 /* A program has many short strings, so a line must show more if any but comments precede it. */
 static bool is_surely_of_list(struct parser *parser, const char *line, bool is_first)
 {
-    if (is_one_of(*line, "#;") && strncmp(line + 1, NOTE_START, strlen(NOTE_START)) == 0)
+    if (is_comment_mark(*line) && strncmp(line + 1, NOTE_START, strlen(NOTE_START)) == 0)
         return true;
     struct entry entry;
     for (enum layout layout = 0; layout <= LAYOUT_TAGGED; layout++)
@@ -92,7 +93,7 @@ bool signature_is_list(struct span start, const struct crc_model *model)
         size = strcspn(line, "\r\n");
         line[size] = '\0';
         is_list = is_surely_of_list(&parser, line, is_first);
-        is_first &= size == 0 || is_one_of(*line, "#;");
+        is_first &= size == 0 || is_comment_mark(*line);
     }
     parser_free(&parser);
     buffer_free(&copy);

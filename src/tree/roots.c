@@ -26,8 +26,7 @@ static void go_up(struct buffer *path, size_t *real_size)
         set_directory(path, real);
         free(real);
     }
-    while (path->size > 0 && path->data[--path->size] != '/')
-        continue;
+    path->size = path_parent(buffer_span(path)).size;
     *real_size = path->size;
 }
 
